@@ -1,0 +1,1 @@
+"""Elementary functions of floats, and bit counts of integers."""

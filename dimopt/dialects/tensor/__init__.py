@@ -1,0 +1,1 @@
+"""Values that are whole arrays: making, slicing and reshaping them."""

@@ -1,0 +1,1 @@
+"""Undefined behaviour, as a value."""
