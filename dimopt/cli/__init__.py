@@ -1,0 +1,1 @@
+"""The commands: `dimopt`, `dimopt-run` and `dimopt-check`."""

@@ -1,0 +1,155 @@
+"""What the commands share: reading input, writing output, and ending without a traceback."""
+
+from __future__ import annotations
+
+import gc
+import os
+import stat
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import NoReturn
+
+import click
+
+from dimopt import __version__
+from dimopt.ir import DimoptError, Operation, Source, UsageError, verify
+from dimopt.ir.plugins import load_plugin
+from dimopt.syntax import read_module
+from dimopt.syntax.source import decode_source
+
+FAILED, WRONG_CALL, INTERNAL_ERROR, INTERRUPTED, PIPE_CLOSED = 1, 2, 70, 130, 141
+
+SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+
+version_option = click.version_option(__version__, message="%(prog)s %(version)s")
+debug_option = click.option(
+    "--debug", is_flag=True, expose_value=False, help="Show the traceback of an internal error."
+)
+
+
+def _load_plugins(context: object, parameter: object, modules: Iterable[str]) -> None:
+    for module in modules:
+        load_plugin(module)
+
+
+plugin_option = click.option(
+    "--load-plugin",
+    metavar="MODULE",
+    multiple=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_load_plugins,
+    help="Import a Python module that adds ops, models or passes.",
+)
+
+
+def read_source(path: str) -> Source:
+    """The file at `path`, or standard input for `-`."""
+    if path == "-":
+        return decode_source("<stdin>", sys.stdin.buffer.read())
+    with open(path, "rb") as file:
+        return decode_source(path, file.read())
+
+
+def load_module(path: str) -> Operation:
+    """Reads and verifies a file."""
+    module = read_module(read_source(path))
+    verify(module)
+    return module
+
+
+def write_file(path: str, data: bytes) -> None:
+    """Replaces the file at once or not at all. `-` is standard output."""
+    if path == "-":
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+        return
+    mode = os.stat(path).st_mode if os.path.exists(path) else None
+    if mode is not None and not stat.S_ISREG(mode):  # A device or a pipe cannot be replaced.
+        with open(path, "wb") as file:
+            file.write(data)
+        return
+    target = os.path.realpath(path)
+    draft = os.path.join(os.path.dirname(target), f".dimopt-{os.urandom(6).hex()}")
+    try:
+        with open(draft, "xb") as file:
+            file.write(data)
+        if mode is not None:
+            os.chmod(draft, stat.S_IMODE(mode))
+        os.replace(draft, target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from None
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)
+
+
+def report(message: object) -> None:
+    print(message, file=sys.stderr)
+
+
+def with_two_dashes(words: Sequence[str]) -> list[str]:
+    """Lets `-flag` stand for `--flag`, as LLVM's tools do."""
+    return [
+        f"-{word}" if word[:1] == "-" and word[1:3].isalpha() and len(word) > 2 else word
+        for word in words
+    ]
+
+
+def run_command(command: click.Command, bad_input: int = FAILED) -> NoReturn:
+    """Runs a command, whose function returns the exit status, as the whole of the process."""
+    # The IR is one large graph that lives to the end; collecting would cost a third of the time.
+    gc.set_threshold(2_000_000, 50, 100)
+    status = _exit_status(command, bad_input)
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            status = status or FAILED
+    if sys.gettrace() or sys.getprofile():
+        sys.exit(status)
+    os._exit(status)  # Freeing that graph piece by piece would take longer than printing it.
+
+
+def _exit_status(command: click.Command, bad_input: int) -> int:
+    name, words = command.name, with_two_dashes(sys.argv[1:])
+    try:
+        with command.make_context(name, list(words)) as context:
+            return int(command.invoke(context) or 0)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.ClickException as error:
+        report(f"{name}: error: {error.format_message()}")
+        return WRONG_CALL
+    except UsageError as error:
+        report(f"{name}: error: {error}")
+        return WRONG_CALL
+    except DimoptError as error:
+        report(error)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except OSError as error:
+        subject = f"{error.filename}: " if error.filename else ""
+        report(f"{name}: error: {subject}{error.strerror or error}")
+    except MemoryError:
+        report(f"{name}: error: out of memory")
+    except Exception as error:
+        _report_internal_error(name, error, "--debug" in words)
+        return INTERNAL_ERROR
+    return bad_input
+
+
+def _report_internal_error(name: str | None, error: Exception, with_traceback: bool) -> None:
+    if with_traceback:
+        import traceback
+
+        traceback.print_exception(error)
+    report(f"{name}: internal error: {error or type(error).__name__}")
+    report("This is a bug in dimopt. Please report it with the input and the command.")
+    for note in getattr(error, "__notes__", ()):
+        report(note)
+    if not with_traceback:
+        report("Add --debug to see the traceback.")

@@ -1,0 +1,141 @@
+"""One run of `dimopt`: each chunk of the input is read, transformed and printed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dimopt.cli import common
+from dimopt.cli.observers import Dumper, Stopwatch, save_crash_reproducer
+from dimopt.ir import Diagnostic, DimoptError, Operation, Source, verify
+from dimopt.ir.eras import ERA_BY_LABEL
+from dimopt.passes.base import Context
+from dimopt.passes.manager import InternalError, Observer, run_steps
+from dimopt.passes.pipeline import Step
+from dimopt.syntax import PrintOptions, print_op, read_module
+from dimopt.syntax.conversion import convert_to_era
+from dimopt.syntax.source import SPLIT_MARKER, split_source
+
+
+class Request(NamedTuple):
+    """The command line. See `opt.py` for what each field means."""
+
+    path: str
+    output: str
+    steps: Sequence[Step]
+    syntax: str | None
+    explain: str | None
+    check_each: bool
+    check_facts: bool
+    seed: int
+    reproducer: str | None
+    split_input_file: bool
+    verify_diagnostics: bool
+    generic: bool
+    local_scope: bool
+    debug_info: bool
+    dump_before: Sequence[str]
+    dump_after: Sequence[str]
+    dump_before_all: bool
+    dump_after_all: bool
+    timing: bool
+
+
+class Session:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.print_options = PrintOptions(request.generic, request.local_scope, request.debug_info)
+        self.stopwatch = Stopwatch()
+        self.dumper = Dumper(
+            self.print_options,
+            None if request.dump_before_all else request.dump_before,
+            None if request.dump_after_all else request.dump_after,
+        )
+        self.explanations: list[dict[str, object]] = []
+        self.has_failed = False
+        self.has_run_a_pass = False
+
+    def run(self) -> int:
+        request = self.request
+        source = common.read_source(request.path)
+        chunks = split_source(source) if request.split_input_file else [source]
+        texts = [self._run_chunk(chunk) for chunk in chunks]
+        if request.explain == "json":
+            import json
+
+            common.report(json.dumps(self.explanations, indent=2))
+        if request.steps and any(texts) and not self.has_run_a_pass:
+            common.report("dimopt: no pass of the pipeline found an op to run on")
+        if request.output == "-" or not self.has_failed:
+            text = f"{SPLIT_MARKER}\n".join(texts)
+            common.write_file(request.output, text.encode("utf-8", "surrogateescape"))
+        if request.timing:
+            common.report(self.stopwatch.table())
+        return common.FAILED if self.has_failed else 0
+
+    def _run_chunk(self, source: Source) -> str:
+        diagnostics: list[Diagnostic] = []
+        text = ""
+        try:
+            text = self._transform(source, diagnostics)
+        except DimoptError as error:
+            diagnostics.append(error.diagnostic)
+        except InternalError as error:
+            error.add_note(
+                save_crash_reproducer(self.request.reproducer, source, self.request.steps)
+            )
+            raise
+        if self.request.verify_diagnostics:
+            from dimopt.cli.expectations import unmet_expectations
+
+            diagnostics = unmet_expectations(source, diagnostics)
+        for diagnostic in diagnostics:
+            common.report(diagnostic)
+        self.has_failed |= _has_error(diagnostics)
+        return text
+
+    def _transform(self, source: Source, diagnostics: list[Diagnostic]) -> str:
+        request = self.request
+        with self.stopwatch.timing("read"):
+            module = read_module(source)
+        with self.stopwatch.timing("verify"):
+            verify(module)
+        context = Context(diagnostics.append, explains=request.explain is not None)
+        observers = self._observers(context)
+        for step in request.steps:
+            try:
+                self.has_run_a_pass |= run_steps(module, [step], context, observers)
+            finally:
+                self._collect_explanations(context, diagnostics)
+            if _has_error(diagnostics):
+                return ""
+        with self.stopwatch.timing("print"):
+            return self._print(module)
+
+    def _observers(self, context: Context) -> list[Observer]:
+        request = self.request
+        if not (request.check_each or request.check_facts):
+            return [self.dumper, self.stopwatch]
+        from dimopt.check.each import CheckEach
+
+        checker = CheckEach(context, request.seed, request.check_facts, request.reproducer)
+        return [checker, self.dumper, self.stopwatch]
+
+    def _collect_explanations(self, context: Context, diagnostics: list[Diagnostic]) -> None:
+        for remark, details in context.explanations:
+            if self.request.explain == "text":
+                diagnostics.append(remark)
+            else:
+                line, column = remark.location.line_and_column
+                place = {"file": remark.location.file, "line": line, "column": column}
+                self.explanations.append({**place, "message": remark.message, **details})
+        context.explanations.clear()
+
+    def _print(self, module: Operation) -> str:
+        if self.request.syntax:
+            convert_to_era(module, ERA_BY_LABEL[self.request.syntax])
+        return print_op(module, self.print_options) + "\n"
+
+
+def _has_error(diagnostics: Sequence[Diagnostic]) -> bool:
+    return any(diagnostic.severity == "error" for diagnostic in diagnostics)

@@ -1,0 +1,79 @@
+"""What engines may assume of functions, calls and returns, whichever dialect spells them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from dimopt.ir.blocks import Region
+from dimopt.ir.operation import Operation
+from dimopt.ir.symbols import is_private, lookup_symbol, symbol_name
+from dimopt.ir.types import FunctionType
+from dimopt.ir.values import Value
+
+
+class FunctionLike(Operation):
+    """An isolated op whose first region is code that is entered from outside."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def function_type(self) -> FunctionType: ...
+
+    @property
+    def code(self) -> Region:
+        return self.regions[0]
+
+    @property
+    def symbol(self) -> str | None:
+        """Its name; an initializer has none."""
+        return symbol_name(self)
+
+    @property
+    def is_declaration(self) -> bool:
+        return not self.code.blocks
+
+    @property
+    def is_public(self) -> bool:
+        return self.symbol is not None and not is_private(self)
+
+    def returns(self) -> list[ReturnLike]:
+        return [block.last for block in self.code.blocks if isinstance(block.last, ReturnLike)]
+
+
+class ReturnLike(Operation):
+    """The terminator that leaves a function, giving all its operands as the results."""
+
+
+class CallLike(Operation):
+    """A direct call, whose results are those of the function."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def callee(self) -> str: ...
+        @property
+        def arguments(self) -> tuple[Value, ...]: ...
+
+    def target(self) -> FunctionLike | None:
+        function = lookup_symbol(self, self.callee)
+        return function if isinstance(function, FunctionLike) else None
+
+
+class BranchLike(Operation):
+    """A terminator that passes some of its operands to each successor."""
+
+    def successor_operands(self, index: int) -> tuple[Value, ...]:
+        raise NotImplementedError
+
+
+def functions_in(root: Operation) -> list[FunctionLike]:
+    """The functions with a body at or under `root`, outermost only, in order."""
+    if isinstance(root, FunctionLike):
+        return [] if root.is_declaration else [root]
+    return [
+        function
+        for region in root.regions
+        for block in region.blocks
+        for op in block.ops
+        for function in functions_in(op)
+    ]

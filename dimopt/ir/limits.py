@@ -1,0 +1,13 @@
+"""How large an input's shape may be before it is refused."""
+
+import sys
+
+MAX_NESTING = 256
+"""Of regions, and of types, attributes and affine expressions inside one another."""
+
+# Reading a level of regions takes about a dozen Python frames, and a pass may add its own.
+_FRAMES_NEEDED = 40 * MAX_NESTING
+
+
+def make_room_for_nesting() -> None:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_NEEDED))

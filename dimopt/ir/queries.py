@@ -1,0 +1,65 @@
+"""Small questions about values and ops that every layer asks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from dimopt.ir.attributes import Attribute, IntegerAttr
+from dimopt.ir.operation import Operation
+from dimopt.ir.traits import CONSTANT, NO_EFFECT, RECURSIVE_EFFECTS, TERMINATOR, Effect
+from dimopt.ir.values import Value
+
+Mixed = int | Value
+"""A size, offset or stride: a number if it is static, else an `index` value."""
+
+DYNAMIC = -(1 << 63)
+"""In a `static_sizes` attribute and its kin, the mark of an entry that an operand gives."""
+
+
+def constant_of(value: Value) -> Attribute | None:
+    op = value.op
+    return op.attributes.get("value") if op is not None and CONSTANT in op.traits else None
+
+
+def constant_int(value: Mixed) -> int | None:
+    """The signed value of a number or of a scalar integer constant."""
+    if isinstance(value, int):
+        return value
+    attribute = constant_of(value)
+    return attribute.value if isinstance(attribute, IntegerAttr) else None
+
+
+def join_mixed(static: Iterable[int | None], dynamic: Iterable[Value]) -> list[Mixed]:
+    """`static`, with the next of `dynamic` in place of each `DYNAMIC` or None."""
+    values = iter(dynamic)
+    return [next(values) if entry is None or entry == DYNAMIC else entry for entry in static]
+
+
+def split_mixed(entries: Sequence[Mixed]) -> tuple[tuple[int, ...], list[Value]]:
+    """The attribute's entries and the operands that `join_mixed` puts together."""
+    static = tuple(entry if isinstance(entry, int) else DYNAMIC for entry in entries)
+    return static, [entry for entry in entries if not isinstance(entry, int)]
+
+
+def shape_of_mixed(sizes: Iterable[Mixed]) -> tuple[int | None, ...]:
+    return tuple(size if isinstance(size, int) else None for size in sizes)
+
+
+def effects_of(op: Operation) -> Effect:
+    """The op's effects, with those of the ops that it runs."""
+    effects = op.effects()
+    if op.regions and RECURSIVE_EFFECTS in op.traits:
+        for region in op.regions:
+            for block in region.blocks:
+                for inner in block.ops:
+                    if (more := effects_of(inner)) is not NO_EFFECT:
+                        effects |= more
+    return effects
+
+
+def is_dead(op: Operation) -> bool:
+    """Whether erasing it would change nothing that can be observed."""
+    if op.is_used or TERMINATOR in op.traits or "sym_name" in op.attributes:
+        return False
+    effects = effects_of(op)
+    return effects is NO_EFFECT or Effect.WRITE not in effects

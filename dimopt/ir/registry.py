@@ -1,0 +1,97 @@
+"""Which class defines each op name. A dialect is imported when a file first mentions it."""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from dimopt.ir.operation import Operation
+
+DIALECTS = (
+    "affine",
+    "arith",
+    "builtin",
+    "cf",
+    "check",
+    "flow",
+    "func",
+    "gpu",
+    "hal",
+    "iree_codegen",
+    "iree_linalg_ext",
+    "iree_tensor_ext",
+    "linalg",
+    "math",
+    "memref",
+    "scf",
+    "shapex",
+    "tensor",
+    "transform",
+    "ub",
+    "util",
+    "vm",
+)
+
+# Where else to look for a name with this prefix, since ops and types move between dialects.
+_LATER_HOMES = {
+    "flow": ("iree_tensor_ext",),
+    "iree": ("util",),
+    "std": ("func", "arith", "cf"),
+    "tensor": ("linalg",),
+}
+
+_OPS: dict[str, type[Operation]] = {}
+
+
+def register_op(kind: type[Operation]) -> None:
+    for name in (kind.name, *kind.former_names):
+        _OPS[name] = kind
+
+
+@cache
+def load_dialect(dialect: str) -> None:
+    import_module(f"dimopt.dialects.{dialect}.ops")
+
+
+def homes_of(name: str) -> tuple[str, ...]:
+    """The built-in dialects that might define an op or type of this name."""
+    prefix = name.partition(".")[0]
+    return (*([prefix] if prefix in DIALECTS else []), *_LATER_HOMES.get(prefix, ()))
+
+
+def find_op(name: str) -> type[Operation] | None:
+    """The class that defines `name`, today or in another era."""
+    if name not in _OPS:
+        homes = homes_of(name)
+        for dialect in homes:
+            load_dialect(dialect)
+            if name in _OPS:
+                break
+        if not homes:
+            load_installed_plugins()
+    return _OPS.get(name)
+
+
+def op_class(name: str) -> type[Operation]:
+    """The class of an op that is known to exist, for code that may not import its dialect."""
+    kind = find_op(name)
+    assert kind, f"no op is called {name}"
+    return kind
+
+
+def all_ops() -> dict[str, type[Operation]]:
+    """Every op by each of its names. This loads all dialects."""
+    for dialect in DIALECTS:
+        load_dialect(dialect)
+    return dict(sorted(_OPS.items()))
+
+
+@cache
+def load_installed_plugins() -> None:
+    """Imports the modules that other packages list under the `dimopt.plugins` entry point."""
+    from dimopt.ir.plugins import installed_plugins, load_plugin
+
+    for module in installed_plugins():
+        load_plugin(module)

@@ -1,0 +1,96 @@
+"""The structured-op interface: an op seen as a loop nest over its operands."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum
+
+from dimopt.ir.affine_map import AffineMap
+from dimopt.ir.blocks import Block
+from dimopt.ir.interfaces import STRUCTURE
+from dimopt.ir.operation import Operation
+from dimopt.ir.types import ShapedType
+from dimopt.ir.values import Value
+
+
+class Loop(Enum):
+    PARALLEL = "parallel"
+    ACCUMULATING = "accumulating"
+    """A reduction into the outputs, which can be run in pieces, one after another."""
+    INDIVISIBLE = "indivisible"
+    """A reduction that must be seen whole, such as attention's. It may be expanded, not split."""
+
+
+class Structure:
+    """The operands are the inputs and then the outputs, each with a map from loops to its axes.
+
+    A scalar has a map with no results. Tensor outputs give the op's results, in order; memref
+    outputs are written in place. Cloning the op onto slices of its operands runs a part of the nest.
+    """
+
+    def __init__(
+        self, op: Operation, loops: Sequence[Loop], maps: Sequence[AffineMap], input_count: int
+    ) -> None:
+        self.op = op
+        self.loops = tuple(loops)
+        self.maps = tuple(maps)
+        self.input_count = input_count
+
+    @property
+    def inputs(self) -> tuple[Value, ...]:
+        return self.op.operands[: self.input_count]
+
+    @property
+    def outputs(self) -> tuple[Value, ...]:
+        return self.op.operands[self.input_count :]
+
+    def axes_of(self, loop: int) -> list[tuple[Value, int]]:
+        """Each (operand, axis) that is indexed by just this loop, and so has its extent."""
+        return [
+            (operand, axis)
+            for operand, map_ in zip(self.op.operands, self.maps, strict=True)
+            for axis, dim in enumerate(map_.bare_dims)
+            if dim == loop
+        ]
+
+    def static_extent(self, loop: int) -> int | None:
+        for operand, axis in self.axes_of(loop):
+            assert isinstance(operand.type, ShapedType)
+            if (size := operand.type.shape[axis]) is not None:
+                return size
+        return None
+
+    def body(self) -> Block | None:
+        """What one iteration computes, or None if that is not how the op is defined (attention).
+
+        The block has an argument for each operand and yields a value for each output. For a named
+        op it is built on demand and belongs to no op. Do not change it; clone from it.
+        """
+        return None
+
+    def index_reads(self) -> list[tuple[Operation, int]]:
+        """The ops inside it whose one result is the counter of a loop, each with that loop."""
+        return []
+
+    def can_expand(self, loop: int) -> bool:
+        """Whether `expanded` can stand for this op with the loop made into two."""
+        return all(
+            loop not in expr.dims or dim == loop
+            for map_ in self.maps
+            for expr, dim in zip(map_.results, map_.bare_dims, strict=True)
+        )
+
+    def expanded(
+        self, operands: Sequence[Value], maps: Sequence[AffineMap], loops: Sequence[Loop]
+    ) -> Operation:
+        """A detached op with the same computation over a finer nest, named if it can stay so.
+
+        The ops of its `index_reads` still give the old loops' numbers; the caller rebuilds them.
+        """
+        raise NotImplementedError
+
+
+def structure_of(op: Operation) -> Structure | None:
+    model = STRUCTURE.of(op)
+    structure: Structure | None = model(op) if model else None
+    return structure

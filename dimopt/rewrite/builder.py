@@ -1,0 +1,117 @@
+"""Puts new ops into the IR."""
+
+from __future__ import annotations
+
+from typing import Self, TypeVar
+
+from dimopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, attribute_type
+from dimopt.ir.blocks import Block
+from dimopt.ir.dense import DenseAttr
+from dimopt.ir.diagnostics import NOWHERE, Location
+from dimopt.ir.operation import Operation
+from dimopt.ir.queries import Mixed
+from dimopt.ir.registry import op_class
+from dimopt.ir.types import INDEX, FloatType, IntegralType, ShapedType, Type
+from dimopt.ir.values import Value
+from dimopt.rewrite.folding import fold
+
+OpT = TypeVar("OpT", bound=Operation)
+
+
+class Listener:
+    """Hears of each change that a builder or rewriter makes."""
+
+    def inserted(self, op: Operation) -> None:
+        pass
+
+    def changed(self, op: Operation) -> None:
+        """Its operands or attributes were changed in place, or it was moved."""
+
+    def replacing(self, op: Operation, values: list[Value]) -> None:
+        pass
+
+    def erasing(self, op: Operation) -> None:
+        pass
+
+
+NO_LISTENER = Listener()
+
+
+def constant_attribute(number: float, type_: Type) -> Attribute:
+    """The number as a scalar of `type_`, or as a splat if that is shaped."""
+    element = type_.element if isinstance(type_, ShapedType) else type_
+    scalar: IntegerAttr | FloatAttr
+    if isinstance(element, FloatType):
+        scalar = FloatAttr(number, element)
+    else:
+        assert isinstance(element, IntegralType)
+        scalar = IntegerAttr(int(number), element)
+    return DenseAttr.of([scalar], type_) if isinstance(type_, ShapedType) else scalar
+
+
+class Builder:
+    """Inserts ahead of `anchor`, or at the end of `block`. New ops get `location`."""
+
+    def __init__(
+        self,
+        block: Block,
+        anchor: Operation | None,
+        location: Location,
+        listener: Listener = NO_LISTENER,
+    ) -> None:
+        self.block = block
+        self.anchor = anchor
+        self.location = location
+        self.listener = listener
+
+    @classmethod
+    def before(cls, op: Operation, listener: Listener = NO_LISTENER) -> Self:
+        return cls(op.block, op, op.location, listener)
+
+    @classmethod
+    def after(cls, op: Operation, listener: Listener = NO_LISTENER) -> Self:
+        return cls(op.block, op.next, op.location, listener)
+
+    @classmethod
+    def after_definition(cls, value: Value, listener: Listener = NO_LISTENER) -> Self:
+        anchor = value.op.next if value.op else value.block.first
+        return cls(value.block, anchor, value.location, listener)
+
+    def at(self, block: Block, anchor: Operation | None = None) -> Self:
+        """A builder with this one's location and listener, somewhere else."""
+        return type(self)(block, anchor, self.location, self.listener)
+
+    def insert(self, op: OpT) -> OpT:
+        if op.location is NOWHERE:
+            for each in op.walk() if op.regions else (op,):
+                if each.location is NOWHERE:
+                    each.location = self.location
+        self.block.insert(op, self.anchor)
+        self.listener.inserted(op)
+        return op
+
+    def clone(self, op: OpT, mapping: dict[Value, Value] | None = None) -> OpT:
+        return self.insert(op.clone(mapping))
+
+    def value(self, op: Operation) -> Value:
+        """Inserts an op with one result and gives that, or else gives what the op folds to."""
+        self.block.insert(op, self.anchor)
+        folded = fold(op)
+        op.detach()
+        if folded is None:
+            return self.insert(op).results[0]
+        op.erase()
+        return self.materialize(folded[0])
+
+    def materialize(self, folded: Value | Attribute) -> Value:
+        if isinstance(folded, Value):
+            return folded
+        type_ = attribute_type(folded)
+        assert type_
+        return self.insert(op_class("arith.constant")((), [type_], {"value": folded})).results[0]
+
+    def constant(self, number: float, type_: Type = INDEX) -> Value:
+        return self.materialize(constant_attribute(number, type_))
+
+    def index(self, size: Mixed) -> Value:
+        return self.constant(size) if isinstance(size, int) else size

@@ -1,0 +1,25 @@
+"""Moves a module to another era's syntax."""
+
+from __future__ import annotations
+
+from dimopt.ir.eras import Era
+from dimopt.ir.interfaces import CONVERT
+from dimopt.ir.operation import Operation, style_of
+
+
+def convert_to_era(root: Operation, era: Era) -> None:
+    """Rewrites the ops that `era` says another way, and has all the rest printed in its spelling.
+
+    Raises a `DimoptError` at the first op that it cannot say at all.
+    """
+    style_of(root).forced = era
+    for op in root.walk():
+        if (op.parent or op is root) and (convert := CONVERT.of(op)):
+            convert(op, era)
+    for op in root.walk():
+        if not era & op.known_in:
+            raise op.error(f"cannot be written in {era.label}: only {op.known_in.label} can say it")
+        for key in op.attributes:
+            field = op.schema.attributes.get(key)
+            if field and not era & field.known_in:
+                raise op.error(f"cannot be written in {era.label}, which has no '{key}' for it")

@@ -1,0 +1,60 @@
+"""Directives that several dialects share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from dimopt.ir.queries import DYNAMIC, join_mixed
+from dimopt.ir.types import spell_results
+from dimopt.syntax.draft import Draft
+from dimopt.syntax.elements import Directive
+from dimopt.syntax.op_parser import OpParser
+from dimopt.syntax.scopes import Use
+
+if TYPE_CHECKING:
+    from dimopt.syntax.printer import Printer
+
+
+class MixedList(Directive):
+    """`[%a, 4]`: an operand field, and the integer array that marks where its values go."""
+
+    brackets = "[]"
+
+    def is_next(self, parser: OpParser) -> bool:
+        return parser.peek() == self.brackets[0]
+
+    def read(self, parser: OpParser, draft: Draft) -> None:
+        uses: list[Use] = []
+
+        def entry() -> int:
+            if parser.peek()[:1] == "%":
+                uses.append(parser.operand())
+                return DYNAMIC
+            if not parser.at_integer():
+                raise parser.error("expected SSA value or integer")
+            return parser.integer()
+
+        draft.set(self.names[1], parser.bracketed(self.brackets[0], entry))
+        draft.parts[self.names[0]] = uses
+
+    def write(self, printer: Printer, op: Any) -> None:
+        entries = join_mixed(getattr(op, self.names[1]) or (), getattr(op, self.names[0]))
+        texts = [str(each) if isinstance(each, int) else printer.name(each) for each in entries]
+        printer.write(f"{self.brackets[0]}{', '.join(texts)}{self.brackets[1]}")
+
+
+class MixedTuple(MixedList):
+    """`(%a, 4)`."""
+
+    brackets = "()"
+
+
+class ArrowTypes(Directive):
+    """` -> t`, ` -> (t, u)` or nothing, for a field of results. It writes its own space."""
+
+    def read(self, parser: OpParser, draft: Draft) -> None:
+        draft.types[self.names[0]] = parser.arrow_types()
+
+    def write(self, printer: Printer, op: Any) -> None:
+        if types := [value.type for value in op.schema.members(op, self.fields[0])]:
+            printer.write(f" -> {spell_results(types, printer.show)}")

@@ -1,0 +1,205 @@
+"""Prints IR as MLIR does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from dimopt.ir.attributes import Attribute, DictionaryAttr, LocationAttr, spell_entries
+from dimopt.ir.blocks import Block, Region
+from dimopt.ir.diagnostics import Location
+from dimopt.ir.dominance import successors_of
+from dimopt.ir.eras import Era
+from dimopt.ir.limits import make_room_for_nesting
+from dimopt.ir.operation import Operation, UnknownOp, style_of
+from dimopt.ir.strings import quote
+from dimopt.ir.types import FunctionType
+from dimopt.ir.values import Value
+from dimopt.syntax.alias_speller import AliasSpeller
+from dimopt.syntax.elements import Element
+from dimopt.syntax.formats import syntax_of
+from dimopt.syntax.generic import generic_form
+from dimopt.syntax.names import Names
+from dimopt.syntax.spellings import name_in, word_for_op
+
+
+class PrintOptions(NamedTuple):
+    generic: bool = False
+    local_scope: bool = False
+    """Write each attribute where it is used, with no aliases."""
+    debug_info: bool = False
+
+
+def print_op(op: Operation, options: PrintOptions = PrintOptions()) -> str:  # noqa: B008
+    make_room_for_nesting()
+    printer = Printer(op, options)
+    printer.op(op)
+    return "".join([printer.show.header(), *printer.pieces, printer.show.footer()])
+
+
+class _Form(NamedTuple):
+    era: Era
+    word: str
+    elements: list[Element] | None
+
+
+class Printer:
+    """A directive writes text with `write`, and gets the text of a type or attribute from `show`."""
+
+    def __init__(self, root: Operation, options: PrintOptions) -> None:
+        self.options = options
+        self.style = style_of(root)
+        self.show = AliasSpeller(self.style, uses_aliases=not options.local_scope)
+        self.pieces: list[str] = []
+        self.write = self.pieces.append
+        self.era = Era.MLIR22
+        """The era of the op that is being printed."""
+        self.indent = ""
+        self._names = Names(root, options.generic)
+        self._default_dialect = "builtin"
+        self._forms: dict[tuple[type[Operation], Era, str], _Form] = {}
+
+    def name(self, value: Value) -> str:
+        return self._names.values.get(value, "<<UNKNOWN SSA VALUE>>")
+
+    def names(self, values: Iterable[Value]) -> str:
+        return ", ".join([self.name(value) for value in values])
+
+    def types_of(self, values: Iterable[Value]) -> str:
+        return ", ".join([self.show(value.type) for value in values])
+
+    def block_name(self, block: Block) -> str:
+        return self._names.blocks.get(block, "^INVALIDBLOCK")
+
+    def argument(self, value: Value, attributes: Attribute | None = None) -> str:
+        """`%name: type`, as a block or a function declares it."""
+        text = f"{self.name(value)}: {self.show(value.type)}"
+        if attributes:
+            text += f" {self.show(attributes)}"
+        if self.options.debug_info:
+            text += f" {self.show(_location_attribute(value.location))}"
+        return text
+
+    def dictionary(self, entries: Mapping[str, Attribute], keyword: str = "") -> None:
+        """Writes ` {a = 1}` after `keyword`, or nothing if there are no entries."""
+        if entries:
+            text = spell_entries(sorted(entries.items()), self.show)
+            self.write(f" {keyword} {{{text}}}" if keyword else f" {{{text}}}")
+
+    def newline(self, extra_indent: int = 0) -> None:
+        self.write(f"\n{self.indent}{' ' * extra_indent}")
+
+    def op(self, op: Operation) -> None:
+        write = self.write
+        write(self.indent)
+        if results := op.results:
+            names = self._names
+            write(names.values[results[0]] if len(results) == 1 else names.result_lists[op])
+            write(" = ")
+        key = (type(op), op.eras, self._default_dialect)
+        self.era, word, elements = self._forms.get(key) or self._new_form(*key)
+        if elements is None:
+            self._generic(op)
+        else:
+            write(word)
+            for element in elements:
+                write(element.space)
+                element.write(self, op)
+        if self.options.debug_info:
+            write(f" {self.show.trailing(_location_attribute(op.location))}")
+        write("\n")
+
+    def _new_form(self, kind: type[Operation], written: Era, default_dialect: str) -> _Form:
+        era = self.style.era_for(kind, written & kind.known_in or kind.known_in)
+        elements = (
+            syntax_of(kind).format_in(era) if kind.syntax and not self.options.generic else None
+        )
+        form = _Form(era, word_for_op(kind, era, default_dialect), elements)
+        self._forms[kind, written, default_dialect] = form
+        return form
+
+    def _generic(self, op: Operation) -> None:
+        name = op.name if isinstance(op, UnknownOp) else name_in(type(op), self.era)
+        self.write(f"{quote(name)}({self.names(op.operands)})")
+        if op.successors:
+            self.write(f"[{', '.join(map(self.block_name, op.successors))}]")
+        form = generic_form(op, self.era)
+        if form.inherent:
+            self.write(f" <{self.show(DictionaryAttr(form.inherent))}>")
+        elif isinstance(op, UnknownOp) and op.properties:
+            self.write(f" <{self.show(op.properties)}>")
+        for number, region in enumerate(form.regions):
+            self.write(", " if number else " (")
+            is_labelled = any(block.arguments or not block.first for block in region.blocks[:1])
+            self._region(region, op, is_labelled, lambda block: [*block.ops, *form.closers])
+        self.write(")" if form.regions else "")
+        self.dictionary(form.discardable)
+        self.write(f" : {self.show(FunctionType(op.operand_types, op.result_types))}")
+
+    def region(
+        self, region: Region, entry_arguments: bool = True, terminator: bool | None = None
+    ) -> None:
+        """Writes `{...}`, by default with the terminators that are not implicit.
+
+        `entry_arguments` is False if the op's own syntax has declared them.
+        """
+        holder = region.parent
+        assert holder
+
+        def shown(block: Block) -> list[Operation]:
+            ops = block.ops
+            if terminator is None:
+                return ops[:-1] if ops and _is_implicit(ops[-1], holder) else ops
+            return ops if terminator else ops[:-1]
+
+        is_labelled = entry_arguments and bool(region.blocks and region.entry.arguments)
+        self._region(region, holder, is_labelled, shown)
+
+    def _region(
+        self,
+        region: Region,
+        holder: Operation,
+        is_entry_labelled: bool,
+        shown: Callable[[Block], list[Operation]],
+    ) -> None:
+        outer = self.indent, self.era, self._default_dialect
+        self._default_dialect = holder.default_dialect
+        self.write("{\n")
+        predecessors: dict[Block, list[Block]] = {block: [] for block in region.blocks}
+        for block in region.blocks:
+            for successor in successors_of(block):
+                predecessors[successor].append(block)
+        for block in region.blocks:
+            if block is not region.entry:
+                self._label(block, self._predecessor_comment(predecessors[block]))
+            elif is_entry_labelled:
+                self._label(block, "")
+            self.indent += "  "
+            for op in shown(block):
+                self.op(op)
+            self.indent = outer[0]
+        self.indent, self.era, self._default_dialect = outer
+        self.write(f"{self.indent}}}")
+
+    def _label(self, block: Block, comment: str) -> None:
+        arguments = f"({', '.join(map(self.argument, block.arguments))})" if block.arguments else ""
+        self.write(f"{self.indent}{self.block_name(block)}{arguments}:{comment}\n")
+
+    def _predecessor_comment(self, predecessors: list[Block]) -> str:
+        if not predecessors:
+            return "  // no predecessors"
+        count = "pred" if len(predecessors) == 1 else f"{len(predecessors)} preds"
+        return f"  // {count}: {', '.join(map(self.block_name, predecessors))}"
+
+
+def _is_implicit(terminator: Operation, holder: Operation) -> bool:
+    return not (terminator.operands or terminator.attributes or terminator.regions) and any(
+        field.implicit_terminator == terminator.name for field in holder.schema.regions
+    )
+
+
+def _location_attribute(location: Location) -> LocationAttr:
+    if location.written or not location.place:
+        return location.written or LocationAttr("unknown")
+    line, column = location.line_and_column
+    return LocationAttr(f"{quote(location.file)}:{line}:{column}")

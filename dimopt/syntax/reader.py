@@ -1,0 +1,297 @@
+"""Reads a file: feeds Lark its structure, and runs each custom op's format in between."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container, Sequence
+from typing import Any
+
+from dimopt.ir.attributes import Attribute, OpaqueAttr
+from dimopt.ir.blocks import Block, Region
+from dimopt.ir.diagnostics import NOWHERE, Location, Source
+from dimopt.ir.eras import ANY_ERA, Era
+from dimopt.ir.limits import MAX_NESTING, make_room_for_nesting
+from dimopt.ir.operation import Operation, RootOp
+from dimopt.ir.registry import op_class
+from dimopt.ir.traits import ISOLATED
+from dimopt.ir.types import FunctionType, OpaqueType
+from dimopt.syntax.aliases import FileTables
+from dimopt.syntax.cursor import is_bare, is_string
+from dimopt.syntax.formats import OpSyntax, syntax_of
+from dimopt.syntax.generic import build_generic_op
+from dimopt.syntax.grammar import Parse, Token, literal_terminals
+from dimopt.syntax.lexer import END
+from dimopt.syntax.op_parser import OpParser
+from dimopt.syntax.scopes import Argument, RegionScope
+from dimopt.syntax.source import is_dump
+from dimopt.syntax.spellings import op_for_word, unknown_op_message
+
+ResultNames = Sequence[tuple[int, int]]
+"""The position of each name left of `=`, and how many results it stands for."""
+
+
+def read_module(source: Source) -> RootOp:
+    """The file as one module, not yet verified."""
+    make_room_for_nesting()
+    return Reader(FileTables(source)).module()
+
+
+class Reader(OpParser):
+    def __init__(self, tables: FileTables) -> None:
+        super().__init__(tables)
+        self._outer_scopes: list[RegionScope] = []
+        self._entry_arguments: Sequence[Argument] = ()
+        self._default_dialect = "builtin"
+        self._custom_forms: dict[tuple[str, str], tuple[OpSyntax, Era]] = {}
+
+    def module(self) -> RootOp:
+        body = self.scope.current_block()
+        parse = Parse("file")
+        while self.peek() != END:
+            self._feed_structure(parse)
+        parse.feed(Token("$END", None, self.position, self))
+        self._check_blocks_are_defined()
+        self.values.require_all_defined(0)
+        for location, self.position in self.unread_locations:  # noqa: B020
+            location.written = self.location_attribute()
+        module = body.first
+        if isinstance(module, RootOp) and module is body.last:
+            module.detach()
+        else:
+            module = op_class("builtin.module")(regions=[self.scope.region])
+            module.location = Location.at_offset(self.tables.source, 0)
+        assert isinstance(module, RootOp)
+        module.style = self.tables.style
+        module.style.is_fragment = is_dump(self.text)
+        return module
+
+    def region(self, arguments: Sequence[Argument] = ()) -> Region:
+        if self.peek() != "{":
+            raise self.error("expected '{' to begin a region")
+        self._entry_arguments = arguments
+        parse, depth = Parse("region"), 0
+        while True:
+            terminal = self._feed_structure(parse)
+            depth += (terminal == "LBRACE") - (terminal == "RBRACE")
+            if depth == 0:
+                region: Region = parse.feed(Token("$END", None, self.position, self))
+                return region
+
+    def _feed_structure(self, parse: Parse) -> str:
+        token = self._structure_token(parse.accepted())
+        parse.feed(token)
+        if token.type == "CUSTOM_OPS":
+            # Only now has Lark reduced the generic op or block label that came before.
+            self._read_custom_ops()
+        return token.type
+
+    def _structure_token(self, accepted: Container[str]) -> Token:
+        at = self.position
+        word = self.words[at]
+        terminal: str
+        value: Any = word
+        if "LOCATION" in accepted and word == "loc":
+            terminal, value = "LOCATION", self.trailing_location(self.location())
+        elif "CUSTOM_OPS" in accepted and (word[:1] == "%" or is_bare(word) or is_string(word)):
+            names = self._result_names()
+            if is_string(self.peek()):
+                terminal, value = "GENERIC_HEAD", (names, self.position, self.string())
+            else:
+                terminal, self.position = "CUSTOM_OPS", at
+        elif "DICTIONARY" in accepted and word == "{":
+            terminal, value = "DICTIONARY", self.dictionary()
+        elif "WHOLE_TYPE" in accepted and (
+            "WHOLE_ATTRIBUTE" not in accepted or self.words[at - 2][0] == "!"
+        ):
+            terminal, value = "WHOLE_TYPE", self.type()
+        elif "WHOLE_ATTRIBUTE" in accepted:
+            terminal, value = "WHOLE_ATTRIBUTE", self.attribute()
+        else:
+            self.position += 1
+            sigils = {"%": "VALUE", "^": "BLOCK", "#": "ALIAS", "!": "ALIAS", '"': "STRING"}
+            terminal = literal_terminals().get(word, "UNEXPECTED")
+            if is_bare(word):
+                terminal = "NAME"
+            elif terminal == "UNEXPECTED" and len(word) > 1:
+                terminal = sigils.get(word[0], terminal)
+        return Token(terminal, value, at, self)
+
+    def _result_names(self) -> ResultNames:
+        words, at = self.words, self.position
+        if words[at][:1] != "%":
+            return ()
+        if words[at + 1] == "=":
+            self.position = at + 2
+            return ((at, 1),)
+        names = self.separated(self._result_name)
+        if not self.accept("="):
+            raise self.error("expected '=' after SSA name")
+        return names
+
+    def _result_name(self) -> tuple[int, int]:
+        name = self.operand()
+        count = self.integer() if self.accept(":") else 1
+        if count < 1:
+            raise self.error("expected named operation to have at least 1 result", name)
+        return name, count
+
+    def _read_custom_ops(self) -> None:
+        """Reads ops up to the next thing that is not a custom op."""
+        words, outer_dialect, first = self.words, self._default_dialect, self.position
+        while True:
+            start = self.position
+            names = self._result_names()
+            at = self.position
+            form = self._custom_forms.get((words[at], outer_dialect))
+            if form is None:
+                if not is_bare(words[at]):
+                    if start == first:
+                        raise self.error("expected operation name in quotes")
+                    self.position = start
+                    return
+                form = self._custom_forms[words[at], outer_dialect] = self._custom_form(at)
+            syntax, eras = form
+            self.position = at + 1
+            self._default_dialect = syntax.kind.default_dialect
+            op = syntax.read(self, Location(self.place, at), eras)
+            self._default_dialect = outer_dialect
+            if words[self.position] == "loc":
+                self.trailing_location(op.location)
+            self._add(op, names, at)
+
+    def _custom_form(self, at: int) -> tuple[OpSyntax, Era]:
+        found = op_for_word(self.words[at], self._default_dialect)
+        if found is None:
+            raise self.error(unknown_op_message(self.words[at]), at)
+        kind, eras = found
+        if not kind.syntax:
+            raise self.error(f"'{kind.name}' has no custom assembly form", at)
+        if eras is not ANY_ERA:
+            self.tables.style.note(kind, eras)
+        return syntax_of(kind), eras
+
+    def _add(self, op: Operation, names: ResultNames, at: int) -> None:
+        scope, results = self.scope, op.results
+        (scope.block or scope.current_block()).insert(op)
+        if op.regions and self.values.awaited and ISOLATED in op.traits:
+            self.values.require_all_defined(at)
+        if len(names) == 1 == len(results) == names[0][1]:
+            self._define(names[0][0], results[0])
+        elif names:
+            if (bound := sum(count for _, count in names)) != len(results):
+                message = (
+                    f"operation defines {len(results)} results but was provided {bound} to bind"
+                )
+                raise self.error(
+                    message if results else "cannot name an operation with no results", at
+                )
+            remaining = iter(results)
+            for name, count in names:
+                for number in range(count):
+                    self._define(name, next(remaining), f"#{number}" if number else "")
+
+    def _define(self, name: int, value: Any, suffix: str = "") -> None:
+        word = self.words[name]
+        if "#" in word or word == "%":
+            raise self.error("expected valid ssa identifier", name)
+        self.values.define(word + suffix, value, name, self.scope)
+
+    def _check_blocks_are_defined(self) -> None:
+        for at in self.scope.undefined_blocks.values():
+            raise self.error("reference to an undefined block", at)
+
+    # The grammar's actions call the methods below.
+
+    def enter_region(self, at: int) -> None:
+        if len(self._outer_scopes) >= MAX_NESTING:
+            raise self.error(f"regions nest deeper than the limit of {MAX_NESTING}", at)
+        self._outer_scopes.append(self.scope)
+        self.scope = RegionScope(at)
+        arguments, self._entry_arguments = self._entry_arguments, ()
+        self.scope.has_named_arguments = bool(arguments)
+        self._add_arguments(arguments)
+
+    def _add_arguments(self, arguments: Sequence[Argument]) -> None:
+        for name, type_, location in arguments:
+            block = self.scope.current_block()
+            self._define(name, block.add_argument(type_, location or NOWHERE))
+
+    def leave_region(self) -> Region:
+        self._check_blocks_are_defined()
+        scope, self.scope = self.scope, self._outer_scopes.pop()
+        self.values.forget(scope)
+        return scope.region
+
+    def start_block(self, label: Token, arguments: list[list[Any]]) -> None:
+        scope = self.scope
+        if scope.has_named_arguments and label.position == scope.start + 1:
+            raise label.error("invalid block name in region with named arguments")
+        block: Block = scope.block_named(label.value, label.position)
+        if scope.undefined_blocks.pop(label.value, None) is None:
+            raise label.error(f"redefinition of block '{label.value}'")
+        scope.start_block(block)
+        for name, type_, written in arguments:
+            location = written.value if written else self.location()
+            location.position = name.position
+            self._add_arguments([Argument(name.position, type_.value, location)])
+
+    def add_generic_op(
+        self,
+        head: Token,
+        uses: list[Token],
+        successors: list[Token] | None,
+        properties: Attribute | None,
+        regions: list[Region] | None,
+        dictionary: Token | None,
+        signature: Token,
+        written: Token | None,
+    ) -> None:
+        names, at, name = head.value
+        if not isinstance(signature.value, FunctionType):
+            raise signature.error("expected function type")
+        if len(uses) != len(types := signature.value.inputs):
+            raise signature.error(f"expected {len(uses)} operand types but had {len(types)}")
+        location = written.value if written else self.location()
+        location.position = at
+        op = build_generic_op(
+            name,
+            [self.values.resolve(use.position, t) for use, t in zip(uses, types, strict=True)],
+            signature.value.results,
+            properties,
+            dictionary.value if dictionary else {},
+            regions or (),
+            [self.scope.block_named(label.value, label.position) for label in successors or ()],
+            location,
+        )
+        if op.eras is not ANY_ERA:
+            self.tables.style.note(type(op), op.eras)
+        self._add(op, names, at)
+
+    def define_alias(self, name: Token, meaning: Token) -> None:
+        noun = "attribute" if name.value[0] == "#" else "type"
+        if "." in name.value or "<" in name.value:
+            raise name.error(f"{noun} names with a '.' are reserved for dialect-defined names")
+        if name.value in self.tables.aliases:
+            raise name.error(f"redefinition of {noun} alias id '{name.value[1:]}'")
+        self.tables.aliases[name.value] = meaning.value
+        is_ours = re.fullmatch(r"#(map|set|loc)\d*", name.value)
+        if isinstance(meaning.value, OpaqueAttr | OpaqueType) and not is_ours:
+            self.tables.style.alias_names.setdefault(meaning.value, name.value)
+
+    def define_resources(self, section: Token, content: Any) -> None:
+        """Like mlir-opt, this passes over the resources of tools, such as a reproducer's."""
+        if section.value not in ("dialect_resources", "external_resources"):
+            raise section.error(f"unknown key '{section.value}' in file metadata dictionary")
+        if isinstance(content, Token):
+            raise content.error("expected '{'")
+        for owner, blobs in content:
+            if isinstance(blobs, Token):
+                raise blobs.error("expected '{'")
+            for name, blob in blobs if owner.value == "builtin" else ():
+                if not isinstance(blob, Token) or not _is_blob(blob.value):
+                    raise name.error(f"expected hex string blob for key '{name.value}'")
+                self.tables.resource(self.text_at(name.position)).literal = blob.value
+
+
+def _is_blob(literal: str) -> bool:
+    return len(literal) % 2 == 0 and bool(re.fullmatch(r'"0x[0-9A-Fa-f]{8,}+"', literal))

@@ -1,0 +1,45 @@
+"""From the bytes of a file to the sources that the reader takes."""
+
+from __future__ import annotations
+
+import codecs
+import re
+
+from dimopt.ir.diagnostics import DimoptError, Location, Source
+
+SPLIT_MARKER = "// -----"
+_BYTECODE_MAGIC = b"ML\xefR"
+
+
+def decode_source(name: str, data: bytes) -> Source:
+    """Bytes that are not UTF-8 are kept as they are, so a string that holds them survives."""
+    if data.startswith(_BYTECODE_MAGIC):
+        raise DimoptError(
+            Location.at_offset(Source(name, ""), 0),
+            "this is MLIR bytecode, and dimopt reads text; "
+            "convert it with 'mlir-opt in.mlirbc -o out.mlir', or the same with iree-opt",
+        )
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return text_source(name, data.decode("utf-16", "replace"))
+    return text_source(name, data.decode("utf-8", "surrogateescape"))
+
+
+def text_source(name: str, text: str) -> Source:
+    return Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def is_dump(text: str) -> bool:
+    """Whether it starts with the heading that `--mlir-print-ir-after` and its kin write."""
+    return text.startswith(f"{SPLIT_MARKER}// IR Dump ")
+
+
+def split_source(source: Source) -> list[Source]:
+    """The chunks between `// -----` lines. Each keeps its marker and its line numbers."""
+    texts = re.split(rf"^(?=[ \t]*{SPLIT_MARKER}(?!-))", source.text, flags=re.MULTILINE)
+    if len(texts) > 1 and not texts[0]:
+        del texts[0]
+    chunks, line = [], source.first_line
+    for text in texts:
+        chunks.append(Source(source.name, text, line))
+        line += text.count("\n")
+    return chunks

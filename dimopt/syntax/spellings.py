@@ -1,0 +1,45 @@
+"""Which op a word means, and which word an op goes by, in each era."""
+
+from __future__ import annotations
+
+from dimopt.ir.diagnostics import suggestion
+from dimopt.ir.eras import ANY_ERA, Era
+from dimopt.ir.operation import Operation
+from dimopt.ir.registry import all_ops, find_op
+
+
+def eras_of_name(kind: type[Operation], name: str) -> Era:
+    """The eras that call the op `name`."""
+    if name in kind.former_names:
+        return kind.former_names[name]
+    eras = kind.known_in
+    for former in kind.former_names.values():
+        eras &= ~former
+    return eras
+
+
+def name_in(kind: type[Operation], era: Era) -> str:
+    return next((name for name, eras in kind.former_names.items() if era & eras), kind.name)
+
+
+def op_for_word(word: str, default_dialect: str) -> tuple[type[Operation], Era] | None:
+    """The op whose custom form starts with `word`, and the eras that write it so."""
+    if "." not in word:
+        for dialect in (default_dialect, "builtin"):
+            if dialect and (kind := find_op(f"{dialect}.{word}")) and word not in kind.former_names:
+                return kind, ANY_ERA
+        word = word if find_op(word) else f"std.{word}"
+    kind = find_op(word)
+    return (kind, eras_of_name(kind, word)) if kind else None
+
+
+def word_for_op(kind: type[Operation], era: Era, default_dialect: str) -> str:
+    name = name_in(kind, era)
+    dialect, _, rest = name.partition(".")
+    return rest if dialect in (default_dialect, "std") and rest and "." not in rest else name
+
+
+def unknown_op_message(word: str) -> str:
+    hint = suggestion(word, all_ops(), cutoff=0.85)
+    advice = "; print the input with --mlir-print-op-generic upstream, and dimopt will keep this op"
+    return f"custom op '{word}' is unknown{hint or advice}"

@@ -1,0 +1,1 @@
+"""Restructurings as plain functions, shared by passes and transform ops."""
