@@ -8,6 +8,7 @@ from typing import Any
 from dimopt.ir import (
     DYNAMIC,
     INDEX,
+    SINCE_MLIR22,
     Attr,
     Mixed,
     Operands,
@@ -17,6 +18,7 @@ from dimopt.ir import (
     Value,
     join_mixed,
     split_mixed,
+    style_of,
 )
 from dimopt.syntax.kinds import INT64_ARRAY
 
@@ -79,6 +81,11 @@ class SliceOp(Operation):
         """The size of an axis of the slice's type."""
         return self.mixed_sizes[self.kept_axes[axis]]
 
+    def verify_slice_of(self, whole: ShapedType) -> None:
+        self.verify_lists(whole.rank)
+        self.verify_slice_type(whole)
+        self.verify_in_bounds(whole.shape)
+
     def verify_lists(self, rank: int) -> None:
         """Each list has an entry for each axis of the whole, and an operand for each dynamic one."""
         verify_mixed_list(self, "offset", self.static_offsets, self.offsets, rank)
@@ -103,7 +110,11 @@ class SliceOp(Operation):
             raise self.error(f"expected element type to be '{whole.element}'")
 
     def verify_in_bounds(self, whole: Shape) -> None:
-        if problem := overrun(whole, self.mixed_offsets, self.mixed_sizes, self.mixed_strides):
+        """mlir19 does not check this: an empty slice, or a file that is that old, is let off."""
+        if 0 in self.static_sizes:
+            return
+        problem = overrun(whole, self.mixed_offsets, self.mixed_sizes, self.mixed_strides)
+        if problem and style_of(self).eras & SINCE_MLIR22:
             raise self.error(problem)
 
 

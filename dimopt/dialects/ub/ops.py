@@ -1,0 +1,16 @@
+"""The ub ops."""
+
+from dimopt.ir import CONSTANT, Attr, OpaqueAttr, Operation, Result
+from dimopt.syntax.kinds import ANY
+
+POISON = OpaqueAttr("#ub.poison")
+
+
+class PoisonOp(Operation, name="ub.poison"):
+    """A value that is not defined, and that taints whatever is computed from it."""
+
+    value = Attr(ANY, default=POISON)
+    result = Result()
+
+    syntax = "attr-dict (`<` $value^ `>`)? `:` type($result)"
+    traits = (CONSTANT,)
