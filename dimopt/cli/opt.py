@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -54,7 +55,7 @@ def _steps(flags: tuple[str, ...], own_options: list[str]) -> list[Step]:
     return steps
 
 
-def _flag(*names: str, says: str) -> Any:
+def _flag(*names: str, says: str) -> Callable[[Callable[..., int]], Callable[..., int]]:
     return click.option(*names, is_flag=True, help=says)
 
 
@@ -121,6 +122,7 @@ def _flag(*names: str, says: str) -> Any:
 @click.pass_context
 def opt(
     context: click.Context,
+    /,
     flags: tuple[str, ...],
     list_passes: bool,
     show_interfaces: bool,

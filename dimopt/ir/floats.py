@@ -57,7 +57,7 @@ class FloatFormat(NamedTuple):
         return self._pack(negative, self._largest_finite + 1 | quiet)
 
     def encode(self, value: float) -> int:
-        """The bits nearest to `value`, ties to even. An int is rounded once, from its exact value."""
+        """The bits nearest to `value`, ties to even. An int is rounded just once."""
         if isinstance(value, int):
             return self._round(value < 0, abs(value), 1)
         negative = math.copysign(1, value) < 0

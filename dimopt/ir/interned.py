@@ -35,11 +35,12 @@ class Interned:
 
     @classmethod
     def _intern(cls, *fields: object) -> Self:
-        instance: Self | None = cls._instances.get(fields)
+        instances: dict[tuple[object, ...], Self] = cls._instances
+        instance = instances.get(fields)
         if instance is None:
             instance = object.__new__(cls)
             instance.__dict__.update(zip(cls.__match_args__, fields, strict=True))
-            instance = cls._instances.setdefault(fields, instance)
+            instance = instances.setdefault(fields, instance)
         return instance
 
     @property

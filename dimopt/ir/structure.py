@@ -25,7 +25,7 @@ class Structure:
     """The operands are the inputs and then the outputs, each with a map from loops to its axes.
 
     A scalar has a map with no results. Tensor outputs give the op's results, in order; memref
-    outputs are written in place. Cloning the op onto slices of its operands runs a part of the nest.
+    outputs are written in place. The op, cloned onto slices of its operands, runs part of the nest.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""The grammar's actions for affine expressions, locations and structure, named after their rules."""
+"""The grammar's actions for affine maps, locations and structure, named after their rules."""
 
 from __future__ import annotations
 

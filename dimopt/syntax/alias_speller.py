@@ -68,4 +68,5 @@ class AliasSpeller(Speller):
         )
         if not blobs:
             return locations
-        return f"{locations}\n{{-#\n  dialect_resources: {{\n    builtin: {{\n{blobs}\n    }}\n  }}\n#-}}\n"
+        section = f"  dialect_resources: {{\n    builtin: {{\n{blobs}\n    }}\n  }}"
+        return f"{locations}\n{{-#\n{section}\n#-}}\n"

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
-
 from dimopt.ir.diagnostics import DimoptError, Location
 from dimopt.ir.eras import ANY_ERA, Era
 from dimopt.ir.operation import Operation
@@ -66,6 +64,10 @@ class OpSyntax:
         return draft
 
 
-@cache
+_COMPILED: dict[type[Operation], OpSyntax] = {}
+
+
 def syntax_of(kind: type[Operation]) -> OpSyntax:
-    return OpSyntax(kind)
+    if kind not in _COMPILED:
+        _COMPILED[kind] = OpSyntax(kind)
+    return _COMPILED[kind]

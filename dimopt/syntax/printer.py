@@ -44,7 +44,7 @@ class _Form(NamedTuple):
 
 
 class Printer:
-    """A directive writes text with `write`, and gets the text of a type or attribute from `show`."""
+    """A directive writes with `write`, and gets the text of a type or attribute from `show`."""
 
     def __init__(self, root: Operation, options: PrintOptions) -> None:
         self.options = options

@@ -49,6 +49,18 @@ def _widens_float(source: Type, result: Type) -> bool:
     return 0 < _float_width(source) < _float_width(result)
 
 
+def _narrows_integer(source: Type, result: Type) -> bool:
+    return _widens_integer(result, source)
+
+
+def _narrows_float(source: Type, result: Type) -> bool:
+    return _widens_float(result, source)
+
+
+def _keeps_float_width(source: Type, result: Type) -> bool:
+    return source is not result and _float_width(source) == _float_width(result) > 0
+
+
 def _integer_to_float(source: Type, result: Type) -> bool:
     return bool(_integer_width(source) and _float_width(result))
 
@@ -66,13 +78,13 @@ def _to_or_from_index(source: Type, result: Type) -> bool:
 class ExtSIOp(Cast, name="arith.extsi"):
     """Widens an integer, repeating its sign bit."""
 
-    converts = _widens_integer
+    converts = staticmethod(_widens_integer)
 
 
 class ExtUIOp(UnsignedCast, name="arith.extui"):
     """Widens an integer with zeros."""
 
-    converts = _widens_integer
+    converts = staticmethod(_widens_integer)
 
 
 class TruncIOp(Cast, name="arith.trunci"):
@@ -81,7 +93,7 @@ class TruncIOp(Cast, name="arith.trunci"):
     overflow_flags = Attr(OVERFLOW, "overflowFlags", default=NO_FLAGS, known_in=SINCE_MLIR22)
 
     syntax = cast_syntax(OVERFLOW_SYNTAX)
-    converts = staticmethod(lambda source, result: _widens_integer(result, source))
+    converts = staticmethod(_narrows_integer)
 
 
 class ExtFOp(Cast, name="arith.extf"):
@@ -90,7 +102,7 @@ class ExtFOp(Cast, name="arith.extf"):
     fastmath = OptionalAttr(FAST_MATH)
 
     syntax = cast_syntax(FAST_MATH_SYNTAX)
-    converts = _widens_float
+    converts = staticmethod(_widens_float)
 
 
 class RoundingCast(Cast):
@@ -103,51 +115,51 @@ class RoundingCast(Cast):
 class TruncFOp(RoundingCast, name="arith.truncf"):
     """Rounds to a narrower float."""
 
-    converts = staticmethod(lambda source, result: _widens_float(result, source))
+    converts = staticmethod(_narrows_float)
 
 
 class ConvertFOp(RoundingCast, name="arith.convertf"):
     """Rounds to another float of the same width."""
 
     known_in = Era.MLIR24
-    converts = staticmethod(lambda a, b: a is not b and _float_width(a) == _float_width(b) > 0)
+    converts = staticmethod(_keeps_float_width)
 
 
 class SIToFPOp(Cast, name="arith.sitofp"):
     """Rounds a signed integer to a float."""
 
-    converts = _integer_to_float
+    converts = staticmethod(_integer_to_float)
 
 
 class UIToFPOp(UnsignedCast, name="arith.uitofp"):
     """Rounds an unsigned integer to a float."""
 
-    converts = _integer_to_float
+    converts = staticmethod(_integer_to_float)
 
 
 class FPToSIOp(Cast, name="arith.fptosi"):
     """Truncates a float to a signed integer."""
 
-    converts = _float_to_integer
+    converts = staticmethod(_float_to_integer)
 
 
 class FPToUIOp(Cast, name="arith.fptoui"):
     """Truncates a float to an unsigned integer."""
 
-    converts = _float_to_integer
+    converts = staticmethod(_float_to_integer)
 
 
 class IndexCastOp(Cast, name="arith.index_cast"):
     """To or from `index`, extending the sign or truncating."""
 
     former_names = {"std.index_cast": Era.Y2021}
-    converts = _to_or_from_index
+    converts = staticmethod(_to_or_from_index)
 
 
 class IndexCastUIOp(UnsignedCast, name="arith.index_castui"):
     """To or from `index`, extending with zeros or truncating."""
 
-    converts = _to_or_from_index
+    converts = staticmethod(_to_or_from_index)
 
 
 class BitcastOp(Cast, name="arith.bitcast"):

@@ -1,8 +1,7 @@
-"""The shapes that arithmetic ops come in, and the flags they carry. The math dialect shares them."""
+"""The families of arithmetic ops, and the flags that they carry. The math dialect shares them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import ClassVar
 
 from dimopt.ir import (
@@ -27,6 +26,7 @@ from dimopt.ir import (
     shapes_compatible,
     with_element,
 )
+from dimopt.ir.traits import Trait
 from dimopt.syntax import kinds
 
 NO_FLAGS: frozenset[str] = frozenset()
@@ -56,7 +56,7 @@ def same_container(a: Type, b: Type) -> bool:
 class Elementwise(Operation):
     """Works on scalars, and on tensors and vectors element by element."""
 
-    traits = (PURE,)
+    traits: ClassVar[tuple[Trait, ...]] = (PURE,)
 
 
 class IntegerBinary(Elementwise):
@@ -121,14 +121,17 @@ class Cast(Elementwise):
     result = Result()
 
     syntax = cast_syntax()
-    converts: ClassVar[Callable[[Type, Type], bool]]
-    """Whether it can take the first element type to the second."""
+
+    @staticmethod
+    def converts(source: Type, result: Type) -> bool:
+        """Whether it can take the one element type to the other."""
+        raise NotImplementedError
 
     def verify(self) -> None:
         source, result = self.source.type, self.result.type
         if not same_container(source, result):
             raise self.error("requires the same shape for all operands and results")
-        if not type(self).converts(element_type(source), element_type(result)):
+        if not self.converts(element_type(source), element_type(result)):
             raise self.error(
                 f"operand type '{source}' and result type '{result}' are cast incompatible"
             )

@@ -262,6 +262,20 @@ class MinNumFOp(FloatBinary, name="arith.minnumf"):
     traits = (PURE, COMMUTATIVE)
 
 
+class MaximumNumFOp(FloatBinary, name="arith.maximumnumf"):
+    """The maximum, passing over a NaN; -0 is below +0."""
+
+    traits = (PURE, COMMUTATIVE)
+    known_in = Era.MLIR24
+
+
+class MinimumNumFOp(FloatBinary, name="arith.minimumnumf"):
+    """The minimum, passing over a NaN; -0 is below +0."""
+
+    traits = (PURE, COMMUTATIVE)
+    known_in = Era.MLIR24
+
+
 class NegFOp(FloatUnary, name="arith.negf"):
     """Flips the sign."""
 
@@ -376,5 +390,6 @@ class SelectOp(Elementwise, name="arith.select"):
             element_type(result) is result or condition is not bool_like(result)
         ):
             raise self.error(
-                f"expected condition type to have the same shape as the result type, but got '{condition}'"
+                f"expected condition type to have the same shape as the result type, "
+                f"but got '{condition}'"
             )
