@@ -1,0 +1,1 @@
+"""The expectations that IREE's end-to-end tests state."""

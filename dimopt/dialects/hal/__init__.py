@@ -1,0 +1,1 @@
+"""IREE's hardware abstraction layer: executables, their bindings, and the ABI wrappers."""

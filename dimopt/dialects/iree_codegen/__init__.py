@@ -1,0 +1,1 @@
+"""Moves between tensors and buffers inside a dispatch."""

@@ -1,0 +1,14 @@
+"""What mlir19 says in place of the ops that came after it."""
+
+from __future__ import annotations
+
+from dimopt.dialects.flow.ops import TensorBitCastOp
+from dimopt.dialects.iree_tensor_ext.ops import BitCastOp
+from dimopt.dialects.util.convert import respell
+from dimopt.ir import CONVERT, Era
+
+
+@CONVERT.model(BitCastOp)
+def bitcast_in_flow(op: BitCastOp, era: Era) -> None:
+    if not era & op.known_in:
+        respell(op, TensorBitCastOp)

@@ -1,0 +1,1 @@
+"""Shapes as values, as IREE had them in 2021."""

@@ -1,0 +1,1 @@
+"""IREE's utilities: functions, globals, assumptions and barriers."""

@@ -1,0 +1,34 @@
+"""The address of a global."""
+
+from __future__ import annotations
+
+from typing import Self
+
+from dimopt.ir import SINCE_MLIR19, Constraint, Era, Type
+from dimopt.ir.interned import Speller
+from dimopt.syntax import Parser, dialect_type
+
+
+class PointerType(Type):
+    """`!util.ptr<T>`, which was `!iree.ptr<T>` in 2021."""
+
+    __match_args__ = ("target",)
+    target: Type
+
+    def __new__(cls, target: Type) -> Self:
+        return cls._intern(target)
+
+    def spell(self, show: Speller) -> str:
+        dialect = "iree" if show.era_of(PointerType) is Era.Y2021 else "util"
+        return f"!{dialect}.ptr<{show(self.target)}>"
+
+
+POINTER: Constraint[PointerType] = Constraint(
+    "a pointer-like reference", lambda type_: isinstance(type_, PointerType)
+)
+
+
+@dialect_type("util.ptr", "iree.ptr")
+def read_pointer(parser: Parser, name: str) -> Type:
+    parser.tables.style.note(PointerType, Era.Y2021 if name == "iree.ptr" else SINCE_MLIR19)
+    return PointerType(parser.type())

@@ -1,0 +1,1 @@
+"""The integer globals of IREE's virtual machine."""
