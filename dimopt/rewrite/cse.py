@@ -91,6 +91,8 @@ def _key(op: Operation, numbers: dict[Value, int] | None = None) -> Hashable | N
         op.segments,
         frozenset(op.attributes.items()) if op.attributes else None,
     ]
+    if op.parents and numbers is None:
+        key.append(op.parent_op)  # A loop's counter means another thing in each loop nest.
     for result in op.results:
         key.append(result.type)
     for region in op.regions:

@@ -33,6 +33,11 @@ class Names:
         self._name_results(root, [])
         self._name_regions(root.regions)
 
+    def add_region(self, region: Region) -> None:
+        """Names a region that only the generic form shows, unless it has its names already."""
+        if region.blocks and region.entry not in self.blocks:
+            self._name_regions([region])
+
     def _name_regions(self, regions: Sequence[Region]) -> None:
         counters = self._next_value, self._next_argument, self._next_suffix
         for region in reversed(regions):

@@ -130,6 +130,7 @@ class Printer:
             self.write(f" <{self.show(op.properties)}>")
         for number, region in enumerate(form.regions):
             self.write(", " if number else " (")
+            self._names.add_region(region)
             is_labelled = any(block.arguments or not block.first for block in region.blocks[:1])
             self._region(region, op, is_labelled, lambda block: [*block.ops, *form.closers])
         self.write(")" if form.regions else "")
