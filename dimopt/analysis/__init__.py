@@ -1,0 +1,1 @@
+"""What can be known of a program without running it: integer facts and value bounds."""
