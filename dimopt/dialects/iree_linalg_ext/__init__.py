@@ -1,0 +1,1 @@
+"""IREE's loop nests that linalg cannot say: attention, scatter, scan, sort and their kin."""

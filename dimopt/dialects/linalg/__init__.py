@@ -1,0 +1,1 @@
+"""Loop nests over tensors and memrefs."""

@@ -1,0 +1,89 @@
+"""Says each linalg op in the words that an era has, or else as a `linalg.generic`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from dimopt.dialects.linalg import ops
+from dimopt.dialects.linalg.build import generalize, in_place_of, named
+from dimopt.dialects.linalg.contractions import TRANSPOSED_MATMULS, maps_of_layout
+from dimopt.dialects.linalg.named import ELEMENTWISE_BY_FUNCTION
+from dimopt.dialects.linalg.scalars import UNARY_SINCE_MLIR24
+from dimopt.ir import CONVERT, SINCE_MLIR22, UNTIL_MLIR19, Era, Operation
+from dimopt.rewrite import Rewriter
+
+
+def _replace(op: Operation, new: Operation) -> None:
+    rewriter = Rewriter.before(op)
+    rewriter.replace(op, rewriter.insert(new).results)
+
+
+def _rename(op: ops.NamedOp, kind: type[ops.NamedOp], **fields: Any) -> None:
+    _replace(op, in_place_of(op, named(kind, op.inputs, op.outputs[0], **fields)))
+
+
+@CONVERT.model(ops.ContractOp, ops.ConvolutionOp)
+def newer_op_as_generic(op: ops.NamedOp, era: Era) -> None:
+    if not era & op.known_in:
+        _replace(op, generalize(op))
+
+
+@CONVERT.model(ops.TransposedMatmulOp)
+def transposed_name_as_maps(op: ops.TransposedMatmulOp, era: Era) -> None:
+    if not era & op.known_in:
+        _rename(op, op.plain, indexing_maps=op.loop_maps(), cast=op.cast)
+
+
+@CONVERT.model(ops.MatmulLikeOp)
+def maps_as_transposed_name(op: ops.MatmulLikeOp, era: Era) -> None:
+    if not era & UNTIL_MLIR19:
+        return
+    if not isinstance(op, ops.MatmulOp):  # The batched ones had no `cast`.
+        if op.casts_unsigned:
+            _replace(op, generalize(op))
+            return
+        op.update(cast=None)
+    if "indexing_maps" not in op.attributes:
+        return
+    for kind in TRANSPOSED_MATMULS:
+        if maps_of_layout(kind.layout) == tuple(op.indexing_maps):
+            _rename(op, kind, cast=getattr(op, "cast", None))
+            return
+    _replace(op, generalize(op))
+
+
+@CONVERT.model(ops.NamedElementwiseOp)
+def name_as_kind(op: ops.NamedElementwiseOp, era: Era) -> None:
+    if not era & op.known_in:
+        _rename(op, ops.ElementwiseOp, kind=op.function, indexing_maps=op.loop_maps())
+
+
+@CONVERT.model(ops.ElementwiseOp)
+def kind_as_name(op: ops.ElementwiseOp, era: Era) -> None:
+    if era is Era.MLIR24 or (era is Era.MLIR22 and op.kind not in UNARY_SINCE_MLIR24.split()):
+        return
+    if op.kind in ELEMENTWISE_BY_FUNCTION and all(m.is_identity for m in op.indexing_maps):
+        _rename(op, ELEMENTWISE_BY_FUNCTION[op.kind])
+    else:
+        _replace(op, generalize(op))
+
+
+@CONVERT.model(ops.FillOp)
+def cast_ahead_of_fill(op: ops.FillOp, era: Era) -> None:
+    """Since mlir22, the scalar must have the output's element type."""
+    if era & SINCE_MLIR22 and op.formula().steps:
+        rewriter, body = Rewriter.before(op), op.payload()
+        op.set_operand(0, *rewriter.inline(body, [op.inputs[0], body.arguments[1]]))
+        body.terminator.erase()
+
+
+@CONVERT.model(ops.MapOp)
+def map_that_reads_its_init(op: ops.MapOp, era: Era) -> None:
+    if era & UNTIL_MLIR19 and op.payload().arguments[-1].users:
+        _replace(op, generalize(op))
+
+
+@CONVERT.model(ops.RelayoutOp)
+def relayout_of_memrefs(op: ops.RelayoutOp, era: Era) -> None:
+    if era is not Era.MLIR24 and op.result is None:
+        raise op.error(f"cannot be written in {era.label}, where it takes only tensors")
