@@ -1,0 +1,1 @@
+"""Index arithmetic, loops and memory accesses that are written as affine maps."""

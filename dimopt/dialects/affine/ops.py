@@ -1,0 +1,290 @@
+"""The ops of the affine dialect."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from dimopt.dialects.affine import directives
+from dimopt.dialects.affine.scope import is_dim, is_symbol
+from dimopt.dialects.scf.families import Conditional, CountingLoop, Yield
+from dimopt.ir import (
+    DYNAMIC,
+    INDEX,
+    PURE,
+    SINCE_MLIR22,
+    AffineMap,
+    Attr,
+    Body,
+    Constraint,
+    DenseArrayAttr,
+    Effect,
+    IntegerSet,
+    MemRefType,
+    Mixed,
+    Operand,
+    Operands,
+    Operation,
+    Result,
+    Results,
+    Type,
+    UnknownOp,
+    Value,
+    VectorType,
+    element_type,
+    join_mixed,
+)
+from dimopt.syntax.kinds import INDEX_INT, INT64_ARRAY, MAP, PRESENT, Raw
+
+__all__ = [
+    "AffineApplyOp",
+    "AffineDelinearizeIndexOp",
+    "AffineForOp",
+    "AffineIfOp",
+    "AffineLinearizeIndexOp",
+    "AffineLoadOp",
+    "AffineMaxOp",
+    "AffineMinOp",
+    "AffineStoreOp",
+    "AffineYieldOp",
+    "BasisOp",
+    "MapOp",
+    "MemoryAccess",
+    "directives",
+]
+
+_INDEX_OR_VECTOR: Constraint[Type] = Constraint(
+    "index", lambda type_: (type_.element if isinstance(type_, VectorType) else type_) is INDEX
+)
+
+
+def _verify_inputs(op: Operation, map_: AffineMap | IntegerSet, inputs: Sequence[Value]) -> None:
+    if len(inputs) != map_.input_count:
+        raise op.error("operand count and affine map dimension and symbol count must match")
+    if any(is_dim(value, op.block) is False for value in inputs[: map_.dim_count]):
+        raise op.error("operand cannot be used as a dimension id")
+    if any(is_symbol(value, op.block) is False for value in inputs[map_.dim_count :]):
+        raise op.error("operand cannot be used as a symbol")
+
+
+class MapOp(Operation):
+    """Computes one index from a map's results. The operands are its dims, then its symbols."""
+
+    map = Attr(MAP)
+    map_operands = Operands(INDEX)
+    result = Result(INDEX)
+
+    syntax = "custom<AppliedMap>($map, $map_operands) attr-dict"
+    traits = (PURE,)
+
+    def verify(self) -> None:
+        if len(self.operands) != self.map.input_count:
+            raise self.error("operand count and affine map dimension and symbol count must match")
+        if not self.map.results:
+            raise self.error("affine map expect at least one result")
+
+
+class AffineApplyOp(MapOp, name="affine.apply"):
+    """The value of an affine expression."""
+
+    def verify(self) -> None:
+        if len(self.map.results) != 1:
+            raise self.error("mapping must produce one value")
+        super().verify()
+
+
+class AffineMinOp(MapOp, name="affine.min"):
+    """The least of several affine expressions."""
+
+
+class AffineMaxOp(MapOp, name="affine.max"):
+    """The greatest of several affine expressions."""
+
+
+class AffineYieldOp(Yield, name="affine.yield"):
+    """Ends the region of an affine loop or conditional."""
+
+    def verify(self) -> None:
+        holder = self.parent_op
+        if isinstance(holder, UnknownOp):
+            return
+        if not isinstance(holder, AffineForOp | AffineIfOp):
+            raise self.error("only terminates affine.if/for/parallel regions")
+        if len(holder.results) != len(self.operands):
+            raise self.error(
+                "parent of yield must have same number of results as the yield operands"
+            )
+        if holder.result_types != self.operand_types:
+            raise self.error("types mismatch between yield op and its parent")
+
+
+class AffineForOp(CountingLoop, name="affine.for"):
+    """Counts from the greatest lower bound up to, but not including, the least upper bound."""
+
+    lower_bound_operands = Operands(INDEX)
+    upper_bound_operands = Operands(INDEX)
+    inits = Operands()
+    lower_bound_map = Attr(MAP, "lowerBoundMap")
+    upper_bound_map = Attr(MAP, "upperBoundMap")
+    step = Attr(INDEX_INT)
+    body = Body(implicit_terminator="affine.yield")
+
+    syntax = "custom<AffineLoop>($lower_bound_map, $upper_bound_map, $step) attr-dict"
+
+    def verify(self) -> None:
+        if not self.body_block.arguments or self.induction_var.type is not INDEX:
+            raise self.error(
+                "expected body to have a single index argument for the induction variable"
+            )
+        for side, map_, inputs in (
+            ("lower", self.lower_bound_map, self.lower_bound_operands),
+            ("upper", self.upper_bound_map, self.upper_bound_operands),
+        ):
+            _verify_inputs(self, map_, inputs)
+            if not map_.results:
+                raise self.error(f"expected {side} bound map to have at least one result")
+        self.verify_carried(self.inits)
+
+
+class AffineIfOp(Conditional, name="affine.if"):
+    """Runs one of two regions, by whether its operands lie in an integer set."""
+
+    condition = Attr(Raw(IntegerSet))
+    set_inputs = Operands(INDEX)
+    then_region = Body(implicit_terminator="affine.yield")
+    else_region = Body(may_be_empty=True, implicit_terminator="affine.yield")
+
+    syntax = """
+        custom<AppliedMap>($condition, $set_inputs) `` custom<ArrowTypes>($values)
+        $then_region (`else` $else_region^)? attr-dict
+    """
+    has_properties_in = SINCE_MLIR22
+
+    def verify(self) -> None:
+        _verify_inputs(self, self.condition, self.operands)
+        super().verify()
+
+
+class MemoryAccess(Operation):
+    """Reads or writes the element of a memref that an affine map picks."""
+
+    map = Attr(MAP)
+
+    def verify_subscripts(self, memref: MemRefType, indices: Sequence[Value]) -> None:
+        if len(self.map.results) != memref.rank:
+            raise self.error("affine map num results must equal memref rank")
+        if self.map.input_count != len(indices):
+            raise self.error("expects as many subscripts as affine map inputs")
+        if any(is_dim(index, self.block) is False for index in indices):
+            raise self.error("index must be a valid dimension or symbol identifier")
+
+
+class AffineLoadOp(MemoryAccess, name="affine.load"):
+    """Reads an element of a memref."""
+
+    memref = Operand(MemRefType)
+    indices = Operands(INDEX)
+    result = Result(like="memref", via=element_type)
+
+    syntax = "$memref `` custom<Subscripts>($map, $indices) attr-dict `:` type($memref)"
+
+    def verify(self) -> None:
+        self.verify_subscripts(self.memref.type, self.indices)
+
+    def effects(self) -> Effect:
+        return Effect.READ
+
+
+class AffineStoreOp(MemoryAccess, name="affine.store"):
+    """Writes an element of a memref."""
+
+    value = Operand(like="memref", via=element_type)
+    memref = Operand(MemRefType)
+    indices = Operands(INDEX)
+
+    syntax = "$value `,` $memref `` custom<Subscripts>($map, $indices) attr-dict `:` type($memref)"
+
+    def verify(self) -> None:
+        self.verify_subscripts(self.memref.type, self.indices)
+
+    def effects(self) -> Effect:
+        return Effect.WRITE
+
+
+class BasisOp(Operation):
+    """Converts between a linear index and one index for each axis, outermost first.
+
+    The basis gives the size of each axis. That of the outermost may be left out.
+    """
+
+    static_basis = Attr(INT64_ARRAY)
+
+    traits = (PURE,)
+    # One tool of mlir19 has no `static_basis` and another needs it. In braces, both accept it.
+    has_properties_in = SINCE_MLIR22
+
+    @property
+    def axis_indices(self) -> Sequence[Value]:
+        indices: Sequence[Value] = self.schema.members(self, self.schema.fields["multi_index"])
+        return indices
+
+    @property
+    def basis(self) -> list[Mixed]:
+        return join_mixed(self.static_basis, self._dynamic_sizes)
+
+    @property
+    def _dynamic_sizes(self) -> Sequence[Value]:
+        return self.schema.members(self, self.schema.fields["dynamic_basis"])
+
+    @property
+    def has_outer_bound(self) -> bool:
+        return len(self.static_basis) == len(self.axis_indices)
+
+    @property
+    def inner_basis(self) -> list[Mixed]:
+        """The sizes of all axes but the outermost, which are all that the value depends on."""
+        return self.basis[self.has_outer_bound :]
+
+    def verify(self) -> None:
+        sizes = self.static_basis
+        if not self.axis_indices or len(self.axis_indices) - len(sizes) not in (0, 1):
+            raise self.error(
+                "should have an index for each basis element and up to one extra index"
+            )
+        if sizes.count(DYNAMIC) != len(self._dynamic_sizes):
+            raise self.error("mismatch between dynamic and static basis")
+
+
+class AffineDelinearizeIndexOp(BasisOp, name="affine.delinearize_index"):
+    """Splits a linear index into one index for each axis."""
+
+    linear_index = Operand(_INDEX_OR_VECTOR)
+    dynamic_basis = Operands(INDEX)
+    multi_index = Results(like="linear_index")
+
+    syntax = """
+        $linear_index `into` custom<MixedTuple>($dynamic_basis, $static_basis)
+        attr-dict `:` type($multi_index)
+    """
+
+    def adopt_generic(self) -> None:
+        all_dynamic = DenseArrayAttr([DYNAMIC] * (len(self.operands) - 1))
+        self.attributes.setdefault("static_basis", all_dynamic)
+
+    def verify(self) -> None:
+        super().verify()
+        if any(size <= 0 and size != DYNAMIC for size in self.static_basis):
+            raise self.error("no basis element may be statically non-positive")
+
+
+class AffineLinearizeIndexOp(BasisOp, name="affine.linearize_index"):
+    """Joins one index for each axis into a linear one. If `disjoint`, each is within its size."""
+
+    multi_index = Operands(like="linear_index")
+    dynamic_basis = Operands(INDEX)
+    disjoint = Attr(PRESENT, default=False)
+    linear_index = Result(_INDEX_OR_VECTOR)
+
+    syntax = """
+        (`disjoint` $disjoint^)? ` ` `[` $multi_index `]`
+        `by` custom<MixedTuple>($dynamic_basis, $static_basis) attr-dict `:` type($linear_index)
+    """

@@ -1,0 +1,1 @@
+"""Structured control flow: loops and conditionals that hold their bodies as regions."""

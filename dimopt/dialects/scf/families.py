@@ -1,0 +1,109 @@
+"""What the loops and conditionals of scf have in common with those of affine."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from dimopt.ir import (
+    PURE,
+    RECURSIVE_EFFECTS,
+    TERMINATOR,
+    Block,
+    Operands,
+    Operation,
+    Region,
+    Results,
+    Value,
+)
+
+
+class Yield(Operation):
+    """Ends a region, handing values to the op that holds it."""
+
+    values = Operands()
+
+    syntax = "attr-dict ($values^ `:` type($values))?"
+    traits = (PURE, TERMINATOR)
+
+
+class RegionFlow(Operation):
+    """An op that only runs its regions, and whose results come from them."""
+
+    values = Results()
+
+    traits = (RECURSIVE_EFFECTS,)
+
+    def verify_edge(self, edge: str, passed: Sequence[Value], taken: Sequence[Value]) -> None:
+        """Checks that the values that flow along `edge` fit those that receive them."""
+        if len(passed) != len(taken):
+            raise self.error(
+                f"region control flow edge from {edge}: "
+                f"source has {len(passed)} operands, but target successor needs {len(taken)}"
+            )
+        for number, (source, target) in enumerate(zip(passed, taken, strict=True)):
+            if source.type is not target.type:
+                raise self.error(
+                    f"along control flow edge from {edge}: source type #{number} "
+                    f"'{source.type}' should match input type #{number} '{target.type}'"
+                )
+
+    def verify_yield(self, region: Region, terminator: str) -> None:
+        """Checks that a region of one block ends by yielding the op's results."""
+        last = region.entry.terminator
+        if last.name != terminator:
+            raise self.error(f"expects regions to end with '{terminator}', found '{last.name}'")
+        self.verify_edge(f"'{terminator}' to parent results", last.operands, self.results)
+
+
+class Conditional(RegionFlow):
+    """Runs its first region or its second, which may be left out if there are no results."""
+
+    def verify(self) -> None:
+        if self.results and not self.regions[1].blocks:
+            raise self.error("must have an else block if defining values")
+        if any(block.arguments for region in self.regions for block in region.blocks):
+            raise self.error("regions should have no arguments")
+
+    def verify_regions(self) -> None:
+        for region in self.regions:
+            if region.blocks:
+                self.verify_yield(region, self.name.replace(".if", ".yield"))
+
+
+class CountingLoop(RegionFlow):
+    """A loop whose body takes a counter and the carried values, and yields the next ones."""
+
+    @property
+    def body_block(self) -> Block:
+        return self.regions[0].entry
+
+    @property
+    def induction_var(self) -> Value:
+        return self.body_block.arguments[0]
+
+    @property
+    def iter_args(self) -> Sequence[Value]:
+        return self.body_block.arguments[1:]
+
+    @property
+    def initial_values(self) -> Sequence[Value]:
+        return self.operands[len(self.operands) - len(self.results) :]
+
+    @property
+    def yielded_values(self) -> Sequence[Value]:
+        return self.body_block.terminator.operands
+
+    def verify_carried(self, inits: Sequence[Value]) -> None:
+        if len(inits) != len(self.results):
+            raise self.error("mismatch in number of loop-carried values and defined values")
+        if len(self.body_block.arguments) != len(self.results) + 1:
+            raise self.error("mismatch in number of basic block args and defined values")
+        for init, argument, result in zip(inits, self.iter_args, self.results, strict=True):
+            for noun, value in (("operand", init), ("region arg", argument)):
+                if value.type is not result.type:
+                    raise self.error(
+                        f"types mismatch between {result.index}th iter {noun} and defined value"
+                    )
+
+    def verify_regions(self) -> None:
+        self.verify_yield(self.regions[0], self.name.replace(".for", ".yield"))

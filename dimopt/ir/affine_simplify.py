@@ -1,0 +1,143 @@
+"""Flattens affine expressions to sums of terms, and simplifies them to the forms MLIR gives."""
+
+from __future__ import annotations
+
+from functools import cache
+from math import gcd
+from typing import NamedTuple
+
+from dimopt.ir.affine import AffineExpr, Binary, Const, Dim, Operator, Symbol, combine, fits_i64
+
+# Flattening `e mod c` writes `e` twice, so nested remainders would grow exponentially.
+_MOST_GROWTH = 4
+
+
+class Linear(NamedTuple):
+    """`constant` plus each atom times its non-zero coefficient.
+
+    An atom is a dim, a symbol, a `floordiv` or `ceildiv` by a positive constant, or anything that
+    is not linear, such as `s0 * s1`. `e mod c` is held as `e - c * (e floordiv c)`.
+    Results are cached, so `terms` must not be changed.
+    """
+
+    terms: dict[AffineExpr, int]
+    constant: int = 0
+
+    def plus(self, other: Linear, factor: int = 1) -> Linear:
+        """`self + other * factor`."""
+        terms = dict(self.terms)
+        for atom, coefficient in other.terms.items():
+            terms[atom] = terms.get(atom, 0) + coefficient * factor
+        kept = {atom: coefficient for atom, coefficient in terms.items() if coefficient}
+        return Linear(kept, self.constant + other.constant * factor)
+
+    @property
+    def divisor(self) -> int:
+        """The greatest number that divides each coefficient and the constant."""
+        return gcd(self.constant, *self.terms.values())
+
+    def divided(self, divisor: int) -> Linear:
+        terms = {atom: coefficient // divisor for atom, coefficient in self.terms.items()}
+        return Linear(terms, self.constant // divisor)
+
+    def as_expr(self) -> AffineExpr:
+        """Dims first, then symbols, the other atoms and the constant."""
+        total: AffineExpr = Const(0)
+        for atom in sorted(self.terms, key=_rank):
+            total += atom * self.terms[atom]
+        return total + self.constant
+
+
+_ZERO = Linear({})
+
+
+def _rank(atom: AffineExpr) -> tuple[int, int]:
+    if isinstance(atom, Dim | Symbol):
+        return isinstance(atom, Symbol), atom.position
+    return 2, 0
+
+
+@cache
+def flatten(expr: AffineExpr) -> Linear:
+    if isinstance(expr, Const):
+        return Linear({}, expr.value)
+    if not isinstance(expr, Binary):
+        return Linear({expr: 1})
+    operator, lhs, rhs = expr.operator, flatten(expr.lhs), flatten(expr.rhs)
+    if operator == "+":
+        return lhs.plus(rhs)
+    if operator == "*" and not (lhs.terms and rhs.terms):
+        return _ZERO.plus(lhs, rhs.constant) if lhs.terms else _ZERO.plus(rhs, lhs.constant)
+    if operator == "*" or rhs.terms or rhs.constant <= 0:
+        return _nonlinear(operator, lhs, rhs)
+    if operator == "mod":
+        return lhs.plus(_quotient("floordiv", lhs, rhs.constant), -rhs.constant)
+    return _quotient(operator, lhs, rhs.constant)
+
+
+def _quotient(operator: Operator, dividend: Linear, divisor: int) -> Linear:
+    common = gcd(dividend.divisor, divisor)
+    if common == divisor:
+        return dividend.divided(common)
+    top, bottom = dividend.divided(common).as_expr(), Const(divisor // common)
+    quotient = combine(operator, top, bottom)
+    is_atom = quotient is Binary(operator, top, bottom)
+    return Linear({quotient: 1}) if is_atom else flatten(quotient)
+
+
+def _nonlinear(operator: Operator, lhs: Linear, rhs: Linear) -> Linear:
+    left, right = lhs.as_expr(), rhs.as_expr()
+    if operator != "*" and isinstance(right, Symbol) and (exact := _without_factor(left, right)):
+        return _ZERO if operator == "mod" else flatten(exact)
+    match product := combine(operator, left, right):
+        case Binary("*", atom, Const(factor)):
+            return Linear({atom: factor})
+    return Linear({product: 1})
+
+
+@cache
+def _without_factor(expr: AffineExpr, factor: Symbol) -> AffineExpr | None:
+    """`expr / factor`, if each of its terms has that factor."""
+    match expr:
+        case Const(0):
+            return expr
+        case Binary("+" | "*" as operator, lhs, rhs):
+            left, right = _without_factor(lhs, factor), _without_factor(rhs, factor)
+            if operator == "+":
+                return left + right if left and right else None
+            return left * rhs if left else lhs * right if right else None
+    return Const(1) if expr is factor else None
+
+
+@cache
+def size_of(expr: AffineExpr) -> int:
+    """How many operators and leaves it has when written out."""
+    return 1 + size_of(expr.lhs) + size_of(expr.rhs) if isinstance(expr, Binary) else 1
+
+
+@cache
+def is_linear(expr: AffineExpr) -> bool:
+    """Whether it multiplies and divides only by constants."""
+    if not isinstance(expr, Binary):
+        return True
+    is_allowed = expr.operator == "+" or isinstance(expr.rhs, Const)
+    return is_allowed and is_linear(expr.lhs) and is_linear(expr.rhs)
+
+
+@cache
+def is_writable(expr: AffineExpr) -> bool:
+    """Whether MLIR reads it back: no product of dims, no division by one, no huge constant."""
+    if not isinstance(expr, Binary):
+        return not isinstance(expr, Const) or fits_i64(expr.value)
+    if expr.operator != "+" and expr.rhs.has_dims and (expr.operator != "*" or expr.lhs.has_dims):
+        return False
+    return is_writable(expr.lhs) and is_writable(expr.rhs)
+
+
+@cache
+def simplify(expr: AffineExpr) -> AffineExpr:
+    """An equal expression with like terms gathered and common factors cancelled."""
+    simpler = flatten(expr).as_expr()
+    limit = _MOST_GROWTH * size_of(expr) if is_linear(expr) else size_of(expr) - 1
+    is_spoiled = is_writable(expr) and not is_writable(simpler)
+    return expr if size_of(simpler) > limit or is_spoiled else simpler
