@@ -44,7 +44,17 @@ from dimopt.ir import (
 )
 from dimopt.ir.types import I64
 from dimopt.syntax import Directive, Draft, OpParser, Parser, Printer
-from dimopt.syntax.kinds import ANY, BOOL, PRESENT, STRING, SYMBOL, SYMBOL_NAME, Integer, TypeOf
+from dimopt.syntax.kinds import (
+    ANY,
+    BOOL,
+    PRESENT,
+    STRING,
+    SYMBOL,
+    SYMBOL_NAME,
+    Integer,
+    Kind,
+    TypeOf,
+)
 
 __all__ = [
     "AllocLike",
@@ -157,10 +167,28 @@ class _Access(Operation):
     alignment = OptionalAttr(ALIGNMENT)
 
 
-_SUBSCRIPT = (
-    "$memref `[` $indices `]` @mlir24 (`alignment` `(` $alignment^ `)`)? "
-    "@mlir24 (`nontemporal` `(` $nontemporal^ `)`)?"
-)
+class AccessHints(Directive):
+    """` alignment(8) nontemporal(true)`: each is optional, and they are read in any order."""
+
+    def _kind(self, name: str) -> Kind[Any]:
+        return ALIGNMENT if name == "alignment" else BOOL
+
+    def read(self, parser: OpParser, draft: Draft) -> None:
+        while (name := parser.peek()) in self.names and name not in draft.attributes:
+            parser.expect(name, "(")
+            if attribute := self._kind(name).read(parser):
+                draft.attributes[name] = attribute
+            parser.expect(")")
+
+    def write(self, printer: Printer, op: Operation) -> None:
+        for name in self.names:
+            if attribute := op.attributes.get(name):
+                printer.write(f" {name}({self._kind(name).spell(attribute, printer.show)})")
+
+
+def _access_syntax(hints: str) -> str:
+    clauses = f"@mlir24 custom<AccessHints>({hints})"
+    return f"$memref `[` $indices `]` `` {clauses} attr-dict `:` type($memref)"
 
 
 class LoadOp(_Access, name="memref.load"):
@@ -169,7 +197,7 @@ class LoadOp(_Access, name="memref.load"):
     invariant = OptionalAttr(BOOL)
     result = Result(like="memref", via=element_type)
 
-    syntax = f"{_SUBSCRIPT} @mlir24 (`invariant` `(` $invariant^ `)`)? attr-dict `:` type($memref)"
+    syntax = _access_syntax("$alignment, $nontemporal, $invariant")
 
     def effects(self) -> Effect:
         return Effect.READ
@@ -188,7 +216,7 @@ class _Storing(Operation):
 class StoreOp(_Storing, _Access, name="memref.store"):
     """Writes one element."""
 
-    syntax = f"$value `,` {_SUBSCRIPT} attr-dict `:` type($memref)"
+    syntax = "$value `,` " + _access_syntax("$alignment, $nontemporal")
 
     def effects(self) -> Effect:
         return Effect.WRITE
@@ -266,7 +294,8 @@ class GlobalOp(Operation, name="memref.global"):
         given = attribute_type(self.initial_value)
         if not isinstance(given, ShapedType):
             raise self.error(
-                f"initial value should be a unit or elements attribute, but got {self.initial_value}"
+                "initial value should be a unit or elements attribute, "
+                f"but got {self.initial_value}"
             )
         if (given.shape, given.element) != (self.type.shape, self.type.element):
             wanted = TensorType(self.type.shape, self.type.element)

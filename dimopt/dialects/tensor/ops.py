@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dimopt.dialects.tensor.filled import GenerateOp, PadOp, YieldOp
 from dimopt.dialects.tensor.indexed import ExtractOp, GatherOp, InsertOp, ScatterOp
-from dimopt.dialects.tensor.reshapes import CollapseLike, ExpandLike
+from dimopt.dialects.tensor.reshapes import CollapseLike, ExpandLike, counts_differ
 from dimopt.dialects.tensor.sized import (
     Axis,
     CastLike,
     DimLike,
     SizedResults,
+    concatenated_shape,
     listed_size,
     may_have_same_shape,
     verify_size_count,
@@ -180,20 +181,11 @@ class ConcatOp(SizedResults, name="tensor.concat"):
     traits = (PURE,)
     result_name = "concat"
 
-    def inferred_shape(self) -> Shape:
-        """As much of the result's shape as the inputs' types give."""
-        shape: list[int | None] = []
-        for axis, sizes in enumerate(zip(*(each.type.shape for each in self.inputs), strict=True)):
-            known = [size for size in sizes if size is not None]
-            if axis == self.dim:
-                shape.append(sum(known) if len(known) == len(sizes) else None)
-            elif len(set(known)) > 1:
-                raise self.error(
-                    f"static concatenation size mismatch along non-concatenated dimension {axis}"
-                )
-            else:
-                shape.append(known[0] if known else None)
-        return tuple(shape)
+    def _inferred_shape(self) -> Shape:
+        shape = concatenated_shape([each.type.shape for each in self.inputs], self.dim)
+        if shape is None:
+            raise self.error("static concatenation size mismatch along non-concatenated dimension")
+        return shape
 
     def verify(self) -> None:
         type_ = self.result.type
@@ -205,14 +197,14 @@ class ConcatOp(SizedResults, name="tensor.concat"):
             raise self.error("inputs and result element type must match")
         if not 0 <= self.dim < type_.rank:
             raise self.error("concatenation dim must be less than the tensor rank")
-        if not shapes_compatible(inferred := self.inferred_shape(), type_.shape):
+        if not shapes_compatible(inferred := self._inferred_shape(), type_.shape):
             raise self.error(
                 f"result type '{type_}' does not match inferred shape "
                 f"'{type_.with_shape(inferred)}' static sizes"
             )
 
     def size_of(self, result: Value, axis: int) -> int | Axis | None:
-        size = self.inferred_shape()[axis]
+        size = self._inferred_shape()[axis]
         return (self.inputs[0], axis) if size is None and axis != self.dim else size
 
 
@@ -234,17 +226,14 @@ class ReshapeOp(_OfAnyTensor, name="tensor.reshape"):
             )
         if not isinstance(result, TensorType):
             return
-        counts = {
-            result.element_count,
-            source.element_count if isinstance(source, TensorType) else None,
-        }
-        if len(counts - {None}) > 1:
+        if counts_differ(source, result):
             raise self.error(
                 "source and destination tensor should have the same number of elements"
             )
         if self.shape.type.dynamic_axes:
             raise self.error(
-                "cannot use shape operand with dynamic length to reshape to statically-ranked tensor type"
+                "cannot use shape operand with dynamic length to reshape to "
+                "statically-ranked tensor type"
             )
         if self.shape.type.shape != (result.rank,):
             raise self.error("length of shape operand differs from the result's tensor rank")

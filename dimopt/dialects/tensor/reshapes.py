@@ -16,6 +16,7 @@ from dimopt.ir import (
     Operands,
     Shape,
     ShapedType,
+    Type,
     Value,
     join_mixed,
 )
@@ -139,3 +140,8 @@ def static_product(sizes: Sequence[int | None]) -> int | None:
 
 def collapsed_shape(shape: Shape, reassociation: Reassociation) -> Shape:
     return tuple(static_product([shape[axis] for axis in group]) for group in reassociation)
+
+
+def counts_differ(*types: Type) -> bool:
+    """Whether two of the types are known to have different numbers of elements."""
+    return len({t.element_count for t in types if isinstance(t, ShapedType)} - {None}) > 1

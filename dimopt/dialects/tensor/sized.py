@@ -112,3 +112,17 @@ def may_have_same_shape(a: Type, b: Type) -> bool:
 def shape_of(type_: Type) -> Shape:
     assert isinstance(type_, ShapedType)
     return type_.shape
+
+
+def concatenated_shape(shapes: Sequence[Shape], along: int) -> Shape | None:
+    """As much as is known of the shape of them all joined; None if they do not fit together."""
+    shape: list[int | None] = []
+    for axis, sizes in enumerate(zip(*shapes, strict=True)):
+        known = [size for size in sizes if size is not None]
+        if axis == along:
+            shape.append(sum(known) if len(known) == len(sizes) else None)
+        elif len(set(known)) > 1:
+            return None
+        else:
+            shape.append(known[0] if known else None)
+    return tuple(shape)

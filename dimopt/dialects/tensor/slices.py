@@ -87,7 +87,7 @@ class SliceOp(Operation):
         self.verify_in_bounds(whole.shape)
 
     def verify_lists(self, rank: int) -> None:
-        """Each list has an entry for each axis of the whole, and an operand for each dynamic one."""
+        """Each list has an entry for each axis of the whole, and an operand for each `?`."""
         verify_mixed_list(self, "offset", self.static_offsets, self.offsets, rank)
         verify_mixed_list(self, "size", self.static_sizes, self.sizes, rank)
         verify_mixed_list(self, "stride", self.static_strides, self.strides, rank)

@@ -1,0 +1,32 @@
+"""Moves memref ops between eras."""
+
+from __future__ import annotations
+
+from dimopt.dialects.memref import ops
+from dimopt.dialects.tensor.convert import readable_slice
+from dimopt.ir import CONVERT, SINCE_MLIR22, Era, Operation
+from dimopt.rewrite import Builder
+
+CONVERT.model(ops.SubViewOp)(readable_slice)
+
+
+@CONVERT.model(ops.AssumeAlignmentOp)
+def assumption_with_result(op: ops.AssumeAlignmentOp, era: Era) -> None:
+    """Since mlir22 the promise is about the op's result, which the later ops then use."""
+    has_result = bool(era & SINCE_MLIR22)
+    if has_result == bool(op.results):
+        return
+    memref = op.memref
+    twin = type(op)([memref], [memref.type] * has_result, op.attributes)
+    Builder.before(op).insert(twin)
+    if op.result:
+        op.result.replace_uses(memref)
+    op.erase()
+    if twin.result:
+        memref.replace_uses(twin.result, lambda user: _comes_after(user, twin))
+
+
+def _comes_after(user: Operation, op: Operation) -> bool:
+    """Whether `user` is later in the block of `op`, or is inside an op that is."""
+    peer = next((each for each in (user, *user.ancestors()) if each.parent is op.parent), None)
+    return peer is not None and op.is_before(peer)

@@ -1,0 +1,147 @@
+"""Simplifies memref ops. Sizes and reshapes follow the rules that tensors do."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from dimopt.dialects.memref import build, ops
+from dimopt.dialects.memref.layouts import collapsed_type, strided_layout, subview_type
+from dimopt.dialects.memref.views import can_cast
+from dimopt.dialects.tensor import dim_patterns, reshape_patterns
+from dimopt.dialects.tensor.patterns import cast_to_own_type
+from dimopt.dialects.tensor.retyping import (
+    NOTHING_TO_LEARN,
+    is_possible,
+    retyped,
+    says_as_much,
+    with_constant_sizes,
+)
+from dimopt.dialects.tensor.sized import may_have_same_shape
+from dimopt.dialects.tensor.slice_patterns import covers, lists_of, sharpened_lists
+from dimopt.dialects.tensor.slices import overrun, slice_fields
+from dimopt.ir import FOLD, MemRefType, Operation, Type, Value
+from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
+
+FOLD.model(ops.CastOp)(cast_to_own_type)
+FOLD.model(ops.DimOp)(dim_patterns.static_size)
+FOLD.model(ops.RankOp)(dim_patterns.static_rank)
+FOLD.model(ops.ExpandShapeOp, ops.CollapseShapeOp)(reshape_patterns.no_regrouping)
+pattern(ops.DimOp)(dim_patterns.dim_of_producer)
+pattern(ops.DimOp)(dim_patterns.dim_by_arithmetic)
+pattern(ops.DimOp, ops.RankOp)(dim_patterns.shape_before_cast)
+pattern(ops.CollapseShapeOp)(reshape_patterns.collapse_of_reshape)
+pattern(ops.ExpandShapeOp)(reshape_patterns.expand_of_reshape)
+
+
+def _refines(type_: Type, other: Type) -> bool:
+    """Whether `type_` has every static size, stride and offset that `other` has."""
+    if not (isinstance(type_, MemRefType) and isinstance(other, MemRefType)):
+        return False
+    ours, theirs = strided_layout(type_), strided_layout(other)
+    if ours is None or theirs is None or (other.layout is None and type_.layout is not None):
+        return False
+    return says_as_much(
+        (*type_.shape, *ours.strides, ours.offset), (*other.shape, *theirs.strides, theirs.offset)
+    )
+
+
+def _uncast(value: Value) -> Value[Any]:
+    """The view from before a cast that only forgot things, or else `value`."""
+    op = value.op
+    return (
+        op.source if isinstance(op, ops.CastOp) and _refines(op.source.type, value.type) else value
+    )
+
+
+@pattern(ops.CastOp, ops.LoadOp, ops.StoreOp, ops.DeallocOp)
+def access_before_cast(
+    op: ops.CastOp | ops.LoadOp | ops.StoreOp | ops.DeallocOp, rewriter: Rewriter
+) -> Outcome:
+    """load(cast(m)) -> load(m), and the same for a store, a free or another cast."""
+    field = "source" if isinstance(op, ops.CastOp) else "memref"
+    view = _uncast(old := getattr(op, field))
+    if view is old or (isinstance(op, ops.CastOp) and not can_cast(view.type, op.dest.type)):
+        return NOTHING_TO_LEARN
+    rewriter.update(op, **{field: view})
+    return DONE
+
+
+@pattern(ops.CopyOp)
+def needless_copy(op: ops.CopyOp, rewriter: Rewriter) -> Outcome:
+    """copy(m, m) -> nothing, as is a copy of no elements."""
+    is_empty = any(isinstance(t, MemRefType) and 0 in t.shape for t in op.operand_types)
+    return [] if is_empty or op.source is op.target else Miss("it may change the target")
+
+
+@pattern(ops.CopyOp)
+def copy_before_cast(op: ops.CopyOp, rewriter: Rewriter) -> Outcome:
+    """copy(cast(a), cast(b)) -> copy(a, b)."""
+    source, target = views = tuple(map(_uncast, op.operands))
+    if views == op.operands or not may_have_same_shape(source.type, target.type):
+        return NOTHING_TO_LEARN
+    rewriter.set_operands(op, views)
+    return DONE
+
+
+@pattern(ops.AllocOp, ops.AllocaOp)
+def unread_buffer(op: ops.AllocLike, rewriter: Rewriter) -> Outcome:
+    """alloc that is only written and freed -> nothing."""
+
+    def is_blind(user: Operation) -> bool:
+        is_write = isinstance(user, ops.StoreOp) and user.value is not op.memref
+        return is_write or isinstance(user, ops.DeallocOp)
+
+    if not all(map(is_blind, op.memref.users)):
+        return Miss("the buffer may be read")
+    for user in [*op.memref.users, op]:
+        rewriter.erase(user)
+    return DONE
+
+
+@pattern(ops.AllocOp, ops.AllocaOp)
+def constant_buffer_sizes(op: ops.AllocLike, rewriter: Rewriter) -> Outcome:
+    """alloc(%c4) : ? -> cast(alloc() : 4)."""
+    return with_constant_sizes(op, rewriter, "dynamic_sizes")
+
+
+@pattern(ops.SubViewOp)
+def view_of_everything(op: ops.SubViewOp, rewriter: Rewriter) -> Outcome:
+    """m[all] -> m."""
+    if not (covers(op, op.source) and can_cast(op.source.type, op.result.type)):
+        return Miss("it may leave something out")
+    return build.cast(rewriter, op.source, op.result.type)
+
+
+@pattern(ops.SubViewOp)
+def sharpen_subview(op: ops.SubViewOp, rewriter: Rewriter) -> Outcome:
+    """cast(m)[%c0][%c4][%c1] -> cast(m[0][4][1])."""
+    source = _uncast(op.source)
+    if overrun(source.type.shape, *lists_of(op)):
+        source = op.source
+    lists = sharpened_lists(op, source.type.shape)
+    if source is op.source and lists == lists_of(op):
+        return NOTHING_TO_LEARN
+    type_ = subview_type(source.type, *lists, op.kept_axes)
+    layout = strided_layout(type_)
+    if layout is None or 0 in layout.strides or not can_cast(type_, op.result.type):
+        return Miss("{} cannot stand for the view", type_)
+    return retyped(op, rewriter, type_, source=source, **slice_fields(*lists))
+
+
+@pattern(ops.CollapseShapeOp)
+def sharpen_collapsed_view(op: ops.CollapseShapeOp, rewriter: Rewriter) -> Outcome:
+    """collapse(cast(m)) -> cast(collapse(m))."""
+    if (source := _uncast(op.src)) is op.src or not op.reassociation:
+        return NOTHING_TO_LEARN
+    type_ = collapsed_type(source.type, op.reassociation)
+    if type_ is None or not (is_possible(type_.shape) and can_cast(type_, op.result.type)):
+        return Miss("{} cannot be collapsed so", source.type)
+    return retyped(op, rewriter, type_, src=source)
+
+
+@FOLD.model(ops.AssumeAlignmentOp)
+def already_aligned(op: ops.AssumeAlignmentOp) -> Folded:
+    """assume_alignment(assume_alignment(m, 64), 16) -> assume_alignment(m, 64)."""
+    first = op.memref.op
+    is_known = isinstance(first, ops.AssumeAlignmentOp) and first.alignment >= op.alignment
+    return op.memref if is_known else None
