@@ -167,7 +167,7 @@ class BufferViewDimOp(HalOp, name="hal.buffer_view.dim"):
     result = Result(INDEX)
 
     syntax = (
-        "`<` $buffer_view `:` type($buffer_view) `>` `[` $index `]` `:` type($result) "
+        "`<` $buffer_view `:` type($buffer_view) `>` `` `[` $index `]` `:` type($result) "
         "attr-dict-with-keyword"
     )
     traits = (PURE,)

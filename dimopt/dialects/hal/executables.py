@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dimopt.dialects.util.globals  # noqa: F401 (it defines `ShownVisibility`)
 from dimopt.dialects.hal.family import HalOp
-from dimopt.dialects.hal.types import LAYOUT
+from dimopt.dialects.hal.types import FULL_LAYOUT
 from dimopt.dialects.util.workgroups import COUNT_TYPES, CountRegion, verify_returns
 from dimopt.ir import (
     I1,
@@ -96,7 +96,7 @@ class ExecutableExportOp(NamedHalOp, name="hal.executable.export"):
     """Makes the function of the same name in the variant's module an entry point."""
 
     ordinal = OptionalAttr(INDEX_INT)
-    layout = Attr(LAYOUT)
+    layout = Attr(FULL_LAYOUT)
     condition_fallback = OptionalAttr(SYMBOL, known_in=SINCE_MLIR22)
     workgroup_size = OptionalAttr(ARRAY)
     subgroup_size = OptionalAttr(INDEX_INT)

@@ -17,7 +17,14 @@ BUFFER_VIEW = OpaqueType("hal.buffer_view")
 DEVICE = OpaqueType("hal.device")
 FENCE = OpaqueType("hal.fence")
 
+
+class _WrittenInFull(Stripped):
+    def spell(self, attribute: OpaqueAttr, show: Speller) -> str:
+        return show(attribute)
+
+
 LAYOUT = Stripped("hal.pipeline.layout")
+FULL_LAYOUT = _WrittenInFull(LAYOUT.name)
 
 
 class LayoutCounts(NamedTuple):

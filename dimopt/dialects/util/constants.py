@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
-
+import dimopt.dialects.arith.ops  # noqa: F401 (it defines `TypedValue`)
 from dimopt.ir import (
     SINCE_MLIR19,
     Attr,
@@ -14,7 +13,6 @@ from dimopt.ir import (
     attribute_type,
     shapes_compatible,
 )
-from dimopt.syntax import Directive, Draft, OpParser, Printer
 from dimopt.syntax.kinds import ANY
 
 
@@ -25,26 +23,11 @@ def can_hold(declared: Type, given: Type | None) -> bool:
     return declared is given
 
 
-class ValueWithType(Directive):
-    """An attribute, whose type is that of a result."""
-
-    def read(self, parser: OpParser, draft: Draft) -> None:
-        at, value = parser.position, parser.attribute()
-        type_ = attribute_type(value)
-        if type_ is None:
-            raise parser.error("expected a typed attribute", at)
-        draft.set(self.names[0], value)
-        draft.types[self.names[1]] = [type_]
-
-    def write(self, printer: Printer, op: Any) -> None:
-        printer.write(printer.show(getattr(op, self.names[0])))
-
-
 class ValueOp(Operation):
     value = Attr(ANY)
     result = Result()
 
-    syntax = "attr-dict custom<ValueWithType>($value, $result)"
+    syntax = "attr-dict custom<TypedValue>($value, $result)"
     known_in = SINCE_MLIR19
 
     def verify(self) -> None:

@@ -19,6 +19,7 @@ from dimopt.ir import (
     Result,
     Type,
     UnknownOp,
+    Value,
     attribute_type,
     lookup_symbol,
 )
@@ -65,6 +66,14 @@ class GlobalLike(Operation):
             _find_writers(self.block)
         assert self._written is not None
         return self._written
+
+    def load(self) -> GlobalLoad:
+        """A detached op that reads it."""
+        return self.load_op.create(global_name=self.sym_name, result=self.global_type)
+
+    def store(self, value: Value) -> GlobalStore:
+        """A detached op that writes it."""
+        return self.store_op.create(global_name=self.sym_name, value=value)
 
     def verify(self) -> None:
         given = attribute_type(self.initial_value) if self.initial_value else None

@@ -1,0 +1,3 @@
+"""The variables of `hal` simplify as all globals do."""
+
+import dimopt.dialects.util.patterns  # noqa: F401

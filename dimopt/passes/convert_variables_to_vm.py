@@ -1,0 +1,56 @@
+"""The `convert-variables-to-vm` pass."""
+
+from __future__ import annotations
+
+from dimopt.dialects.util.families import GlobalLike
+from dimopt.dialects.vm.ops import VMGlobal
+from dimopt.ir import INDEX, Operation
+from dimopt.lowering.variables_to_vm import lower, lower_indirect_accesses, plan_lowerings
+from dimopt.passes.base import Context, ModulePass, Option
+
+
+def _word_size(text: str) -> int:
+    if text not in ("32", "64"):
+        raise ValueError("it takes 32 or 64")
+    return int(text)
+
+
+class ConvertVariablesToVm(ModulePass):
+    """Lowers the integer and `index` variables of `flow` and `hal` to `vm.global.i32` or `.i64`.
+
+    Initial values are retyped, and loads and stores get casts. Variables of other types stay. A
+    constant that does not fit is an error, as is an escaping address of a variable whose type must
+    change; nothing is changed then. An `index` that is only known at run time is taken to fit in
+    `index-bits`, as it is everywhere in the virtual machine.
+
+    ```mlir
+    hal.variable @rows mutable = 4 : index
+    func @main(%new: index) -> index {
+      %old = hal.variable.load @rows : index
+      hal.variable.store %new, @rows : index
+      return %old : index
+    }
+    ```
+    """
+
+    index_bits = Option(_word_size, 32, "The width of `index` in the virtual machine: 32 or 64.")
+
+    def run_on(self, op: Operation, context: Context) -> None:
+        plans = plan_lowerings(op, self.index_bits)
+        for plan, kind in plans.items():
+            variable = plan.variable
+            message = f"@{variable.sym_name} is now a {kind.name}"
+            if variable.global_type is INDEX and self.index_bits < INDEX.width and plan.stores:
+                message += f", so each index stored to it must fit in {self.index_bits} bits"
+            context.explain(variable.location, message, variable=variable.sym_name, op=kind.name)
+            context.statistics["lowered variable"] += 1
+            lower(plan, kind)
+        lower_indirect_accesses(op)
+        for variable in op.find(GlobalLike) if context.explains else ():
+            if not isinstance(variable, VMGlobal):
+                context.explain(
+                    variable.location,
+                    f"@{variable.sym_name} stays: it is no flow or hal variable of at most 64 "
+                    "integer bits",
+                    variable=variable.sym_name,
+                )
