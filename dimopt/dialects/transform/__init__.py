@@ -1,0 +1,1 @@
+"""The transform dialect: scripts that say which transformations to apply to which ops."""

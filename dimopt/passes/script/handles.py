@@ -1,0 +1,168 @@
+"""The steps that find, regroup and show ops, without changing what the payload computes."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+
+from dimopt.dialects.transform import handles as ops
+from dimopt.dialects.transform.structured import MatchOp
+from dimopt.ir import (
+    ISOLATED,
+    UNIT,
+    Diagnostic,
+    DimoptError,
+    IntegerAttr,
+    Operation,
+)
+from dimopt.ir.structure import structure_of
+from dimopt.passes.script.state import Payload, State, has_name, silenceable, step
+from dimopt.syntax import PrintOptions, print_op
+from dimopt.transforms.tiling.nest import inner_first
+
+_LOOPS = ("scf.for", "scf.forall", "scf.while", "scf.parallel", "affine.for", "affine.parallel")
+
+
+@step(MatchOp)
+def match(op: MatchOp, state: State) -> list[Payload]:
+    roots = state.ops(op.target)
+    if len(roots) != 1:
+        raise DimoptError(op.location, "requires exactly one target handle")
+    return [[each for each in inner_first(roots[0]) if _matches(op, each)]]
+
+
+def _matches(wanted: MatchOp, op: Operation) -> bool:
+    if wanted.ops is not None and not any(has_name(op, name) for name in wanted.ops):
+        return False
+    if wanted.interface and not _implements(op, wanted.interface):
+        return False
+    if wanted.op_attrs:
+        attributes = op.schema.defaults | op.attributes
+        if any(attributes.get(key) is not value for key, value in wanted.op_attrs.entries):
+            return False
+    if wanted.filter_result_type and op.result_types != (wanted.filter_result_type,):
+        return False
+    types = wanted.filter_operand_types
+    # A single type stands for every operand.
+    return types is None or op.operand_types == (*types,) * (
+        len(op.operands) if len(types) == 1 else 1
+    )
+
+
+def _implements(op: Operation, interface: str) -> bool:
+    if interface == "LoopLikeInterface":
+        return op.name in _LOOPS
+    is_in_scope = interface == "TilingInterface" or op.name.startswith("linalg.")
+    return is_in_scope and structure_of(op) is not None
+
+
+@step(ops.GetParentOp)
+def get_parent_op(op: ops.GetParentOp, state: State) -> list[Payload]:
+    parents = []
+    for target in state.ops(op.target):
+        fitting = [
+            each
+            for each in target.ancestors()
+            if (ISOLATED in each.traits or not op.isolated_from_above)
+            and (op.op_name is None or has_name(each, op.op_name))
+        ]
+        if len(fitting) >= op.nth_parent:
+            parents.append(fitting[op.nth_parent - 1])
+        elif not op.allow_empty_results:
+            message = "could not find a parent op that matches all requirements"
+            raise silenceable(op, message, (target, "target op"))
+    return [[*dict.fromkeys(parents)] if op.deduplicate else parents]
+
+
+@step(ops.SplitHandleOp)
+def split_handle(op: ops.SplitHandleOp, state: State) -> Sequence[Payload]:
+    payload, count = state.payload(op.handle), len(op.parts)
+    may_be_short = not op.fail_on_payload_too_small or (
+        op.pass_through_empty_handle and not payload
+    )
+    if (len(payload) > count and op.overflow_result is None) or (
+        len(payload) < count and not may_be_short
+    ):
+        raise silenceable(
+            op,
+            f"the handle is expected to contain {count} payloads "
+            f"but it contains {len(payload)} payloads",
+        )
+    parts = [[*payload[number : number + 1]] for number in range(count)]
+    if op.overflow_result is not None:
+        parts[op.overflow_result] += payload[count:]
+    return parts
+
+
+@step(ops.MergeHandlesOp)
+def merge_handles(op: ops.MergeHandlesOp, state: State) -> list[Payload]:
+    merged = [item for handle in op.handles for item in state.payload(handle)]
+    return [[*dict.fromkeys(merged)] if op.deduplicate else merged]
+
+
+@step(ops.ReplicateOp)
+def replicate(op: ops.ReplicateOp, state: State) -> list[Payload]:
+    return [[*state.payload(handle)] * len(state.ops(op.pattern)) for handle in op.handles]
+
+
+@step(ops.ParamConstantOp)
+def param_constant(op: ops.ParamConstantOp, state: State) -> list[Payload]:
+    return [[op.value]]
+
+
+@step(ops.NumAssociationsOp)
+def num_associations(op: ops.NumAssociationsOp, state: State) -> list[Payload]:
+    return [[IntegerAttr(len(state.payload(op.handle)))]]
+
+
+@step(ops.CastOp)
+def cast(op: ops.CastOp, state: State) -> list[Payload]:
+    return [state.ops(op.input)]
+
+
+@step(ops.AnnotateOp)
+def annotate(op: ops.AnnotateOp, state: State) -> None:
+    targets = state.ops(op.target)
+    values = state.params(op.param) if op.param else [UNIT]
+    if len(values) not in (1, len(targets)):
+        raise silenceable(
+            op,
+            "parameter and target have different payload lengths "
+            f"({len(values)} vs {len(targets)})",
+        )
+    for target in targets:
+        if op.key in target.schema.attributes:
+            message = f"'{op.key}' is a part of the op's meaning, and cannot be an annotation"
+            raise silenceable(op, message, (target, "target op"))
+    for number, target in enumerate(targets):
+        target.attributes[op.key] = values[number % len(values)]
+
+
+@step(ops.PrintOp)
+def print_payload(op: ops.PrintOp, state: State) -> None:
+    title = " ".join(filter(None, ["IR printer:", op.title, "" if op.target else "top-level"]))
+    lines = [f"[[[ {title} ]]]"]
+    for target in state.ops(op.target) if op.target else [state.payload_root]:
+        text = print_op(target, PrintOptions(local_scope=target.parent is not None)).rstrip("\n")
+        lines.append(_without_regions(text) if op.skip_regions else text)
+    sys.stdout.write("\n".join(lines) + "\n")
+    sys.stdout.flush()
+
+
+def _without_regions(text: str) -> str:
+    outermost = [line for line in text.splitlines() if line[:1] not in (" ", "^", "#")]
+    return "...".join(outermost)
+
+
+@step(ops.EmitRemarkAtOp)
+def emit_remark_at(op: ops.EmitRemarkAtOp, state: State) -> None:
+    for target in state.ops(op.at):
+        state.context.emit(Diagnostic("remark", target.location, op.message))
+
+
+@step(ops.EmitParamAsRemarkOp)
+def emit_param_as_remark(op: ops.EmitParamAsRemarkOp, state: State) -> None:
+    values = ", ".join(map(str, state.params(op.param)))
+    message = values if op.message is None else f"{op.message} {values}"
+    for place in state.ops(op.anchor) if op.anchor else [op]:
+        state.context.emit(Diagnostic("remark", place.location, message))

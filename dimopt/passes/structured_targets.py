@@ -1,0 +1,61 @@
+"""What the tiling passes share: choosing ops, and saying why one is left alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from dimopt.ir import DimoptError, FunctionLike, Operation
+from dimopt.ir.diagnostics import suggestion
+from dimopt.ir.registry import all_ops, find_op
+from dimopt.ir.structure import structure_of
+from dimopt.passes.base import Context, FunctionPass, Option
+from dimopt.transforms.tiling.nest import Nest, inner_first
+from dimopt.transforms.tiling.plan import ExtentFacts
+from dimopt.transforms.tiling.sizes import ZERO, Known
+
+
+def _op_name(text: str) -> str:
+    if kind := find_op(text):
+        return kind.name
+    raise ValueError(f"there is no such op{suggestion(text, all_ops())}")
+
+
+class TilingPass(FunctionPass):
+    op = Option(_op_name, "", "only ops of this name; by default, every op that allows it")
+
+    def candidates(self, functions: Sequence[FunctionLike]) -> list[Operation]:
+        """Inner ops first, since replacing an op replaces those inside it."""
+        ops = [op for function in functions for op in inner_first(function)]
+        return [op for op in ops if (op.name == self.op if self.op else structure_of(op))]
+
+    def choose(
+        self, ops: Sequence[Operation], obstacle: Callable[[Nest], str | None], context: Context
+    ) -> list[tuple[Operation, Known]]:
+        """The ops with no obstacle, each with what is known of its extents.
+
+        An obstacle is an error if the op was asked for by name, or if no op has such a dimension.
+        """
+        facts, chosen, refused = ExtentFacts(), [], []
+        for op in ops:
+            structure = structure_of(op)
+            if structure is None:
+                raise op.error("cannot be split or tiled: it is not a structured op")
+            known = facts.of(structure)
+            nest = Nest(op, known)
+            if reason := obstacle(nest):
+                refused.append((op, reason))
+            elif ZERO in nest.extents:
+                context.explain(op.location, f"{op.name} is left alone: it has no iterations")
+            else:
+                chosen.append((op, known))
+        fits_none = len(refused) == len(ops) and all("not exist" in why for _, why in refused)
+        for op, reason in refused:
+            if self.op or fits_none:
+                raise op.error(f"cannot be split or tiled: {reason}")
+            context.explain(op.location, f"{op.name} is left alone: {reason}", reason=reason)
+        return chosen
+
+
+def refuse(ops: Sequence[Operation], functions: Sequence[Operation], reason: str) -> DimoptError:
+    """The error for a bad request, at the first op that it was meant for."""
+    return DimoptError((*ops, *functions)[0].location, reason)

@@ -1,0 +1,69 @@
+"""The `transform-interpreter` pass."""
+
+from __future__ import annotations
+
+from dimopt.dialects.transform.ops import NamedSequenceOp, SequenceOp
+from dimopt.ir import DimoptError, Operation, StringAttr
+from dimopt.passes.base import Context, Option, Pass, flag
+from dimopt.passes.script import run_script
+from dimopt.passes.transform_preload_library import library_of
+
+
+class TransformInterpreter(Pass):
+    """Runs a transform script on the module.
+
+    The entry point is looked for in the input, and then among the sequences that
+    `transform-preload-library` read. If there is none and none was asked for, each top-level
+    `transform.sequence` runs. The script stays in the output; see `transform-erase-schedule`.
+
+    ```mlir
+    func.func @main(%a: tensor<25xf32>, %b: tensor<25xf32>) -> tensor<25xf32> {
+      %r = linalg.exp ins(%a : tensor<25xf32>) outs(%b : tensor<25xf32>) -> tensor<25xf32>
+      return %r : tensor<25xf32>
+    }
+    module attributes {transform.with_named_sequence} {
+      transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+        %op = transform.structured.match ops{["linalg.exp"]} in %root
+            : (!transform.any_op) -> !transform.any_op
+        %pieces = transform.structured.split %op after 16 {dimension = 0} : !transform.any_op
+        transform.yield
+      }
+    }
+    ```
+    """
+
+    entry_point = Option(str, "__transform_main", "the named sequence to start at")
+    debug_payload_root_tag = Option(
+        str, "", "start from the op whose `transform.target_tag` is this, and not from the module"
+    )
+    disable_expensive_checks = Option(flag, False, "has no effect: handles are always checked")
+
+    def run_on(self, op: Operation, context: Context) -> None:
+        payload = self._payload(op)
+        for entry in self._entries(op, context):
+            run_script(entry, payload, context)
+
+    def _entries(self, root: Operation, context: Context) -> list[Operation]:
+        for sequence in root.find(NamedSequenceOp):
+            if sequence.sym_name == self.entry_point:
+                return [sequence]
+        if preloaded := library_of(context).get(self.entry_point):
+            return [preloaded]
+        unnamed: list[Operation] = [
+            op for op in root.find(SequenceOp) if not op.root and not op.enclosing(NamedSequenceOp)
+        ]
+        if unnamed and "entry-point" not in self.settings:
+            return unnamed
+        message = f"could not find a nested named sequence with name: {self.entry_point}"
+        raise DimoptError(root.location, message)
+
+    def _payload(self, root: Operation) -> Operation:
+        if not (tag := self.debug_payload_root_tag):
+            return root
+        wanted = StringAttr(tag)
+        tagged = [op for op in root.walk() if op.attributes.get("transform.target_tag") is wanted]
+        if len(tagged) != 1:
+            problem = "repeated operation" if tagged else "could not find the operation"
+            message = f'{problem} with transform.target_tag="{tag}" attribute'
+            raise DimoptError(root.location, message)
+        return tagged[0]

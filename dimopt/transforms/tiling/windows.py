@@ -1,0 +1,54 @@
+"""Which stretch of an operand's axis a part of a loop nest touches."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from dimopt.ir import AffineExpr
+from dimopt.ir.affine import Const, Dim
+from dimopt.transforms.tiling.sizes import ONE, collected, terms_of
+
+
+class Span(NamedTuple):
+    """A stretch of a loop or of an axis."""
+
+    offset: AffineExpr
+    size: AffineExpr
+
+
+class Subscript(NamedTuple):
+    """One result of an indexing map, of the form `constant + sum(factor * loop)`."""
+
+    constant: int
+    factors: Mapping[int, int]
+
+    @classmethod
+    def of(cls, expr: AffineExpr) -> Subscript | None:
+        """None if it has a `floordiv`, `ceildiv` or `mod`."""
+        terms = {term: factor for term, factor in terms_of(expr).items() if factor}
+        constant = terms.pop(ONE, 0)
+        factors = {term.position: f for term, f in terms.items() if isinstance(term, Dim)}
+        return cls(constant, factors) if len(factors) == len(terms) else None
+
+    @property
+    def descending(self) -> list[int]:
+        """The loops that walk the axis backwards."""
+        return [loop for loop, factor in self.factors.items() if factor < 0]
+
+    def window(self, spans: Mapping[int, Span]) -> tuple[Span, int]:
+        """The part of the axis for these spans, none of them empty, and the constant within it.
+
+        A descending loop starts at the far end of the window, so the constant must change with
+        its size. That size must be static unless the loop runs whole.
+        """
+        constant = self.constant
+        backwards = [(spans[loop].size - 1) * -self.factors[loop] for loop in self.descending]
+        if backwards and isinstance(far_end := sum(backwards), Const):
+            constant = far_end.value
+        offset: AffineExpr = Const(self.constant - constant)
+        last: AffineExpr = Const(constant)
+        for loop, factor in self.factors.items():
+            offset += spans[loop].offset * factor
+            last += (spans[loop].size - 1) * max(factor, 0)
+        return Span(collected(offset), collected(last + 1)), constant
