@@ -34,7 +34,7 @@ class Module:
         for step in steps:
             run_steps(root, [step], context)
             for diagnostic in emitted:
-                if diagnostic.severity == "error":
+                if diagnostic.fails_the_run:
                     raise DimoptError(diagnostic.location, diagnostic.message)
         emitted += [remark for remark, _ in context.explanations]
         return Module(root, [str(diagnostic) for diagnostic in emitted])

@@ -138,4 +138,4 @@ class Session:
 
 
 def _has_error(diagnostics: Sequence[Diagnostic]) -> bool:
-    return any(diagnostic.severity == "error" for diagnostic in diagnostics)
+    return any(diagnostic.fails_the_run for diagnostic in diagnostics)

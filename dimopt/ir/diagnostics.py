@@ -93,6 +93,12 @@ class Diagnostic(NamedTuple):
     location: Location
     message: str
     notes: Sequence[Diagnostic] = ()
+    is_fatal: bool = True
+    """False for an error that is only an answer, as when a query of bounds gives "unknown"."""
+
+    @property
+    def fails_the_run(self) -> bool:
+        return self.severity == "error" and self.is_fatal
 
     def with_note(self, location: Location, message: str) -> Diagnostic:
         return self._replace(notes=(*self.notes, Diagnostic("note", location, message)))

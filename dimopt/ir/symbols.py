@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 
 from dimopt.ir.attributes import (
-    ArrayAttr,
-    Attribute,
-    DictionaryAttr,
-    OpaqueAttr,
     StringAttr,
     SymbolRefAttr,
 )
 from dimopt.ir.blocks import Block
+from dimopt.ir.interned import Interned
 from dimopt.ir.operation import Operation, UnknownOp
 from dimopt.ir.traits import SYMBOL_TABLE
 
@@ -56,17 +54,16 @@ def fresh_symbol_name(table: Block, wanted: str) -> str:
 
 
 def symbol_references(op: Operation) -> Iterator[SymbolRefAttr]:
-    """The symbols that the op's own attributes mention, even inside other dialects' text."""
-    pending: list[object] = [*op.attributes.values()]
-    if isinstance(op, UnknownOp):
-        pending.append(op.properties)
-    while pending:
-        match pending.pop():
-            case SymbolRefAttr() as reference:
-                yield reference
-            case ArrayAttr(items):
-                pending += items
-            case DictionaryAttr(entries):
-                pending += [value for _, value in entries]
-            case OpaqueAttr(_, body):
-                pending += [piece for piece in body if isinstance(piece, Attribute)]
+    """The symbols that its attributes and result types mention, even in other dialects' text."""
+    properties = op.properties if isinstance(op, UnknownOp) else None
+    for part in (*op.attributes.values(), *op.result_types, properties):
+        yield from _references_in(part)
+
+
+@cache
+def _references_in(part: object) -> tuple[SymbolRefAttr, ...]:
+    if isinstance(part, SymbolRefAttr):
+        return (part,)
+    inner = part.parts if isinstance(part, Interned) else part if isinstance(part, tuple) else ()
+    nested = (each for each in inner if isinstance(each, Interned | tuple))
+    return tuple(dict.fromkeys(found for each in nested for found in _references_in(each)))

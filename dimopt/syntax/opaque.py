@@ -18,7 +18,8 @@ ReaderT = TypeVar("ReaderT", bound=TypeReader)
 _TYPE_READERS: dict[str, TypeReader] = {}
 
 _BLANK = r"(?:\s|//[^\n]*+)++"
-_PIECE = rf"({STRING}|[#!][\w$.-]++(?!<)|@[A-Za-z_][\w$.]*+|[<(\[]{_BLANK}|{_BLANK}[>)\]]?=?)"
+_SYMBOL = r'@(?:[A-Za-z_][\w$.]*+|"[^"\\\n]*+")'
+_PIECE = rf"({STRING}|[#!][\w$.-]++(?!<)|{_SYMBOL}|[<(\[]{_BLANK}|{_BLANK}[>)\]]?=?)"
 
 
 def dialect_type(*names: str) -> Callable[[ReaderT], ReaderT]:
@@ -45,7 +46,7 @@ def opaque_pieces(body: str, aliases: Mapping[str, Interned]) -> tuple[str | Int
         if number % 2 == 0 or piece[0] == '"':
             text.append(piece)
         elif piece in aliases or piece[0] == "@":
-            pieces += ["".join(text), aliases.get(piece) or SymbolRefAttr(piece[1:])]
+            pieces += ["".join(text), aliases.get(piece) or SymbolRefAttr(piece[1:].strip('"'))]
             text = []
         elif piece[0] in "<([":
             text.append(piece[0])
