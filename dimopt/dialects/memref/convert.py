@@ -10,6 +10,15 @@ from dimopt.rewrite import Builder
 CONVERT.model(ops.SubViewOp)(readable_slice)
 
 
+@CONVERT.model(ops.LoadOp, ops.StoreOp)
+def without_newer_hints(op: ops.LoadOp | ops.StoreOp, era: Era) -> None:
+    """An access does the same without its hints, so those that the era lacks are dropped."""
+    if not era & SINCE_MLIR22:
+        op.update(alignment=None)
+    if era is not Era.MLIR24 and isinstance(op, ops.LoadOp):
+        op.update(invariant=None)
+
+
 @CONVERT.model(ops.AssumeAlignmentOp)
 def assumption_with_result(op: ops.AssumeAlignmentOp, era: Era) -> None:
     """Since mlir22 the promise is about the op's result, which the later ops then use."""

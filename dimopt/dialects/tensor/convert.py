@@ -24,8 +24,8 @@ def readable_slice(op: SliceOp, era: Era) -> None:
 
 @CONVERT.model(ops.ExpandShapeOp)
 def exact_output_shape(op: ops.ExpandShapeOp, era: Era) -> None:
-    """In mlir24 the sizes must agree with the type, and have a value for each `?`."""
-    if era is Era.MLIR24:
+    """Since mlir22 the sizes must agree with the type, and have a value for each `?`."""
+    if era & SINCE_MLIR22:
         b = Builder.before(op)
         pairs = zip(op.result.type.shape, op.mixed_output_shape, strict=True)
         static, dynamic = split_mixed(

@@ -21,7 +21,7 @@ from dimopt.ir import (
     ShapedType,
     Value,
 )
-from dimopt.ir.affine import Symbol
+from dimopt.ir.affine import Dim
 from dimopt.ir.registry import op_class
 from dimopt.rewrite import DONE, Builder, Folded, Listener, Miss, Outcome, Rewriter, pattern
 
@@ -113,6 +113,6 @@ def combined(b: Builder, sizes: Sequence[Mixed], *, is_product: bool) -> Mixed:
     """The product or the sum of the sizes: a number exactly if they all are."""
     from dimopt.dialects.affine.build import apply  # Rarely needed, and slow to import.
 
-    symbols: list[AffineExpr] = [Symbol(position) for position in range(len(sizes))]
-    total = apply(b, reduce(mul if is_product else add, symbols), sizes)
+    terms: list[AffineExpr] = [Dim(position) for position in range(len(sizes))]
+    total = apply(b, reduce(mul if is_product else add, terms), sizes)
     return total if all(isinstance(size, int) for size in sizes) else b.index(total)

@@ -1,0 +1,103 @@
+// RUN: dimopt %s --mlir-print-local-scope | filecheck %s
+// RUN: dimopt %s --mlir-print-op-generic | dimopt --mlir-print-local-scope | filecheck %s
+
+// CHECK-LABEL: func.func @all
+func.func @all(%x: f32, %i: i8, %t: tensor<?xf16>) {
+  // CHECK: %0 = math.absf %arg0 : f32
+  %0 = math.absf %x : f32
+  // CHECK: %1 = math.acos %arg0 : f32
+  %1 = math.acos %x : f32
+  // CHECK: %2 = math.acosh %arg0 : f32
+  %2 = math.acosh %x : f32
+  // CHECK: %3 = math.asin %arg0 : f32
+  %3 = math.asin %x : f32
+  // CHECK: %4 = math.asinh %arg0 : f32
+  %4 = math.asinh %x : f32
+  // CHECK: %5 = math.atan %arg0 : f32
+  %5 = math.atan %x : f32
+  // CHECK: %6 = math.atanh %arg0 : f32
+  %6 = math.atanh %x : f32
+  // CHECK: %7 = math.cbrt %arg0 : f32
+  %7 = math.cbrt %x : f32
+  // CHECK: %8 = math.ceil %arg0 : f32
+  %8 = math.ceil %x : f32
+  // CHECK: %9 = math.cos %arg0 : f32
+  %9 = math.cos %x : f32
+  // CHECK: %10 = math.cosh %arg0 : f32
+  %10 = math.cosh %x : f32
+  // CHECK: %11 = math.erf %arg0 : f32
+  %11 = math.erf %x : f32
+  // CHECK: %12 = math.erfc %arg0 : f32
+  %12 = math.erfc %x : f32
+  // CHECK: %13 = math.exp %arg0 : f32
+  %13 = math.exp %x : f32
+  // CHECK: %14 = math.exp2 %arg0 : f32
+  %14 = math.exp2 %x : f32
+  // CHECK: %15 = math.expm1 %arg0 : f32
+  %15 = math.expm1 %x : f32
+  // CHECK: %16 = math.floor %arg0 : f32
+  %16 = math.floor %x : f32
+  // CHECK: %17 = math.log %arg0 : f32
+  %17 = math.log %x : f32
+  // CHECK: %18 = math.log10 %arg0 : f32
+  %18 = math.log10 %x : f32
+  // CHECK: %19 = math.log1p %arg0 : f32
+  %19 = math.log1p %x : f32
+  // CHECK: %20 = math.log2 %arg0 : f32
+  %20 = math.log2 %x : f32
+  // CHECK: %21 = math.round %arg0 : f32
+  %21 = math.round %x : f32
+  // CHECK: %22 = math.roundeven %arg0 : f32
+  %22 = math.roundeven %x : f32
+  // CHECK: %23 = math.rsqrt %arg0 : f32
+  %23 = math.rsqrt %x : f32
+  // CHECK: %24 = math.sin %arg0 : f32
+  %24 = math.sin %x : f32
+  // CHECK: %25 = math.sinh %arg0 : f32
+  %25 = math.sinh %x : f32
+  // CHECK: %26 = math.sqrt %arg0 : f32
+  %26 = math.sqrt %x : f32
+  // CHECK: %27 = math.tan %arg0 : f32
+  %27 = math.tan %x : f32
+  // CHECK: %28 = math.tanh %arg0 : f32
+  %28 = math.tanh %x : f32
+  // CHECK: %29 = math.trunc %arg0 : f32
+  %29 = math.trunc %x : f32
+  // CHECK: %30 = math.isfinite %arg0 : f32
+  %30 = math.isfinite %x : f32
+  // CHECK: %31 = math.isinf %arg0 : f32
+  %31 = math.isinf %x : f32
+  // CHECK: %32 = math.isnan %arg0 : f32
+  %32 = math.isnan %x : f32
+  // CHECK: %33 = math.isnormal %arg0 : f32
+  %33 = math.isnormal %x : f32
+  // CHECK: %34 = math.atan2 %arg0, %arg0 : f32
+  %34 = math.atan2 %x, %x : f32
+  // CHECK: %35 = math.copysign %arg0, %arg0 : f32
+  %35 = math.copysign %x, %x : f32
+  // CHECK: %36 = math.powf %arg0, %arg0 : f32
+  %36 = math.powf %x, %x : f32
+  // CHECK: %37 = math.absi %arg1 : i8
+  %37 = math.absi %i : i8
+  // CHECK: %38 = math.ctlz %arg1 : i8
+  %38 = math.ctlz %i : i8
+  // CHECK: %39 = math.cttz %arg1 : i8
+  %39 = math.cttz %i : i8
+  // CHECK: %40 = math.ctpop %arg1 : i8
+  %40 = math.ctpop %i : i8
+  // CHECK: %41 = math.ipowi %arg1, %arg1 : i8
+  %41 = math.ipowi %i, %i : i8
+  // CHECK: %42 = math.fpowi %arg0, %arg1 fastmath<afn> : f32, i8
+  %42 = math.fpowi %x, %i fastmath<afn> : f32, i8
+  // CHECK: %43 = math.fma %arg0, %arg0, %arg0 fastmath<fast> : f32
+  %43 = math.fma %x, %x, %x fastmath<fast> : f32
+  // CHECK: %44 = math.clampf %arg0 to [%arg0, %arg0] : f32
+  %44 = math.clampf %x to [%x, %x] : f32
+  // CHECK: %45 = math.exp %arg2 fastmath<nnan,ninf> : tensor<?xf16>
+  %45 = math.exp %t fastmath<nnan,ninf> : tensor<?xf16>
+  // CHECK: %46 = math.isnan %arg2 {fastmath = #arith.fastmath<ninf>} : tensor<?xf16>
+  %46 = math.isnan %t {fastmath = #arith.fastmath<ninf>} : tensor<?xf16>
+  // CHECK: %sin, %cos = math.sincos %arg0 : f32
+  %sin, %cos = math.sincos %x : f32
+  return
+}
