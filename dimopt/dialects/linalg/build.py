@@ -39,7 +39,7 @@ def generic(
     )
 
 
-def named(kind: type[NamedT], inputs: Sequence[Value], output: Value, **fields: Any) -> NamedT:
+def named(kind: type[NamedT], inputs: Sequence[Value], output: Value, /, **fields: Any) -> NamedT:
     """Such as `named(FillOp, [zero], empty)`."""
     types = tensor_types([output])
     return kind.create(inputs=inputs, outputs=[output], result_tensors=types, **fields)

@@ -9,8 +9,9 @@ from dimopt.dialects.linalg.build import generalize, in_place_of, named
 from dimopt.dialects.linalg.contractions import TRANSPOSED_MATMULS, maps_of_layout
 from dimopt.dialects.linalg.named import ELEMENTWISE_BY_FUNCTION
 from dimopt.dialects.linalg.scalars import UNARY_SINCE_MLIR24
-from dimopt.ir import CONVERT, SINCE_MLIR22, UNTIL_MLIR19, Era, Operation
-from dimopt.rewrite import Rewriter
+from dimopt.dialects.tensor import build as tensor
+from dimopt.ir import CONVERT, SINCE_MLIR22, UNTIL_MLIR19, Era, Operation, Value
+from dimopt.rewrite import Builder, Rewriter
 
 
 def _replace(op: Operation, new: Operation) -> None:
@@ -18,7 +19,7 @@ def _replace(op: Operation, new: Operation) -> None:
     rewriter.replace(op, rewriter.insert(new).results)
 
 
-def _rename(op: ops.NamedOp, kind: type[ops.NamedOp], **fields: Any) -> None:
+def _rename(op: ops.NamedOp, kind: type[ops.NamedOp], /, **fields: Any) -> None:
     _replace(op, in_place_of(op, named(kind, op.inputs, op.outputs[0], **fields)))
 
 
@@ -84,6 +85,23 @@ def map_that_reads_its_init(op: ops.MapOp, era: Era) -> None:
 
 
 @CONVERT.model(ops.RelayoutOp)
-def relayout_of_memrefs(op: ops.RelayoutOp, era: Era) -> None:
+def relayout_with_no_spare_tiles(op: ops.RelayoutOp, era: Era) -> None:
     if era is not Era.MLIR24 and op.result is None:
         raise op.error(f"cannot be written in {era.label}, where it takes only tensors")
+    if era & UNTIL_MLIR19 or not op.has_spare_tiles:
+        return
+    b, rank = Builder.before(op), op.source.type.rank
+    sizes, offsets, strides = tensor.sizes(b, op.source), [0] * rank, [1] * rank
+    if not isinstance(op, ops.PackOp):
+        needed = zip(op.least_packed_shape(), sizes, strict=True)
+        sizes = [size if least is None else least for least, size in needed]
+        op.update(source=tensor.extract_slice(b, op.source, offsets, sizes, strides))
+        return
+    padded_sizes, tiles = list(sizes), dict(zip(op.inner_dims_pos, op.tiles, strict=True))
+    for count, axis in zip(op.dest.type.shape, op.outer_order, strict=False):
+        if count is not None and isinstance(tile := tiles.get(axis, 1), int):
+            padded_sizes[axis] = count * tile
+    padded: Value = tensor.empty(b, padded_sizes, op.source.type.element)
+    if op.padding_value:
+        padded = b.insert(named(ops.FillOp, [op.padding_value], padded)).results[0]
+    op.update(source=tensor.insert_slice(b, op.source, padded, offsets, sizes, strides))

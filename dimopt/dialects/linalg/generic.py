@@ -48,7 +48,10 @@ class GenericOp(InsAndOutsOp, name="linalg.generic"):
     library_call = OptionalAttr(kinds.STRING)
     region = Body()
 
-    syntax = f"`` custom<GenericTraits>() {INS} {OUTS} `` custom<GenericAttrs>() $region {ARROW}"
+    syntax = (
+        f"`` custom<GenericTraits>() `` custom<LeadingAttrs>() {INS} {OUTS} "
+        f"`` custom<GenericAttrs>() $region {ARROW}"
+    )
 
     def loop_maps(self) -> Sequence[AffineMap]:
         return self.indexing_maps

@@ -79,10 +79,13 @@ class RelayoutOp(DestinationOp):
             outer[axis] = None if size is None or tile is None else -(-size // tile)
         return (*(outer[axis] for axis in self.outer_order), *tiles)
 
+    @property
+    def has_spare_tiles(self) -> bool:
+        """Whether some tiles hold only padding, as they could until mlir19."""
+        return not shapes_compatible(self.least_packed_shape(), self.packed.type.shape)
+
     def adopt_generic(self) -> None:
-        self.attributes.pop(
-            SEGMENTS, None
-        )  # IREE 3.11 leaves one on unpack, which has no use for it.
+        self.attributes.pop(SEGMENTS, None)  # IREE 3.11 leaves a stray one on unpack.
 
     def verify_tiling(self, dynamic_tiles: Sequence[Value]) -> None:
         self.verify_destinations()
@@ -112,8 +115,8 @@ class RelayoutOp(DestinationOp):
                 "mismatch in inner tile sizes specified and shaped of tiled dimension in the "
                 "packed type"
             )
-        # Until mlir19 there may be more tiles than the data needs.
-        if any(a is not None and b is not None and a > b for a, b in zip(least, got, strict=True)):
+        is_short = any(a and b is not None and a > b for a, b in zip(least, got, strict=True))
+        if is_short or (self.has_spare_tiles and not self.eras & UNTIL_MLIR19):
             raise self.error(
                 f"expected {spell_shape(least)} for the packed domain value, got {spell_shape(got)}"
             )

@@ -1,0 +1,162 @@
+"""Makes the shapes of structured ops as static as they can be, and removes those that do nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from dimopt.dialects.linalg import ops
+from dimopt.dialects.linalg.build import in_place_of, named
+from dimopt.dialects.tensor import build as tensor
+from dimopt.dialects.tensor.ops import CastOp, ExtractOp
+from dimopt.dialects.tensor.retyping import refines, uncast
+from dimopt.ir import (
+    FOLD,
+    INDEX,
+    AffineMap,
+    BlockArgument,
+    DimoptError,
+    IntegerAttr,
+    TensorType,
+    Type,
+    Value,
+)
+from dimopt.ir.structure import structure_of
+from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
+
+
+@FOLD.model(ops.IndexOp)
+def counter_of_unit_loop(op: ops.IndexOp) -> Folded:
+    """index(d) -> 0 when loop d runs once."""
+    nest = structure_of(op.block.owner) if op.block.parent and op.block.parent.parent else None
+    return IntegerAttr(0, INDEX) if nest and nest.static_extent(op.dim) == 1 else None
+
+
+def _promised_type(result: Value) -> Type:
+    """The type that a cast in the same block, and so sure to run, says that a result has."""
+    for user in result.users:
+        is_beside = isinstance(user, CastOp) and user.parent is result.block
+        if is_beside and refines(user.results[0].type, result.type):
+            return user.results[0].type
+    return result.type
+
+
+def _with_shared_extents(types: Sequence[Type], maps: Sequence[AffineMap]) -> list[Type]:
+    """Gives each dynamic axis the size of a static one that the same loop runs over."""
+    extents = {
+        loop: size
+        for type_, map_ in zip(types, maps, strict=True)
+        if isinstance(type_, TensorType)
+        for loop, size in zip(map_.bare_dims, type_.shape, strict=True)
+        if size is not None
+    }
+    return [
+        type_.with_shape(
+            extents.get(loop) if size is None else size
+            for loop, size in zip(map_.bare_dims, type_.shape, strict=True)
+        )
+        if isinstance(type_, TensorType)
+        else type_
+        for type_, map_ in zip(types, maps, strict=True)
+    ]
+
+
+def _is_valid_on(op: ops.DestinationOp, types: Sequence[Type]) -> bool:
+    trial = op.with_operands([Value(type_, None, 0) for type_ in types])
+    try:
+        trial.verify()
+    except DimoptError:
+        return False
+    finally:
+        trial.erase()
+    return True
+
+
+@pattern(ops.LinalgOp, ops.SoftmaxOp)
+def sharpen_shapes(op: ops.DestinationOp, rewriter: Rewriter) -> Outcome:
+    """op(cast(x : 4), y : ?) -> cast(op(x, cast(y to 4)))."""
+    if not any(isinstance(t, TensorType) and t.dynamic_axes for t in op.operand_types):
+        return Miss("it has no dynamic tensor")
+    sources = [uncast(value) for value in op.operands]
+    types = [source.type for source in sources]
+    for number, result in enumerate(op.results, op.input_count):
+        if refines(promised := _promised_type(result), types[number]):
+            types[number] = promised
+    nest = structure_of(op)
+    if nest and all(map_.is_projected_permutation for map_ in nest.maps):
+        types = _with_shared_extents(types, nest.maps)
+    if tuple(types) == op.operand_types:
+        return Miss("no more is known of its shapes")
+    if not _is_valid_on(op, types):
+        return Miss("the static sizes disagree")
+    operands = [tensor.cast(rewriter, v, type_) for v, type_ in zip(sources, types, strict=True)]
+    results = rewriter.insert(op.with_operands(operands)).results
+    return [tensor.cast(rewriter, results[old.index], old.type) for old in op.results]
+
+
+@pattern(ops.GenericOp, ops.CopyOp, ops.TransposeOp, ops.BroadcastOp)
+def plain_copy(op: ops.LinalgOp, rewriter: Rewriter) -> Outcome:
+    """An op that yields each element of an input where it stands -> that input."""
+    maps = op.loop_maps()
+    if op.regions and op.payload().first is not op.payload().last:
+        return Miss("its body computes something")
+    if "reduction" in op.iterators() or not all(map_.is_identity for map_ in maps):
+        return Miss("it moves elements")
+    if isinstance(op, ops.CopyOp) and op.results and op.inputs[0] is not op.outputs[0]:
+        return Miss("a copy says where the result should be kept")
+    body, sources = op.payload(), []
+    for value, output in zip(body.terminator.operands, op.outs, strict=True):
+        if not (isinstance(value, BlockArgument) and value.parent is body):
+            return Miss("it yields something other than an element")
+        source = op.operands[value.index]
+        if source is not output and (value.index >= op.input_count or not op.results):
+            return Miss("it copies one output or buffer to another")
+        if source is not output and not (
+            refines(source.type, output.type) or refines(output.type, source.type)
+        ):
+            return Miss("{} cannot stand for {}", source.type, output.type)
+        sources.append(source)
+    return [tensor.cast(rewriter, sources[result.index], result.type) for result in op.results]
+
+
+@pattern(ops.TransposeOp)
+def transpose_of_transpose(op: ops.TransposeOp, rewriter: Rewriter) -> Outcome:
+    """transpose(transpose(x, p), q) -> transpose(x, p . q)."""
+    first = op.input.op
+    if not isinstance(first, ops.TransposeOp):
+        return Miss("its input is not a transpose")
+    order = [first.permutation[axis] for axis in op.permutation]
+    rewriter.update(op, input=first.input, permutation=order)
+    return DONE
+
+
+@pattern(ops.TransposeOp, ops.BroadcastOp)
+def rearranged_fill(op: ops.TransposeOp | ops.BroadcastOp, rewriter: Rewriter) -> Outcome:
+    """transpose(fill(c)) -> fill(c)."""
+    fill = op.input.op
+    if not isinstance(fill, ops.FillOp):
+        return Miss("its input is not a fill")
+    return in_place_of(op, named(ops.FillOp, fill.inputs, op.init))
+
+
+@pattern(ops.FillOp)
+def element_of_fill(op: ops.FillOp, rewriter: Rewriter) -> Outcome:
+    """extract(fill(c), i) -> c."""
+    reads = [user for result in op.results for user in result.users if isinstance(user, ExtractOp)]
+    if not reads or op.formula().steps:
+        return Miss("no element is read from it, or it casts its scalar")
+    for read in reads:
+        rewriter.replace(read, op.inputs)
+    return DONE
+
+
+@FOLD.model(ops.UnPackOp)
+def unpack_of_pack(op: ops.UnPackOp) -> Folded:
+    """unpack(pack(x)) -> x when the tiles are the same and the shape is static."""
+    pack = op.source.op
+    is_inverse = (
+        isinstance(pack, ops.PackOp)
+        and op.dest.type.static_shape is not None
+        and (pack.tiles, pack.inner_dims_pos) == (op.tiles, op.inner_dims_pos)
+        and list(pack.outer_order) == list(op.outer_order)
+    )
+    return pack.operands[0] if pack and is_inverse else None

@@ -1,0 +1,27 @@
+"""The `convert-linalg-to-loops` pass."""
+
+from __future__ import annotations
+
+from dimopt.ir import Operation
+from dimopt.lowering.linalg_to_loops import LINALG_TO_LOOPS, lower_each
+from dimopt.passes.base import Context, Pass
+
+
+class ConvertLinalgToLoops(Pass):
+    """Turns each linalg op into `scf.for` loops over its elements.
+
+    It works on memrefs, with loads and stores, and on tensors, which the loops carry. `softmax`,
+    `pack` and `unpack` are lowered too. Reductions run in the order of their loops, so results
+    keep their bits. Compound subscripts become `affine.apply`, which `lower-affine` removes.
+
+    ```mlir
+    func.func @main(%a: tensor<?x4xf32>, %x: tensor<4xf32>, %y: tensor<?xf32>) -> tensor<?xf32> {
+      %0 = linalg.matvec ins(%a, %x : tensor<?x4xf32>, tensor<4xf32>)
+                         outs(%y : tensor<?xf32>) -> tensor<?xf32>
+      return %0 : tensor<?xf32>
+    }
+    ```
+    """
+
+    def run_on(self, op: Operation, context: Context) -> None:
+        context.count(op, lower_each(op, LINALG_TO_LOOPS))

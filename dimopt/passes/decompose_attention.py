@@ -1,0 +1,38 @@
+"""The `decompose-attention` pass."""
+
+from __future__ import annotations
+
+from dimopt.dialects.iree_linalg_ext.ops import AttentionLikeOp
+from dimopt.ir import Operation
+from dimopt.lowering.attention import decompose_attention
+from dimopt.lowering.linalg_to_loops import lower_each
+from dimopt.passes.base import Context, Pass
+
+
+class DecomposeAttention(Pass):
+    """Turns `attention` and `online_attention` into `linalg.generic` ops.
+
+    The scores are `query . key * scale * log2(e)`. They go through the op's region and then its
+    mask, and the softmax uses `exp2`. An integer mask counts by its low bit, and a row that is
+    wholly masked gives NaN. The work is done in f32, or in f64 if an operand has that type. The
+    whole matrix of scores is built, so this is for checking and for small sizes.
+
+    ```mlir
+    func.func @main(%q: tensor<4xf32>, %k: tensor<?x4xf32>, %v: tensor<?xf32>, %scale: f32)
+        -> tensor<f32> {
+      %empty = tensor.empty() : tensor<f32>
+      %0 = iree_linalg_ext.attention {indexing_maps = [
+          affine_map<(h, s) -> (h)>, affine_map<(h, s) -> (s, h)>, affine_map<(h, s) -> (s)>,
+          affine_map<(h, s) -> ()>, affine_map<(h, s) -> ()>]}
+          ins(%q, %k, %v, %scale : tensor<4xf32>, tensor<?x4xf32>, tensor<?xf32>, f32)
+          outs(%empty : tensor<f32>) {
+      ^bb0(%score: f32):
+        iree_linalg_ext.yield %score : f32
+      } -> tensor<f32>
+      return %0 : tensor<f32>
+    }
+    ```
+    """
+
+    def run_on(self, op: Operation, context: Context) -> None:
+        context.count(op, lower_each(op, {AttentionLikeOp: decompose_attention}))
