@@ -1,0 +1,143 @@
+"""Affine ops at run time. Their arithmetic does not wrap: a result that would is poison."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from dimopt.dialects.affine import ops
+from dimopt.dialects.scf.execute import counted, run_conditional, run_loop
+from dimopt.interp import Frame, Tensor, Trap
+from dimopt.interp.affine import evaluate
+from dimopt.interp.dtypes import wrap
+from dimopt.interp.plans import lanewise
+from dimopt.interp.shapes import element_index
+from dimopt.interp.tensors import Index, either, if_any, index_scalar
+from dimopt.ir import EXECUTE, INDEX, AffineExpr, AffineMap, Mixed, Value
+from dimopt.ir.affine import Dim, Symbol
+
+# No expression of sane size takes numbers below this out of an int64.
+_SMALL = 1 << 24
+
+
+def _exact(value: Tensor) -> Any:
+    """The numbers in a form whose sums and products do not wrap."""
+    if not value.shape:
+        return value.data.item()
+    is_small = value.data.min(initial=0) > -_SMALL and value.data.max(initial=0) < _SMALL
+    return value.data if is_small else value.data.astype(object)
+
+
+def _as_index(numbers: Any, *sources: Tensor, broken: Any = False) -> Tensor:
+    masks = [source.undefined for source in sources]
+    if isinstance(numbers, int) and abs(numbers) < 1 << 63 and not broken:
+        return Tensor(np.array(numbers, np.int64), either(masks))
+    data = wrap(numbers, INDEX)
+    return Tensor(data, if_any(either([*masks, np.asarray((data != numbers) | broken)])))
+
+
+def _evaluate_all(
+    frame: Frame, exprs: Iterable[AffineExpr], dim_count: int, operands: Sequence[Value]
+) -> list[Tensor]:
+    sources: list[Tensor] = frame.all(operands)
+    numbers = [_exact(source) for source in sources]
+    dims, symbols = numbers[:dim_count], numbers[dim_count:]
+    return [
+        _as_index(evaluate(frame, expr, dims, symbols), *_used(expr, dim_count, sources))
+        for expr in exprs
+    ]
+
+
+def _used(expr: AffineExpr, dim_count: int, sources: Sequence[Tensor]) -> list[Tensor]:
+    """The operands that are undefined somewhere and that the expression mentions."""
+    return [
+        source
+        for position, source in enumerate(sources)
+        if source.undefined is not None
+        and (Dim(position) if position < dim_count else Symbol(position - dim_count)) in expr.walk()
+    ]
+
+
+def _apply(frame: Frame, map_: AffineMap, operands: Sequence[Value]) -> list[Tensor]:
+    return _evaluate_all(frame, map_.results, map_.dim_count, operands)
+
+
+def _extreme(pick: Callable[[Any, Any], Any], values: Sequence[Tensor]) -> Tensor:
+    data = reduce(pick, [value.data for value in values])
+    return Tensor(data, either(value.undefined for value in values))
+
+
+@EXECUTE.model(ops.AffineApplyOp, ops.AffineMinOp, ops.AffineMaxOp)
+@lanewise
+def apply_map(op: ops.MapOp, frame: Frame) -> Tensor:
+    pick = np.maximum if isinstance(op, ops.AffineMaxOp) else np.minimum
+    return _extreme(pick, _apply(frame, op.map, op.operands))
+
+
+@EXECUTE.model(ops.AffineForOp)
+@lanewise
+def for_loop(op: ops.AffineForOp, frame: Frame) -> list[Any]:
+    lower = _extreme(np.maximum, _apply(frame, op.lower_bound_map, op.lower_bound_operands))
+    upper = _extreme(np.minimum, _apply(frame, op.upper_bound_map, op.upper_bound_operands))
+    start, stop = (frame.number(bound, "a bound") for bound in (lower, upper))
+    return run_loop(op, frame, counted(frame, start, stop, op.step))
+
+
+@EXECUTE.model(ops.AffineIfOp)
+@lanewise
+def conditional(op: ops.AffineIfOp, frame: Frame) -> list[Any]:
+    rows = op.condition.constraints
+    values = _evaluate_all(frame, [expr for expr, _ in rows], op.condition.dim_count, op.operands)
+    holds = [
+        (np.equal if is_equality else np.greater_equal)(frame.defined(value, "a condition"), 0)
+        for value, (_, is_equality) in zip(values, rows, strict=True)
+    ]
+    return run_conditional(op, frame, np.asarray(reduce(np.logical_and, holds)))
+
+
+def _place(op: ops.AffineLoadOp | ops.AffineStoreOp, frame: Frame) -> Index:
+    return element_index(frame, frame.buffer(op.memref).shape, _apply(frame, op.map, op.indices))
+
+
+@EXECUTE.model(ops.AffineLoadOp)
+@lanewise
+def load(op: ops.AffineLoadOp, frame: Frame) -> Tensor:
+    return frame.buffer(op.memref).read(_place(op, frame))
+
+
+@EXECUTE.model(ops.AffineStoreOp)
+def store(op: ops.AffineStoreOp, frame: Frame) -> None:
+    frame.buffer(op.memref).write(_place(op, frame), frame[op.value])
+
+
+def _sizes(frame: Frame, basis: Sequence[Mixed]) -> list[Tensor]:
+    return [index_scalar(size) if isinstance(size, int) else frame[size] for size in basis]
+
+
+@EXECUTE.model(ops.AffineDelinearizeIndexOp)
+@lanewise
+def delinearize(op: ops.AffineDelinearizeIndexOp, frame: Frame) -> list[Tensor]:
+    linear = frame.tensor(op.linear_index)
+    rest, digits = linear.data, []
+    for size in reversed(_sizes(frame, op.inner_basis)):
+        if found := frame.offender(frame.defined(size, "a divisor") <= 0, size.data):
+            raise Trap(f"needs a positive basis, but is given {found[0]}")
+        rest, digit = np.divmod(rest, np.maximum(size.data, 1))
+        digits.append(digit)
+    return [Tensor(digit, linear.undefined) for digit in (rest, *reversed(digits))]
+
+
+@EXECUTE.model(ops.AffineLinearizeIndexOp)
+@lanewise
+def linearize(op: ops.AffineLinearizeIndexOp, frame: Frame) -> Tensor:
+    digits, sizes = frame.all(op.multi_index), _sizes(frame, op.inner_basis)
+    total = digits[0].data.astype(object)
+    broken: Any = False
+    for digit, size in zip(digits[1:], sizes, strict=True):
+        total = total * size.data.astype(object) + digit.data.astype(object)
+        if op.disjoint:
+            broken = broken | (digit.data < 0) | (digit.data >= size.data)
+    return _as_index(total, *digits, *sizes, broken=broken)

@@ -1,0 +1,28 @@
+"""Branches and assertions at run time."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from dimopt.dialects.cf.ops import AssertOp, BranchOp, CondBranchOp
+from dimopt.interp import Frame, Trap
+from dimopt.interp.plans import lanewise
+from dimopt.ir import EXECUTE, Block
+
+
+@EXECUTE.model(AssertOp)
+@lanewise
+def assertion(op: AssertOp, frame: Frame) -> None:
+    if frame.offender(~frame.defined(frame[op.arg], "a condition")) is not None:
+        raise Trap(f"failed: {op.msg}")
+
+
+@EXECUTE.model(BranchOp)
+def branch(op: BranchOp, frame: Frame) -> tuple[Block, list[Any]]:
+    return op.dest, frame.all(op.operands)
+
+
+@EXECUTE.model(CondBranchOp)
+def conditional_branch(op: CondBranchOp, frame: Frame) -> tuple[Block, list[Any]]:
+    taken = 0 if frame.integer(op.condition, "a condition") else 1
+    return op.successors[taken], frame.all(op.successor_operands(taken))

@@ -1,0 +1,15 @@
+"""Poison at run time: a value with no defined element."""
+
+from __future__ import annotations
+
+from dimopt.dialects.ub.ops import PoisonOp
+from dimopt.interp import Frame, Tensor
+from dimopt.interp.plans import lanewise
+from dimopt.ir import EXECUTE
+
+
+@EXECUTE.model(PoisonOp)
+@lanewise
+def poison(op: PoisonOp, frame: Frame) -> Tensor:
+    blank = frame.machine.zero(op.result.type)
+    return Tensor.poison(blank.shape, blank.dtype)

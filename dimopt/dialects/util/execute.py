@@ -1,0 +1,136 @@
+"""Assumptions, barriers and globals at run time. `flow`, `hal` and `vm` share these models."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from dimopt.dialects.arith.execute_integers import integral
+from dimopt.dialects.func.execute import call
+from dimopt.dialects.shapex.ops import RankedShapeType
+from dimopt.dialects.util import families, ops
+from dimopt.dialects.util.assume import AssumeIntOp
+from dimopt.dialects.util.constants import ValueOp
+from dimopt.dialects.util.dims import ReinterpretOp
+from dimopt.dialects.util.functions import CallOp
+from dimopt.interp import Array, Assumption, BrokenAssumption, Frame, Tensor, Trap
+from dimopt.interp.dtypes import unsigned
+from dimopt.interp.encoding import reinterpret
+from dimopt.interp.machine import HANDLE, Cell
+from dimopt.interp.plans import lanewise
+from dimopt.interp.shapes import require_dynamic_sizes, reshaped, shape_from
+from dimopt.ir import (
+    EXECUTE,
+    FloatType,
+    FunctionLike,
+    IntegralType,
+    Operation,
+    TensorType,
+    Type,
+    VectorType,
+    lookup_symbol,
+)
+
+EXECUTE.model(CallOp)(call)
+
+
+def _fact_failures(numbers: Array, assumption: Assumption) -> Any:
+    low, high, divisor = assumption
+    failures = np.zeros(numbers.shape, bool)
+    if low is not None:
+        failures = failures | (numbers < low)
+    if high is not None:
+        failures = failures | (numbers > high)
+    return failures | (numbers % divisor != 0) if divisor else failures
+
+
+@EXECUTE.model(AssumeIntOp)
+@lanewise
+def assume(op: AssumeIntOp, frame: Frame) -> list[Tensor]:
+    values: list[Tensor] = frame.all(op.values)
+    columns = [
+        unsigned(frame.defined(value, "the subject of an assumption"), integral(operand))
+        for value, operand in zip(values, op.values, strict=True)
+    ]
+    columns = [each if each.dtype == object else each.astype(np.uint64) for each in columns]
+    rows = [[Assumption(*entry) for entry in row] for row in op.rows]
+    failures = [reduce(np.logical_or, map(_fact_failures, columns, row)) for row in rows]
+    if found := frame.offender(reduce(np.logical_and, failures), *columns):
+        position, assumption = min((_broken(row, found) for row in rows), key=len)[0]
+        value = op.values[position]
+        raise BrokenAssumption(value, found[position], assumption, frame.origins(value))
+    return values
+
+
+def _broken(row: Sequence[Assumption], actual: Sequence[int]) -> list[tuple[int, Assumption]]:
+    return [(at, entry) for at, entry in enumerate(row) if entry.broken_by(actual[at])]
+
+
+@EXECUTE.model(ops.OptimizationBarrierOp)
+@lanewise
+def pass_through(op: Operation, frame: Frame) -> list[Any]:
+    """Gives back the leading operands."""
+    return frame.all(op.operands[: len(op.results)])
+
+
+@EXECUTE.model(ValueOp)
+def constant(op: ValueOp, frame: Frame) -> Tensor:
+    return frame.machine.constant(op.value, op.result.type)
+
+
+@EXECUTE.model(ops.NullOp)
+def handle(op: Operation, frame: Frame) -> object:
+    return HANDLE
+
+
+@EXECUTE.model(ReinterpretOp)
+def reinterpreted(op: ReinterpretOp, frame: Frame) -> Tensor:
+    require_dynamic_sizes(frame, op.source, op.source.type.shape, op.source_dims)
+    old, new, source = op.source.type.element, op.result.type.element, frame.tensor(op.source)
+    contents = source if old is new else reinterpret(source, old, new)
+    return reshaped(frame, contents, shape_from(frame, op.result.type.shape, op.result_dims))
+
+
+def _unset(frame: Frame, type_: Type) -> object:
+    """What a global holds until it is first given something."""
+    if isinstance(type_, TensorType | VectorType | IntegralType | FloatType):
+        return frame.machine.zero(type_)
+    if isinstance(type_, RankedShapeType):
+        return Tensor(np.array([size or 0 for size in type_.shape], np.int64))
+    return HANDLE
+
+
+@EXECUTE.model(families.GlobalLike)
+def declare_global(op: families.GlobalLike, frame: Frame) -> Cell:
+    value, type_ = op.initial_value, op.global_type
+    cell = Cell(lambda: frame.machine.constant(value, type_) if value else _unset(frame, type_))
+    function = lookup_symbol(op, op.initializer) if op.initializer else None
+    if isinstance(function, FunctionLike):
+        frame.machine.cells[op] = cell  # The function may read it.
+        (cell.value,) = frame.call(function, ())
+    return cell
+
+
+def _cell(op: Operation, frame: Frame) -> Cell:
+    if isinstance(op, families.GlobalAccess):
+        return frame.cell(op, op.global_name)
+    pointer = frame[op.operands[-1]]
+    if not isinstance(pointer, Cell):
+        raise Trap("uses a pointer that points to no global")
+    return pointer
+
+
+EXECUTE.model(families.GlobalAddress)(_cell)
+
+
+@EXECUTE.model(families.GlobalLoad, families.IndirectLoad)
+def load_global(op: Operation, frame: Frame) -> object:
+    return _cell(op, frame).value
+
+
+@EXECUTE.model(families.GlobalStore, families.IndirectStore)
+def store_global(op: Operation, frame: Frame) -> None:
+    _cell(op, frame).value = frame[op.operands[0]]

@@ -1,0 +1,52 @@
+"""Affine expressions over integers or arrays of them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from dimopt.interp.errors import Trap
+from dimopt.interp.frame import Frame
+from dimopt.ir import AffineExpr
+from dimopt.ir.affine import Binary, Const, Dim, Symbol
+
+
+def evaluate(frame: Frame, expr: AffineExpr, dims: Sequence[Any], symbols: Sequence[Any]) -> Any:
+    match expr:
+        case Const(value):
+            return value
+        case Dim(position):
+            return dims[position]
+        case Symbol(position):
+            return symbols[position]
+    assert isinstance(expr, Binary)
+    lhs, rhs = evaluate(frame, expr.lhs, dims, symbols), evaluate(frame, expr.rhs, dims, symbols)
+    if expr.operator == "+":
+        return lhs + rhs
+    if expr.operator == "*":
+        return lhs * rhs
+    is_bad = rhs <= 0 if expr.operator == "mod" else rhs == 0
+    if is_bad is not False and np.any(is_bad):
+        if found := frame.offender(is_bad, lhs, rhs):
+            fault = "a negative modulus" if found[1] else "division by zero"
+            raise Trap(f"meets {fault}: {found[0]} {expr.operator} {found[1]}")
+        rhs = np.where(is_bad, 1, rhs)
+    if expr.operator == "mod":
+        return lhs % rhs
+    return lhs // rhs if expr.operator == "floordiv" else -(-lhs // rhs)
+
+
+def linear_form(expr: AffineExpr) -> tuple[dict[int, int], int] | None:
+    """The factor of each dim and the constant, if the expression is just their sum."""
+    match expr:
+        case Const(value):
+            return {}, value
+        case Dim(position):
+            return {position: 1}, 0
+        case Binary("*", term, Const(scale)) if form := linear_form(term):
+            return {dim: factor * scale for dim, factor in form[0].items()}, form[1] * scale
+        case Binary("+", lhs, rhs) if (a := linear_form(lhs)) and (b := linear_form(rhs)):
+            return {dim: a[0].get(dim, 0) + b[0].get(dim, 0) for dim in a[0] | b[0]}, a[1] + b[1]
+    return None

@@ -1,0 +1,122 @@
+"""What a dispatch is given from outside: push constants, and buffers of raw bytes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dimopt.interp.buffers import Allocation, Buffer
+from dimopt.interp.dtypes import dtype_of, strided
+from dimopt.interp.encoding import as_bytes, bit_width, decode, encode, is_native, regroup_mask
+from dimopt.interp.errors import Trap
+from dimopt.interp.limits import Budget
+from dimopt.interp.plans import model_of
+from dimopt.interp.tensors import Tensor, if_any, spell_shape
+from dimopt.ir import FunctionLike, Operation, Type
+
+
+class BindingUse(NamedTuple):
+    """What one op does with a binding."""
+
+    number: int
+    element: Type
+    is_writable: bool
+
+
+class BindingModel:
+    """The model of an op that opens a binding, which can be asked about it before the run."""
+
+    def __init__(self, run: Callable[..., Any], use: Callable[[Any], BindingUse]) -> None:
+        self.run = run
+        self.use = use
+
+    def __call__(self, op: Operation, frame: object) -> Any:
+        return self.run(op, frame)
+
+
+def binding_uses(function: FunctionLike) -> list[BindingUse]:
+    models = ((op, model_of(op)) for op in function.walk()[1:])
+    return [model.use(op) for op, model in models if isinstance(model, BindingModel)]
+
+
+class BindingTooSmall(Trap):
+    """The binding at `position` among the inputs has fewer than the `needed` bytes."""
+
+    def __init__(self, position: int, size: int, needed: int, what: str) -> None:
+        super().__init__(
+            f"is out of bounds: {what} needs {needed} bytes, but binding {position} has {size}"
+        )
+        self.position = position
+        self.needed = needed
+
+
+class Binding:
+    def __init__(self, position: int, given: Tensor) -> None:
+        self.position = position
+        self._given = given
+        self._bytes = as_bytes(given.data).copy()
+        self._flags = np.zeros(self._bytes.size, np.uint8)
+        self._allocation = Allocation()
+        if given.undefined is not None:
+            self._flags[...] = np.repeat(given.undefined, given.dtype.itemsize)
+            self._allocation.may_be_undefined = True
+
+    def contents(self) -> Tensor:
+        """The bytes as they are now, with the shape and the type of the array that was given."""
+        shape, dtype = self._given.shape, self._given.dtype
+        undefined = if_any(self._flags)
+        if undefined is not None:
+            undefined = regroup_mask(undefined, 8, 8 * dtype.itemsize).reshape(shape)
+        return Tensor(self._bytes.view(dtype).reshape(shape), undefined)
+
+    def subspan(self, offset: int, shape: Sequence[int], element: Type, budget: Budget) -> Buffer:
+        """The elements from byte `offset` on. An `i1` takes a byte; other narrow ones are packed."""
+        if offset < 0 or min(shape, default=0) < 0:
+            raise Trap(f"is given the offset {offset} and the shape {spell_shape(shape)}")
+        width, dtype = bit_width(element), dtype_of(element)
+        stride = width if 1 < width < 8 else max(8 * dtype.itemsize, width)
+        count = prod(shape)
+        end = offset - (-count * stride // 8)
+        if end > self._bytes.size and count:
+            what = f"{spell_shape(shape)} of {element} at offset {offset}"
+            raise BindingTooSmall(self.position, self._bytes.size, end, what)
+        raw, flags = self._bytes[offset:end], self._flags[offset:end]
+        if not count:
+            return Buffer.zeros(shape, dtype, budget)
+        if is_native(element) and dtype.itemsize <= 8:
+            flags = flags.view(f"u{dtype.itemsize}").reshape(shape)
+            return Buffer(raw.view(dtype).reshape(shape), flags, self._allocation)
+
+        data, undefined = decode(raw, element, stride), regroup_mask(flags, 8, stride)
+        unpacked = Buffer.holding(Tensor(data, if_any(undefined[: data.size])), budget)
+
+        def pack() -> None:
+            packed = encode(unpacked.data, element, stride)
+            raw[: packed.size] = packed
+            flags[: packed.size] = regroup_mask(unpacked.flags, stride, 8)
+            self._allocation.may_be_undefined |= unpacked.allocation.may_be_undefined
+
+        unpacked.allocation.after_write = pack
+        return unpacked.rearranged(lambda array: array[:count].reshape(shape))
+
+    def strided_subspan(
+        self,
+        offset: int,
+        shape: Sequence[int],
+        strides: Sequence[int],
+        element: Type,
+        budget: Budget,
+    ) -> Buffer:
+        if min(shape) <= 0:
+            return self.subspan(offset, shape, element, budget)
+        span = 1 + sum((size - 1) * stride for size, stride in zip(shape, strides, strict=True))
+        flat = self.subspan(offset, [span], element, budget)
+        return flat.rearranged(lambda a: strided(a, shape, [step * a.itemsize for step in strides]))
+
+
+class Dispatch(NamedTuple):
+    constants: Sequence[int]
+    bindings: dict[int, Binding]

@@ -1,0 +1,252 @@
+"""The walker: runs the ops of one call, and gives their models the values of their operands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from dimopt.interp.buffers import Buffer
+from dimopt.interp.dtypes import Array
+from dimopt.interp.errors import (
+    CannotRunError,
+    Divergence,
+    LimitError,
+    Origin,
+    RunError,
+    Size,
+    SizeMismatch,
+    Trap,
+)
+from dimopt.interp.limits import MAX_CALL_DEPTH
+from dimopt.interp.machine import Cell, Machine
+from dimopt.interp.plans import Step, may_run_once_for_all, model_of, plan_block, takes_lanes
+from dimopt.interp.tensors import Tensor, either, spell_shape
+from dimopt.ir import (
+    Block,
+    ContainerType,
+    FunctionLike,
+    Mixed,
+    Operation,
+    Region,
+    ShapedType,
+    Value,
+    lookup_symbol,
+)
+
+ALL_LANES: Array = np.ones((), bool)
+
+
+class Frame:
+    """The values of one call.
+
+    A model is `(op, frame) -> result`: one run-time value, or a list for any other number of
+    results, or None. A branch's model gives the block to go to and its arguments.
+    """
+
+    def __init__(self, machine: Machine, caller: Frame | None = None) -> None:
+        self.machine = machine
+        self.budget = machine.budget
+        self.values: dict[Value, Any] = {}
+        self.depth: int = caller.depth + 1 if caller else 0
+        self.lanes: Array | None = caller.lanes if caller else None
+        """While many iterations run at once, the mask of those that really reach this op."""
+        self.counters: Sequence[Tensor] = ()
+        """Those of the innermost loop nest."""
+
+    # Operands.
+
+    def __getitem__(self, value: Value) -> Any:
+        return self.values[value]
+
+    def all(self, values: Iterable[Value]) -> list[Any]:
+        return [self.values[value] for value in values]
+
+    def tensor(self, value: Value) -> Tensor:
+        """A tensor or a scalar, or a copy of what a memref holds now."""
+        found = self.values[value]
+        return found if isinstance(found, Tensor) else self.buffer(value).read()
+
+    def buffer(self, value: Value) -> Buffer:
+        found = self.values[value]
+        if not isinstance(found, Buffer):
+            raise Trap(f"uses a '{value.type}' that refers to nothing")
+        return found
+
+    def shaped(self, value: Value) -> Tensor | Buffer:
+        found = self.values[value]
+        return found if isinstance(found, Tensor) else self.buffer(value)
+
+    def defined(self, value: Tensor, role: str) -> Array:
+        """The elements of a value that decides what happens next, and so must be defined."""
+        if value.undefined is not None and self.offender(value.undefined) is not None:
+            raise Trap(f"uses an undefined value as {role}")
+        return value.data
+
+    def integer(self, entry: Mixed, role: str = "a size or an index") -> int:
+        return entry if isinstance(entry, int) else self.number(self.values[entry], role)
+
+    def number(self, scalar: Tensor, role: str) -> int:
+        """An integer that must be the same in every lane."""
+        data = self.defined(scalar, role)
+        if data.size != 1:
+            raise Divergence
+        return int(data.item())
+
+    def integers(self, entries: Iterable[Mixed]) -> list[int]:
+        return [self.integer(entry) for entry in entries]
+
+    def offender(self, is_bad: Any, *arrays: Any) -> list[Any] | None:
+        """What each array holds at the first bad element that is really reached, if any is."""
+        if self.lanes is not None and self.lanes is not ALL_LANES:
+            is_bad = is_bad & self.lanes
+        if not np.any(is_bad):
+            return None
+        is_bad, *spread = np.broadcast_arrays(is_bad, *arrays)
+        return [array.item(int(is_bad.argmax())) for array in spread]
+
+    def size(self, value: Mixed, axis: int | None = None) -> Size:
+        """An axis of a shaped value, or an integer, with where it comes from."""
+        if isinstance(value, int):
+            return Size(value)
+        found = self.values[value]
+        if axis is None:
+            return Size(self.integer(value), value, None, found.origin)
+        origin = found.origin and found.origin._replace(axis=axis)
+        return Size(found.shape[axis], value, axis, origin)
+
+    def origins(self, value: Value) -> list[Origin]:
+        """The inputs that a scalar was computed from, as far as this call shows."""
+        pending, seen, origins = [value], {value}, set()
+        while pending:
+            current = pending.pop()
+            if origin := getattr(self.values.get(current), "origin", None):
+                origins.add(origin)
+            elif current.op is not None:
+                pending += (fresh := set(current.op.operands) - seen)
+                seen |= fresh
+        return sorted(origins, key=str)
+
+    def cell(self, user: Operation, *path: str) -> Cell:
+        """The storage of the global that `user` names."""
+        declaration = lookup_symbol(user, *path)
+        if declaration is None:
+            raise CannotRunError(f"cannot be run: the file does not define @{path[-1]}")
+        return self.declare(declaration)
+
+    def declare(self, declaration: Operation) -> Cell:
+        cells = self.machine.cells
+        if declaration not in cells:
+            cells[declaration] = model_of(declaration)(declaration, self)
+        return cells[declaration]
+
+    # Running.
+
+    def call(self, function: FunctionLike, arguments: Sequence[Any]) -> list[Any]:
+        if function.is_declaration:
+            raise CannotRunError(f"cannot be run: @{function.symbol} has no body")
+        if self.depth >= MAX_CALL_DEPTH:
+            raise LimitError(f"nests calls more than {MAX_CALL_DEPTH} deep")
+        return Frame(self.machine, self).run_region(function.code, arguments)
+
+    def run_region(self, region: Region, arguments: Sequence[Any] = ()) -> list[Any]:
+        return self.run_block(region.entry, arguments)
+
+    def run_block(self, block: Block, arguments: Sequence[Any] = ()) -> list[Any]:
+        """Follows branches from `block` on, and gives the operands of the last terminator."""
+        plans = self.machine.plans
+        while True:
+            steps, terminator = plans.get(block) or plans.setdefault(block, plan_block(block))
+            self.bind(block.arguments, arguments)
+            self.run_steps(steps)
+            if terminator is None:
+                return []
+            if not terminator.successors:
+                return [self.values[value] for value in terminator.operands]
+            try:
+                self.budget.spend(1)
+                block, arguments = model_of(terminator)(terminator, self)
+            except RunError as error:
+                error.locate(terminator)
+                raise
+
+    def bind(self, values: Sequence[Value], contents: Sequence[Any]) -> None:
+        self.values.update(zip(values, contents, strict=True))
+        if self.machine.observer:
+            self._show(values)
+
+    def run_steps(self, steps: Sequence[Step]) -> None:
+        self.budget.spend(len(steps) + 1)
+        values, observer = self.values, self.machine.observer
+        for step in steps:
+            op, model, shaped, dying = step
+            try:
+                if self.lanes is not None and not takes_lanes(step):
+                    self._require_uniform(op)
+                outcome = model(op, self)
+                if type(outcome) is list:
+                    values.update(zip(op.results, outcome, strict=True))
+                elif outcome is not None:
+                    values[op.results[0]] = outcome
+                for result in shaped:
+                    self._check_shape(result)
+            except RunError as error:
+                error.locate(op)
+                raise
+            except (MemoryError, RecursionError) as error:
+                resource = "memory" if isinstance(error, MemoryError) else "stack"
+                failure = LimitError(f"needs more {resource} than this machine gives")
+                failure.locate(op)
+                raise failure from None
+            if observer:
+                self._show(op.results)
+            for value in dying:
+                del values[value]
+
+    @contextmanager
+    def iterating(self, counters: Sequence[Tensor], lanes: Array | None) -> Iterator[None]:
+        """Sets the loop counters and the lanes for the bodies that are run meanwhile."""
+        saved = self.counters, self.lanes
+        self.counters, self.lanes = counters, lanes
+        try:
+            yield
+        finally:
+            self.counters, self.lanes = saved
+
+    def _require_uniform(self, op: Operation) -> None:
+        varies = any(
+            isinstance(found := self.values[operand], Tensor)
+            and found.shape
+            and not isinstance(operand.type, ContainerType)
+            for operand in op.operands
+        )
+        if varies or self.lanes is not ALL_LANES or not may_run_once_for_all(op):
+            raise Divergence
+
+    def _check_shape(self, result: Value) -> None:
+        assert isinstance(result.type, ShapedType)
+        wanted = result.type.shape
+        shape = getattr(self.values[result], "shape", wanted)
+        if shape == wanted:
+            return
+        wrong = [
+            (axis, fixed)
+            for axis, (size, fixed) in enumerate(zip(shape, wanted, strict=False))
+            if fixed is not None and size != fixed
+        ]
+        if wrong or len(shape) != len(wanted):
+            message = f"gives a value of shape {spell_shape(shape)} the type '{result.type}'"
+            if len(shape) != len(wanted):
+                raise Trap(message)
+            raise SizeMismatch(message, self.size(result, wrong[0][0]), Size(wrong[0][1]))
+
+    def _show(self, values: Sequence[Value]) -> None:
+        assert self.machine.observer
+        for value in values:
+            found = self.values[value]
+            is_scalar = isinstance(found, Tensor) and not isinstance(value.type, ContainerType)
+            if is_scalar and self.lanes is not None and self.lanes is not ALL_LANES:
+                found = Tensor(found.data, either([found.undefined, ~self.lanes]))
+            self.machine.observer(value, found)

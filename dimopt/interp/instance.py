@@ -1,0 +1,152 @@
+"""A module that is ready to be called, and how arrays become its arguments and come back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from dimopt.interp.arguments import Signature, as_tensor, bind_argument
+from dimopt.interp.bindings import Binding, Dispatch
+from dimopt.interp.buffers import Buffer
+from dimopt.interp.errors import CannotRunError, RunError
+from dimopt.interp.frame import Frame
+from dimopt.interp.limits import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STEPS, Budget
+from dimopt.interp.machine import HANDLE, Machine, Observer, Provider
+from dimopt.interp.nest import points
+from dimopt.interp.tensors import Tensor
+from dimopt.ir import EXECUTE, Block, FunctionLike, Operation, UsageError, functions_in
+from dimopt.ir.diagnostics import suggestion
+from dimopt.ir.limits import make_room_for_nesting
+
+
+class Instance:
+    """One module's run-time state. Its globals last from call to call.
+
+    The IR must not change while the instance is in use.
+
+    - `ordered`: reduce in the order of the source, so that results can be compared by bits.
+    - `vectorize`: if False, run each loop nest one iteration at a time, as a reference.
+    - `provider`: gives the data of elided resources and of external parameters.
+    - `observer`: is called with each `Value` and its run-time value.
+    """
+
+    def __init__(
+        self,
+        module: Operation,
+        *,
+        ordered: bool = False,
+        vectorize: bool = True,
+        max_memory: int = DEFAULT_MAX_MEMORY,
+        max_steps: int = DEFAULT_MAX_STEPS,
+        provider: Provider | None = None,
+        observer: Observer | None = None,
+    ) -> None:
+        make_room_for_nesting()
+        self.module = module
+        self._machine = Machine(
+            Budget(max_memory, max_steps),
+            ordered=ordered,
+            vectorize=vectorize,
+            provider=provider,
+            observer=observer,
+        )
+        self._initialized: set[Block] = set()
+
+    def function(self, name: str | None = None) -> FunctionLike:
+        """By its name, however deeply nested. With none: `main`, or the only public function."""
+        functions = [function for function in functions_in(self.module) if function.symbol]
+        names = [function.symbol or "" for function in functions]
+        wanted = "main" if name is None else name.removeprefix("@")
+        if wanted in names:
+            namesakes = [function for function in functions if function.symbol == wanted]
+            return min(namesakes, key=lambda function: len([*function.ancestors()]))
+        if name is not None:
+            raise UsageError(f"there is no function '{wanted}'{suggestion(wanted, names)}")
+        candidates = [function for function in functions if function.is_public] or functions
+        if len(candidates) != 1:
+            choice = f"choose one of {', '.join(names[:20])}" if names else "the file has none"
+            raise UsageError(f"which function is to be run? {choice}")
+        return candidates[0]
+
+    def call(
+        self,
+        function: FunctionLike | str | None,
+        inputs: Sequence[Any] = (),
+        constants: Sequence[int] = (),
+        workgroups: Sequence[int] = (1, 1, 1),
+    ) -> list[Tensor]:
+        """The results, then the memref arguments' contents, then the writable bindings'.
+
+        `inputs` are arrays, numbers or `Tensor`s: the arguments that take data, and then the
+        bindings. They are never changed. A dispatch is run once for each of its `workgroups`.
+        """
+        if not isinstance(function, FunctionLike):
+            function = self.function(function)
+        machine = self._machine
+        machine.budget.steps_left = machine.budget.max_steps
+        try:
+            with np.errstate(all="ignore"):
+                return self._call(function, inputs, constants, workgroups)
+        except RunError as error:
+            error.locate(function)
+            raise
+        finally:
+            machine.dispatch, machine.ids = None, {}
+
+    def _call(
+        self,
+        function: FunctionLike,
+        inputs: Sequence[Any],
+        constants: Sequence[int],
+        workgroups: Sequence[int],
+    ) -> list[Tensor]:
+        machine, signature = self._machine, Signature(function)
+        places = signature.place_bindings(len(inputs))
+        given = dict(zip(signature.data_arguments, inputs, strict=False))
+        arguments = [
+            bind_argument(each, given[each], machine.budget) if each in given else HANDLE
+            for each in function.code.entry.arguments
+        ]
+        bindings = {
+            number: Binding(place, as_tensor(inputs[len(given) + place]))
+            for number, place in places.items()
+        }
+        frame = Frame(machine)
+        self._initialize(function, frame)
+        machine.dispatch = Dispatch(constants, bindings)
+        results: list[Any] = []
+        for z, y, x in points([*map(range, reversed(workgroups))]):
+            machine.ids = {
+                "workgroup_id": (x, y, z),
+                "workgroup_count": workgroups,
+                "workgroup_size": (1, 1, 1),
+            }
+            results = frame.call(function, arguments)
+        results += [argument for argument in arguments if isinstance(argument, Buffer)]
+        results += [bindings[number].contents() for number in signature.writable_bindings]
+        return [_exported(result) for result in results if result is not HANDLE]
+
+    def _initialize(self, function: FunctionLike, frame: Frame) -> None:
+        """Declares the globals beside `function` and runs the initializers, in order, once."""
+        table = function.parent
+        if table is None or table in self._initialized:
+            return
+        self._initialized.add(table)
+        for op in table.ops:
+            try:
+                if isinstance(op, FunctionLike):
+                    if op.symbol is None:
+                        frame.call(op, ())
+                elif "sym_name" in op.attributes and EXECUTE.of(op):
+                    frame.declare(op)
+            except RunError as error:
+                error.locate(op)
+                raise
+
+
+def _exported(result: Any) -> Tensor:
+    if not isinstance(result, Tensor | Buffer):
+        raise CannotRunError("returns a value that is not made of numbers")
+    return result.read()

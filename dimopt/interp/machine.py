@@ -1,0 +1,142 @@
+"""The state of one module while it runs: its settings, its globals and its constants."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from dimopt.interp.dtypes import Array, dtype_of
+from dimopt.interp.encoding import decode
+from dimopt.interp.errors import CannotRunError
+from dimopt.interp.limits import Budget
+from dimopt.interp.tensors import Tensor
+from dimopt.ir import (
+    Attribute,
+    Block,
+    DenseAttr,
+    DenseResourceAttr,
+    FloatAttr,
+    IntegerAttr,
+    OpaqueAttr,
+    Operation,
+    ShapedType,
+    Type,
+    Value,
+    attribute_type,
+    element_type,
+)
+from dimopt.ir.dense import scalar_bytes
+
+if TYPE_CHECKING:
+    from dimopt.interp.bindings import Dispatch
+    from dimopt.interp.plans import Plan
+
+Provider = Callable[[str, Type], Array | None]
+"""Given the name and the type of data that the file does not hold, its elements, or None."""
+
+Observer = Callable[[Value, Any], None]
+"""Is shown each value as it is computed."""
+
+
+class Cell:
+    """A global's storage, and the pointer to it. Its first value is made when first read."""
+
+    def __init__(self, initial: Callable[[], Any]) -> None:
+        self._initial = initial
+
+    @cached_property
+    def value(self) -> Any:
+        return self._initial()
+
+
+class Handle:
+    """A fence, a device or another object that a run on one thread has no need to look into."""
+
+    def __repr__(self) -> str:
+        return "(handle)"
+
+
+HANDLE = Handle()
+
+
+class Machine:
+    def __init__(
+        self,
+        budget: Budget,
+        *,
+        ordered: bool,
+        vectorize: bool,
+        provider: Provider | None,
+        observer: Observer | None,
+    ) -> None:
+        self.budget = budget
+        self.ordered = ordered
+        self.vectorize = vectorize
+        self.provider = provider
+        self.observer = observer
+        self.cells: dict[Operation, Cell] = {}
+        self.plans: dict[Block, Plan] = {}
+        self.prepared: dict[Operation, Any] = {}
+        """What a model has worked out about an op, kept for the next time that it runs."""
+        self.dispatch: Dispatch | None = None
+        self.ids: dict[str, Sequence[int]] = {}
+        """Where the running thread is in its grid, by the name of each coordinate."""
+        self._constants: dict[tuple[Attribute, Type | None], Tensor] = {}
+
+    def constant(self, attribute: Attribute, type_: Type | None = None) -> Tensor:
+        """The value of an attribute. `type_` is for one that has no type of its own."""
+        known = self._constants.get((attribute, type_))
+        if known is None:
+            known = self._decode(attribute, attribute_type(attribute) or type_)
+            self._constants[attribute, type_] = known
+        return known
+
+    def zero(self, type_: Type) -> Tensor:
+        """A value of all zeros, whose dynamic axes are empty."""
+        dtype, shape = dtype_of(element_type(type_)), _smallest_shape(type_)
+        self.budget.admit(shape, dtype)
+        return Tensor(np.zeros((), dtype)).broadcast(shape)
+
+    def _decode(self, attribute: Attribute, type_: Type | None) -> Tensor:
+        if type_ is None:
+            raise CannotRunError(f"cannot be run: {attribute} has no run-time value")
+        element, shape = element_type(type_), _smallest_shape(type_)
+        blank = self.zero(type_)
+        match attribute:
+            case IntegerAttr() | FloatAttr():
+                raw = scalar_bytes(attribute)
+            case DenseAttr(raw):
+                pass
+            case DenseResourceAttr(resource) if resource.data is not None:
+                raw = resource.data
+            case DenseResourceAttr(resource):
+                return self._provided(resource.name, type_, blank)
+            case OpaqueAttr(name) if "parameter" in name:
+                return self._provided(attribute.text.replace('"', ""), type_, blank)
+            case OpaqueAttr("#ub.poison" | "#util.uninitialized"):
+                return Tensor.poison(shape, blank.dtype)
+            case OpaqueAttr("#util.byte_pattern") if attribute.text.strip().isdecimal():
+                raw = bytes([int(attribute.text) & 0xFF]) * blank.dtype.itemsize
+            case _:
+                raise CannotRunError(f"cannot be run: {str(attribute)[:80]} has no run-time value")
+        elements = decode(np.frombuffer(raw, np.uint8), element)
+        if elements.size == blank.data.size:
+            return Tensor(elements.reshape(shape))
+        if elements.size != 1 or isinstance(attribute, DenseResourceAttr):
+            raise CannotRunError(f"has {len(raw)} bytes of data, which do not make a '{type_}'")
+        return Tensor(elements.reshape(())).broadcast(shape)
+
+    def _provided(self, name: str, type_: Type, blank: Tensor) -> Tensor:
+        data = self.provider(name, type_) if self.provider else None
+        if data is None:
+            raise CannotRunError(f"needs the data of '{name}', which is not in the file")
+        if data.shape != blank.shape or data.dtype != blank.dtype:
+            raise CannotRunError(f"needs a '{type_}' for '{name}', not {data.dtype}{[*data.shape]}")
+        return Tensor(data)
+
+
+def _smallest_shape(type_: Type) -> tuple[int, ...]:
+    return tuple(size or 0 for size in type_.shape) if isinstance(type_, ShapedType) else ()
