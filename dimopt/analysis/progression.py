@@ -79,6 +79,15 @@ class Progression(NamedTuple):
     def ceil_divided(self, by: Progression) -> Progression:
         return self.negated().floor_divided(by).negated()
 
+    def exact_quotients(self, by: int) -> Progression | None:
+        """The numbers whose product with `by`, which is not 0, is a member."""
+        multiples = self.congruent_to(abs(by), 0)
+        return multiples and multiples.floor_divided(exactly(by))
+
+    def congruent_to(self, modulus: int, residue: int) -> Progression | None:
+        allowed = between(self.low, self.high, modulus, residue)
+        return allowed and self.meet(allowed)
+
     def modulo(self, by: Progression) -> Progression:
         """The remainder in `[0, by)`. The members of `by` must be positive."""
         if self.low >= 0 and self.high < by.low:
@@ -106,7 +115,7 @@ def exactly(value: int) -> Progression:
 
 
 def between(low: int, high: int, modulus: int = 1, residue: int = 0) -> Progression | None:
-    """The numbers in `[low, high]` that are `residue` mod `modulus`; just `residue` if that is 0."""
+    """Those in `[low, high]` that are `residue` mod `modulus`; just `residue` if that is 0."""
     if not modulus:
         return exactly(residue) if low <= residue <= high else None
     low += (residue - low) % modulus

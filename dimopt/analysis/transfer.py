@@ -6,11 +6,12 @@ input for which the op is undefined or poison (a zero divisor, a broken `nsw`) a
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from math import gcd
 from operator import and_, or_, xor
 
-from dimopt.analysis.lattice import IntFacts, from_signed, from_unsigned, unknown, wrapped
+from dimopt.analysis.lattice import IntFacts, congruent, from_signed, from_unsigned, wrapped
 from dimopt.analysis.progression import Progression, between, exactly
 
 Exact = Callable[[Progression, Progression], Progression]
@@ -157,12 +158,24 @@ def resize(read: Reading, width: int, a: IntFacts) -> IntFacts:
     return wrapped(width, read(a))
 
 
+def _fit(read: Reading, width: int, pieces: Iterable[Progression | None]) -> IntFacts | None:
+    return (from_signed if read is signed else from_unsigned)(width, pieces)
+
+
+def fits(read: Reading, width: int, facts: IntFacts) -> bool:
+    """Whether a cast to `width` bits loses nothing."""
+    if read is unsigned:
+        return facts.umax < 1 << width
+    return -(1 << width - 1) <= facts.smin and facts.smax < 1 << width - 1
+
+
+# What an op's result says of its operands.
+
+
 def before_resize(read: Reading, result: IntFacts, source: IntFacts) -> IntFacts | None:
-    """What the result of `resize` says of its source, which is all of it if no bit was lost."""
-    fit = from_signed if read is signed else from_unsigned
-    if all(piece in read(fit(result.width, [piece]) or unknown(0)) for piece in read(source)):
-        return fit(source.width, read(result))
-    return None
+    if fits(read, result.width, source):
+        return _fit(read, source.width, read(result))
+    return congruent(source.width, gcd(result.modulus, 1 << result.width), result.residue)
 
 
 def before_remainder(
@@ -171,14 +184,32 @@ def before_remainder(
     """A remainder is congruent to its dividend."""
     modulus = (divisor.signed if read is signed else divisor.unsigned).divisor
     kept = [
-        with_congruence(piece, remainder.plus(Progression(0, modulus, modulus)))
+        piece.congruent_to(gcd(modulus, remainder.step), remainder.low)
         for piece in read(dividend)
         for remainder in read(result)
     ]
-    return (from_signed if read is signed else from_unsigned)(dividend.width, kept)
+    return _fit(read, dividend.width, kept)
 
 
-def with_congruence(piece: Progression, like: Progression) -> Progression | None:
-    """The members of `piece` that have the congruence of `like`, whatever its range."""
-    allowed = between(piece.low, piece.high, like.step, like.low)
-    return allowed and piece.meet(allowed)
+def before_multiply(result: IntFacts, factor: IntFacts, scale: IntFacts) -> IntFacts | None:
+    """A product with a constant can be undone if it did not wrap."""
+    low, high, _ = factor.signed.times(scale.signed)
+    half = 1 << result.width >> 1
+    if not scale.constant or low < -half or high >= half:
+        return None
+    return from_signed(result.width, [p.exact_quotients(scale.constant) for p in signed(result)])
+
+
+def before_and(result: IntFacts, value: IntFacts, other: IntFacts) -> IntFacts | None:
+    """A mask of low bits takes a remainder, and a result of all ones needs all ones."""
+    if result.constant == -1:
+        return result
+    mask = other.constant
+    if mask is None or mask < 0 or mask & (mask + 1):
+        return None
+    return congruent(value.width, gcd(result.modulus, mask + 1), result.residue)
+
+
+def is_within_mask(value: IntFacts, mask: IntFacts) -> bool:
+    """Whether `value & mask` is always `value`."""
+    return not any(_bits(a)[1] & ~_bits(b)[0] for a in unsigned(value) for b in unsigned(mask))

@@ -7,6 +7,7 @@ undefined behaviour. The order of its statements does not matter, and facts flow
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from dimopt.analysis.facts.merge import Arrival, Finding, Merge
@@ -14,7 +15,7 @@ from dimopt.analysis.facts.network import Cell, Network, Sample
 from dimopt.analysis.facts.rules import Backward, Derivation, Equality, Forward, Stretch
 from dimopt.analysis.facts.terms import Term, evident, sizes_of, terms_of
 from dimopt.analysis.lattice import ALWAYS, NEVER, IntFacts
-from dimopt.ir import Operation, Region, Value
+from dimopt.ir import PURE, Operation, Region, Value
 
 if TYPE_CHECKING:
     from dimopt.analysis.facts.program import Program
@@ -43,7 +44,8 @@ class Known:
         """The op whose model is running."""
         self.network = Network()
         self.stretch = Stretch(self.network)
-        self.residues: dict[Value, Residue] = {}
+        self.residues: dict[Term, tuple[Term, Residue]] = {}
+        """Each with its base."""
         self.conditions: dict[Operation, Value] = {}
         """Of the branches that take their first successor just if an `i1` is true."""
         self._invariants: dict[Operation, Merge] = {}
@@ -154,6 +156,15 @@ class Known:
         time = self.network.snapshot()
         return [Sample(cell, time) for cell in cells]
 
+    def yielded(self, targets: Sequence[Value], terminator: Operation) -> Arrival:
+        """What a terminator brings to `targets`, which is anything if it is no known yield."""
+        is_yield = PURE in terminator.traits and len(terminator.operands) == len(targets)
+        if is_yield:
+            return self.sample(terminator.operands, targets)
+        return [
+            Sample(Cell(len(self.network.cells), evident(term)), 0) for term in terms_of(targets)
+        ]
+
     def adopt(self, terms: Sequence[Term], findings: Sequence[Finding]) -> None:
         for term, (facts, origin) in zip(terms, findings, strict=True):
             self.network.narrow(self.cell(term), facts, origin or self.op.location)
@@ -174,7 +185,7 @@ class Known:
         results = self.op.results
         arrivals: list[Arrival] = []
         for region, enter, is_possible in branches:
-            yielded = self.visit(region, enter, lambda end: self.sample(end.operands, results))
+            yielded = self.visit(region, enter, partial(self.yielded, results))
             arrivals += yielded if is_possible else ()
         if arrivals:
             self.receive(results, Merge(arrivals))
@@ -204,11 +215,13 @@ class Known:
         """The op repeats its region, at least once if it `runs`. Call it through `later`."""
         op = self.op
 
+        def enter_body(invariant: Merge) -> None:
+            self.receive(carried, invariant)
+            enter()
+
         def trip(invariant: Merge) -> list[Arrival]:
             return self.visit(
-                op.regions[0],
-                lambda: (self.receive(carried, invariant), enter()),
-                lambda end: self.sample(end.operands, carried),
+                op.regions[0], partial(enter_body, invariant), partial(self.yielded, carried)
             )
 
         invariant, yielded = self.iterate(inits, carried, trip)

@@ -37,9 +37,9 @@ class State(NamedTuple):
 class Cell:
     __slots__ = ("number", "state", "states", "times")
 
-    def __init__(self, number: int, facts: IntFacts, origin: Location | None) -> None:
+    def __init__(self, number: int, facts: IntFacts) -> None:
         self.number = number
-        self.state = State(facts, origin, 0, (), self, 1, None)
+        self.state = State(facts, None, 0, (), self, 1, None)
         self.states = [self.state]
         self.times = [-1]
 
@@ -81,7 +81,7 @@ class Network:
     def cell(self, term: Term) -> Cell:
         cell = self.cells.get(term)
         if cell is None:
-            cell = self.cells[term] = Cell(len(self.cells), evident(term), None)
+            cell = self.cells[term] = Cell(len(self.cells), evident(term))
         return cell
 
     def narrow(self, cell: Cell, facts: IntFacts | None, origin: Location | None) -> None:

@@ -155,7 +155,9 @@ class Program:
             context = None
         if context not in summaries:
             summaries[context] = None  # What a recursive call finds.
-            summaries[context] = _summarize(callee, Walker(self, callee, given if context else None))
+            summaries[context] = _summarize(
+                callee, Walker(self, callee, given if context else None)
+            )
         if summary := summaries[context]:
             known.adopt(terms, summary.findings)
             for a, b in summary.equalities:

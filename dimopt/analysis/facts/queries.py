@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Self
+
 from dimopt.analysis.facts.merge import Finding
 from dimopt.analysis.facts.program import Program, unit_of
 from dimopt.analysis.facts.terms import Term, evident, size_of
@@ -18,6 +21,11 @@ class Facts:
 
     def __init__(self, root: Operation) -> None:
         self._program = Program(root)
+
+    @classmethod
+    def around(cls, ops: Sequence[Operation]) -> Self:
+        """The facts of the whole file that holds `ops`, which must not be empty."""
+        return cls([ops[0], *ops[0].ancestors()][-1])
 
     def __getitem__(self, value: Value) -> IntFacts:
         """What holds of an integer wherever it is defined."""

@@ -39,7 +39,7 @@ class Walker(Known):
     def sample_at(self, op: Operation, term: Term) -> Sample | None:
         """None for an op that cannot be reached, or that was made after the analysis."""
         stretch = self._stretches.get(op)
-        return stretch and Sample(self.network.cell(term), stretch.time)
+        return Sample(self.network.cell(term), stretch.time) if stretch else None
 
     def finding_at(self, op: Operation, term: Term) -> Finding:
         sample = self.sample_at(op, term)
@@ -62,7 +62,7 @@ class Walker(Known):
             outcomes = _Graph(self, region, leave).solve(enter)
         else:
             self.run_block(region.entry, enter)
-            outcomes = [region.entry.last and leave(region.entry.last)]
+            outcomes = [leave(end)] if (end := region.entry.last) else []
         self.program.depth -= 1
         self.op, self.stretch = op, outer
         self.network.roll_back(mark)

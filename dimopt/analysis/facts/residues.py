@@ -1,0 +1,70 @@
+"""Congruences between two integers, which tell that `n + (16 - n % 16)` is a multiple of 16.
+
+Padding up to a multiple is always written in some such way, and no fact about one value alone
+shows it: the padding is arbitrary, but it is `-n` modulo 16.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import gcd
+from typing import TYPE_CHECKING, NamedTuple
+
+from dimopt.analysis.facts.terms import Term
+from dimopt.analysis.lattice import from_signed
+from dimopt.analysis.progression import Progression, between
+
+if TYPE_CHECKING:
+    from dimopt.analysis.facts.known import Known
+
+
+class Residue(NamedTuple):
+    """`factor * base + offset` modulo `modulus`, for some base. A modulus of 0 means exactly."""
+
+    factor: int
+    offset: int
+    modulus: int
+
+    @classmethod
+    def of(cls, values: Progression) -> Residue:
+        return cls(0, values.low, values.step)
+
+    def plus(self, other: Residue) -> Residue:
+        modulus = gcd(self.modulus, other.modulus)
+        return Residue(self.factor + other.factor, self.offset + other.offset, modulus)
+
+    def times(self, scale: int) -> Residue:
+        return Residue(self.factor * scale, self.offset * scale, abs(self.modulus * scale))
+
+    def modulo(self, modulus: int) -> Residue:
+        return Residue(self.factor, self.offset, gcd(self.modulus, modulus))
+
+
+class Residues:
+    """Those of an op's operands, all in terms of one base."""
+
+    def __init__(self, known: Known, operands: Sequence[Term]) -> None:
+        self._known = known
+        related = (known.residues[term][0] for term in operands if term in known.residues)
+        # With nothing to go on, the operand of which least is known stays symbolic.
+        self._base = next(related, None) or min(
+            operands, key=lambda term: known[term].modulus or float("inf")
+        )
+
+    def __getitem__(self, term: Term) -> Residue:
+        known = self._known
+        if known.are_equal(term, self._base):
+            return Residue(1, 0, 0)
+        if (related := known.residues.get(term)) and known.are_equal(related[0], self._base):
+            return related[1]
+        return Residue.of(known[term].signed)
+
+    def record(self, target: Term, residue: Residue) -> None:
+        known = self._known
+        known.residues.pop(target, None)
+        factor, offset, modulus = residue
+        if modulus > 1 and factor % modulus:
+            known.residues[target] = self._base, residue
+        elif modulus > 1 or factor == modulus == 0:
+            width, (low, high, _) = known[target].width, known[target].signed
+            known.bound(target, from_signed(width, [between(low, high, modulus, offset)]))

@@ -1,0 +1,12 @@
+"""A tensor has the sizes of the buffer that it is read from or written to."""
+
+from __future__ import annotations
+
+from dimopt.analysis.facts import Known
+from dimopt.dialects.iree_codegen.ops import LoadFromBufferOp, StoreToBufferOp
+from dimopt.ir import FACTS
+
+
+@FACTS.model(LoadFromBufferOp, StoreToBufferOp)
+def transfer(op: LoadFromBufferOp | StoreToBufferOp, known: Known) -> None:
+    known.same_shape((op.tensor, op.buffer))

@@ -1,0 +1,51 @@
+"""The sizes that the operands of these ops must share. Attention's come from its loops."""
+
+from __future__ import annotations
+
+from dimopt.analysis.facts import Known, sizes_of
+from dimopt.dialects.iree_linalg_ext.attention import IndexOp
+from dimopt.dialects.iree_linalg_ext.indexed import GatherOp, ScatterOp
+from dimopt.dialects.iree_linalg_ext.ordered import ArgCompareOp, ScanOp, SortOp
+from dimopt.dialects.linalg.facts import counts_loop
+from dimopt.dialects.tensor.facts import sized_results
+from dimopt.ir import FACTS, Value
+
+
+@FACTS.model(IndexOp)
+def index(op: IndexOp, known: Known) -> None:
+    counts_loop(op, op.dim, known)
+
+
+def _reduces(known: Known, whole: Value, axis: int, reduced: Value) -> None:
+    sizes = sizes_of(whole)
+    known.has_sizes(reduced, sizes[:axis] + sizes[axis + 1 :])
+
+
+@FACTS.model(ScanOp)
+def scan(op: ScanOp, known: Known) -> None:
+    sized_results(op, known)
+    known.same_shape((op.input, op.output))
+    _reduces(known, op.input, op.dimension, op.accumulator)
+
+
+@FACTS.model(SortOp)
+def sort(op: SortOp, known: Known) -> None:
+    sized_results(op, known)
+    known.same_shape(op.operands)
+
+
+@FACTS.model(ArgCompareOp)
+def arg_compare(op: ArgCompareOp, known: Known) -> None:
+    sized_results(op, known)
+    known.same_shape(filter(None, (op.input_value, op.input_index)))
+    for output in op.outs:
+        _reduces(known, op.input_value, op.dimension, output)
+
+
+@FACTS.model(GatherOp, ScatterOp)
+def indexed(op: GatherOp | ScatterOp, known: Known) -> None:
+    sized_results(op, known)
+    batch = sizes_of(op.slices)[: op.batch_rank]
+    for rows in filter(None, (op.indices, op.mask)):
+        for a, b in zip(batch, sizes_of(rows), strict=False):
+            known.equal(a, b)

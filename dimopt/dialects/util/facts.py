@@ -1,0 +1,64 @@
+"""Assumptions, barriers, and loads of globals, whichever dialect spells those."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from dimopt.analysis.facts import Known, is_tracked, terms_of
+from dimopt.analysis.lattice import IntFacts, from_unsigned
+from dimopt.analysis.progression import Progression, between
+from dimopt.dialects.tensor.facts import keeps_element_count, sized_results
+from dimopt.dialects.util.assume import AssumeIntOp, Assumption
+from dimopt.dialects.util.dims import ReinterpretOp
+from dimopt.dialects.util.families import GlobalAccess, GlobalLoad, IndirectLoad
+from dimopt.dialects.util.ops import OptimizationBarrierOp
+from dimopt.dialects.util.stores import find_variables
+from dimopt.ir import FACTS, Operation, ShapedType, Value, join_mixed
+
+
+def _allowed(assumption: Assumption, width: int) -> Progression | None:
+    umin, umax, udiv = assumption
+    return between(umin or 0, (1 << width) - 1 if umax is None else umax, udiv or 1)
+
+
+def assumed_facts(op: AssumeIntOp, index: int, width: int) -> IntFacts | None:
+    """The rows are alternatives, so only what they have in common is known."""
+    return from_unsigned(width, [_allowed(row, width) for row in op.alternatives(index)])
+
+
+@FACTS.model(AssumeIntOp)
+def assumption(op: AssumeIntOp, known: Known) -> None:
+    for index, (value, result) in enumerate(zip(op.operands, op.results, strict=True)):
+        if is_tracked(value.type):
+            known.equal(result, value)
+            known.bound(result, assumed_facts(op, index, known[value].width))
+
+
+@FACTS.model(OptimizationBarrierOp)
+def barrier(op: Operation, known: Known) -> None:
+    """Nothing passes through it, but unlike an op with unknown effects, it is sure to return."""
+
+
+@FACTS.model(GlobalLoad, IndirectLoad)
+def load(op: GlobalLoad | IndirectLoad, known: Known) -> None:
+    terms = terms_of(op.results)
+    access = op if isinstance(op, GlobalLoad) else op.pointer.op
+    variable = access.target() if terms and isinstance(access, GlobalAccess) else None
+    if variable and variable.global_type is op.result.type:
+        contents = known.program.contents(variable, find_variables)
+        if contents:
+            known.adopt(terms, contents)
+
+
+@FACTS.model(ReinterpretOp)
+def reinterpret(op: ReinterpretOp, known: Known) -> None:
+    sized_results(op, known)
+    has_listed_sizes(known, op.source, op.source_dims)
+    if op.source.type.element is op.result.type.element:
+        keeps_element_count(known, op.source, op.result)
+
+
+def has_listed_sizes(known: Known, value: Value[ShapedType], dims: Sequence[Value]) -> None:
+    """`dims` has a value for each `?`."""
+    if len(dims) == len(value.type.dynamic_axes):
+        known.has_sizes(value, join_mixed(value.type.shape, dims))

@@ -1,0 +1,84 @@
+"""The `assume-dims` pass."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from dimopt.analysis.progression import between
+from dimopt.ir import FunctionLike, UsageError
+from dimopt.ir.diagnostics import suggestion
+from dimopt.passes.base import Context, FunctionPass, Option, integer
+from dimopt.transforms.assume import Claim, state_claim
+
+_FORMS = ("auto", "assert", "assume")
+
+
+def _at_least(least: int) -> Callable[[str], int | None]:
+    def parse(text: str) -> int:
+        if (value := integer(text)) < least:
+            raise ValueError(f"it takes an integer of at least {least}")
+        return value
+
+    return parse
+
+
+def _form(text: str) -> str:
+    if text not in _FORMS:
+        raise ValueError(f"it takes one of {', '.join(_FORMS)}")
+    return text
+
+
+class AssumeDims(FunctionPass):
+    """States a range and a divisor for an axis of an argument, or for an integer argument.
+
+    The argument may be a tensor, a memref, a `!hal.buffer_view` that the function imports, or an
+    integer, which is read as unsigned. For several facts, give the pass several times.
+
+    In a `func.func` the fact is written as `cf.assert`s, so that stock `mlir-opt` still reads the
+    file and a wrong input stops the run. In a `util.func` it is written as IREE's exporter does,
+    with `util.assume.int` and `flow.tensor.tie_shape`.
+
+    ```mlir
+    // options: argument=0 axis=0 multiple-of=16 max=4096
+    func.func @main(%x: tensor<?x4xf32>) -> tensor<?x4xf32> {
+      %twice = arith.addf %x, %x : tensor<?x4xf32>
+      return %twice : tensor<?x4xf32>
+    }
+    ```
+    """
+
+    keeps_meaning = False
+
+    function = Option(
+        str, "", "The function's name. By default `main`, or else the only public one."
+    )
+    argument = Option(_at_least(0), None, "The argument's position. By default 0.")
+    axis = Option(_at_least(0), None, "The axis. By default, the argument's only dynamic one.")
+    multiple_of = Option(_at_least(1), None, "A divisor of the size.")
+    min = Option(_at_least(0), None, "The least that the size can be.")
+    max = Option(_at_least(0), None, "The most that the size can be.")
+    form = Option(_form, "auto", "`assert`, `assume`, or `auto` to choose by the kind of function.")
+
+    def run(self, targets: Sequence[FunctionLike], context: Context) -> None:
+        claim = Claim(self.min, self.max, self.multiple_of)
+        if claim == (None, None, None):
+            raise UsageError("it needs at least one of multiple-of, min and max")
+        if self.max is not None and not between(self.min or 0, self.max, self.multiple_of or 1):
+            raise UsageError(f"no size is {claim}")
+        function = self._chosen(targets)
+        form = self.form
+        if form == "auto":
+            form = "assume" if function.name == "util.func" else "assert"
+        subject = state_claim(function, self.argument or 0, self.axis, claim, form == "assume")
+        context.explain(function.location, f"{subject} is taken to be {claim}")
+
+    def _chosen(self, functions: Sequence[FunctionLike]) -> FunctionLike:
+        named = {function.symbol: function for function in functions[::-1] if function.symbol}
+        wanted = self.function.removeprefix("@") or "main"
+        public = [function for function in functions if function.is_public]
+        if wanted in named:
+            return named[wanted]
+        if not self.function and len(public) == 1:
+            return public[0]
+        hint = suggestion(wanted, named) or "; name one with function=NAME"
+        raise UsageError(f"there is no function @{wanted} with a body{hint}")
