@@ -84,7 +84,9 @@ class AssumedOperands(Directive):
         numbers: dict[str, int] = {}
 
         def entry() -> None:
-            key = parser.keyword(*[key for key in Assumption._fields if key not in numbers] or ">")
+            if parser.peek() in numbers:
+                raise parser.error(f"duplicate key '{parser.peek()}'")
+            key = parser.keyword(*Assumption._fields)
             parser.expect("=")
             numbers[key] = parser.integer(65) % _LIMIT
 

@@ -1,4 +1,4 @@
-"""The variables of 2021 as the `util.global` of every later era."""
+"""Globals across eras. The variables of 2021 become the `util.global` of all later ones."""
 
 from __future__ import annotations
 
@@ -37,6 +37,15 @@ def access_of_global(op: Operation, era: Era) -> None:
         if "variable" in op.attributes:
             op.attributes["global"] = op.attributes.pop("variable")
         respell(op, next(new for old, new in _SUCCESSORS.items() if isinstance(op, old)))
+
+
+@CONVERT.model(util.GlobalStoreOp)
+def store_to_immutable(op: util.GlobalStoreOp, era: Era) -> None:
+    target = op.target() if era is Era.MLIR19 else None
+    if target and not target.is_mutable and not op.enclosing(util.InitializerOp):
+        raise op.error(
+            "cannot be written in mlir19, where only an initializer may set an immutable global"
+        )
 
 
 @CONVERT.model(VariableLike)

@@ -38,9 +38,8 @@ class Written(IntEnum):
 class GlobalLike(Operation):
     """A named value that outlives calls.
 
-    Globals are set up in the order of the text: from `initial_value`, from a call of the function
-    `initializer`, or by the initializer ops among them. One that is given nothing starts as zero,
-    with each dynamic size 0.
+    It starts as its `initial_value`, or else as zero with each dynamic size 0. Then `initializer`
+    functions and initializer ops run, in the order of the text.
     """
 
     sym_name = Attr(SYMBOL_NAME)

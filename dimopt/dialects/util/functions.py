@@ -48,7 +48,7 @@ class TiedResults(Operation):
 def _read_tied_results(
     parser: OpParser, draft: Draft, inputs: Sequence[Use], input_types: Sequence[Type]
 ) -> tuple[list[Type], list[dict[str, Attribute]]]:
-    """What follows the arrow: `t`, `%a`, `%a as t`, or a list of those with their attributes."""
+    """What follows the arrow: `t`, `%a`, `%a as t`, or a list of those, maybe with attributes."""
     names = [parser.words[use] for use in inputs[: len(input_types)]]
     ties: list[int] = []
     attributes: list[dict[str, Attribute]] = []
@@ -67,7 +67,8 @@ def _read_tied_results(
         attributes.append(parser.dictionary())
         return type_
 
-    types = parser.bracketed("(", listed_result) if parser.peek() == "(" else [result()]
+    is_enclosed = parser.peek() == "("
+    types = parser.bracketed("(", listed_result) if is_enclosed else parser.separated(result)
     if any(tie != _UNTIED for tie in ties):
         draft.set("tied_operands", ties)
     return types, attributes
