@@ -1,0 +1,29 @@
+// RUN: dimopt %s --split-input-file --verify-diagnostics
+
+// expected-error @below {{region should have no arguments}}
+module {
+^entry(%x: i8):
+}
+
+// -----
+
+// expected-error @below {{can only contain attributes with dialect-prefixed names}}
+module attributes {plain} {}
+
+// -----
+
+// expected-error @below {{expects region #0 to have 0 or 1 blocks}}
+module {
+^a:
+^b:
+}
+
+// -----
+
+// expected-error @below {{region #0 ('body') must not be empty}}
+"builtin.module"() ({}) : () -> ()
+
+// -----
+
+// expected-error @below {{expected at least one result}}
+"builtin.unrealized_conversion_cast"() : () -> ()
