@@ -114,4 +114,7 @@ class ApplyRegisteredPassOp(ConsumingOp, name="transform.apply_registered_pass")
             if (number := option_operand(leaf)) is not None
         ]
         if sorted(numbers) != [*range(len(self.dynamic_options))]:
-            raise self.error("expects each param operand to stand for one value in the options")
+            raise self.error(
+                "a param operand does not have a corresponding param_operand attr "
+                "in the options dict"
+            )

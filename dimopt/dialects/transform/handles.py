@@ -87,8 +87,11 @@ class NumAssociationsOp(TransformOp, name="transform.num_associations"):
     syntax = f"$handle {SIGNATURE}"
 
     def verify(self) -> None:
-        if restriction(self.num.type) not in ("", "i64"):
-            raise self.error("expects its result to be a param of i64")
+        if (held := restriction(self.num.type)) not in ("", "i64"):
+            raise self.error(
+                "expected the type of the parameter attribute ('i64') "
+                f"to match the parameter type ('{held}')"
+            )
 
 
 class CastOp(TransformOp, name="transform.cast"):

@@ -116,8 +116,10 @@ class NamedSequenceOp(NamedFunction, name="transform.named_sequence"):
                     )
 
     def verify_symbols(self) -> None:
-        # The first of a run of sequences speaks for them all.
-        if isinstance(self.previous, NamedSequenceOp) or self.parent is None:
+        earlier = self.previous
+        while earlier and not isinstance(earlier, NamedSequenceOp):
+            earlier = earlier.previous
+        if earlier or self.parent is None:  # The first sequence of a module checks them all.
             return
         includes = {
             op: [callee for include in op.find(IncludeOp) if (callee := include.callee())]
@@ -204,9 +206,12 @@ class SequenceOp(TransformOp, name="transform.sequence"):
                 "TransformHandleTypeInterface"
             )
         if self.operands and (self.root is None or types != self.operand_types):
-            raise self.error("expects the types of the block arguments to match the operands")
-        if not self.operands and self.enclosing(SequenceOp):
-            raise self.error("expects operands to be provided for a nested op")
+            raise self.error(
+                "expects the type of the block argument to match the type of the operand"
+            )
+        if not self.operands and (outer := self.enclosing(SequenceOp)):
+            error = self.error("expects operands to be provided for a nested op")
+            raise error.with_note(outer.location, "nested in another possible top-level op")
 
     def verify_regions(self) -> None:
         body = self.body.entry
@@ -250,4 +255,8 @@ class ForeachOp(TransformOp, name="transform.foreach"):
             )
 
     def verify_regions(self) -> None:
+        if len(self.body.entry.terminator.operands) != len(self.results):
+            raise self.error(
+                "expects the same number of results as the yield terminator has operands"
+            )
         _verify_steps(self, self.body.entry, self.result_types)

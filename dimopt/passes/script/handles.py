@@ -17,7 +17,7 @@ from dimopt.ir import (
 )
 from dimopt.ir.structure import structure_of
 from dimopt.passes.script.state import Payload, State, has_name, silenceable, step
-from dimopt.syntax import PrintOptions, print_op
+from dimopt.syntax import Printer, PrintOptions, print_op
 from dimopt.transforms.tiling.nest import inner_first
 
 _LOOPS = ("scf.for", "scf.forall", "scf.while", "scf.parallel", "affine.for", "affine.parallel")
@@ -143,10 +143,22 @@ def print_payload(op: ops.PrintOp, state: State) -> None:
     title = " ".join(filter(None, ["IR printer:", op.title, "" if op.target else "top-level"]))
     lines = [f"[[[ {title} ]]]"]
     for target in state.ops(op.target) if op.target else [state.payload_root]:
-        text = print_op(target, PrintOptions(local_scope=target.parent is not None)).rstrip("\n")
+        text = _text_of(target).rstrip("\n")
         lines.append(_without_regions(text) if op.skip_regions else text)
     sys.stdout.write("\n".join(lines) + "\n")
     sys.stdout.flush()
+
+
+def _text_of(op: Operation) -> str:
+    if op.parent is None:
+        return print_op(op)
+    # Its operands go by the names that they have in the function around it.
+    scope = next(
+        each for each in (op, *op.ancestors()) if ISOLATED in each.traits or not each.parent
+    )
+    printer = Printer(scope, PrintOptions(local_scope=True))
+    printer.op(op)
+    return "".join(printer.pieces)
 
 
 def _without_regions(text: str) -> str:

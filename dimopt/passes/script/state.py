@@ -75,6 +75,8 @@ class State(Listener):
         self._handles: dict[Operation, dict[Value, None]] = {}
         self._successors: dict[Operation, Operation | None] = {}
         self._invalid: dict[Value, _Invalidation] = {}
+        self._consumed: dict[Operation, _Invalidation] = {}
+        self._top = [payload_root, *payload_root.ancestors()][-1]
 
     def payload(self, value: Value) -> Payload:
         return self.ops(value) if is_handle(value.type) else self.params(value)
@@ -104,6 +106,9 @@ class State(Listener):
             self._payloads[value] = payload
             for op in self.ops(value):
                 self._handles.setdefault(op, {})[value] = None
+                # One round of a `foreach` may have destroyed an op that another round holds.
+                if op in self._consumed and not self._top.contains(op):
+                    self._invalid[value] = self._consumed[op]
 
     def check_operands(self, user: Operation) -> None:
         for handle in user.operands:
@@ -127,8 +132,8 @@ class State(Listener):
             seen.add(op)
         for ancestor in ops:
             for nested in ancestor.walk():
+                why = self._consumed[nested] = _Invalidation(consumer, operand, ancestor, nested)
                 for other in self._handles.pop(nested, ()):
-                    why = _Invalidation(consumer, operand, ancestor, nested)
                     self._invalid.setdefault(other, why)
         self._invalid.setdefault(handle, _Invalidation(consumer, operand, None, None))
 
@@ -144,8 +149,8 @@ class State(Listener):
 
     def erasing(self, op: Operation) -> None:
         for each in op.walk():
-            if self._handles.pop(each, None):
-                self._successors[each] = None
+            self._handles.pop(each, None)
+            self._successors.setdefault(each, None)
 
 
 def _successor(op: Operation, values: Sequence[Value]) -> Operation | None:

@@ -266,5 +266,7 @@ def generalize_ops(op: ops.GeneralizeOp, state: State) -> list[Payload]:
         if not isinstance(target, LinalgOp):
             message = "transform applied to the wrong op kind"
             raise silenceable(op, message, (target, "when applied to this op"))
-    state.facts.changed({})
-    return [[*map(generalized, targets)]]
+    known = _known_extents(op, state, targets, "failed to apply")
+    generics = [*map(generalized, targets)]
+    state.facts.changed(dict(zip(generics, known, strict=True)))
+    return [generics]

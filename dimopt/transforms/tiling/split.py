@@ -17,13 +17,17 @@ def spans_of(nest: Nest, loop: int, chunks: Sequence[AffineExpr]) -> list[Span]:
     sizes, builder = nest.sizes, Builder.before(nest.op)
     extent = rest = nest.extents[loop]
     spans = []
+
+    def span(size: AffineExpr) -> Span:
+        return Span(sizes.assume(sizes.difference(extent, rest), ANY_EXTENT), size)
+
     for chunk in chunks:
         size = sizes.minimum(builder, sizes.maximum(builder, sizes.settled(chunk), ZERO), rest)
-        spans.append(Span(sizes.difference(extent, rest), size))
+        spans.append(span(size))
         rest = sizes.assume(sizes.difference(rest, size), ANY_EXTENT)
         if rest is ZERO:
             return spans
-    return spans if rest is ZERO else [*spans, Span(sizes.difference(extent, rest), rest)]
+    return spans if rest is ZERO else [*spans, span(rest)]
 
 
 def split_obstacle(nest: Nest, loop: int, chunks: Sequence[AffineExpr]) -> str | None:
