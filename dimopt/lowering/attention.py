@@ -1,4 +1,4 @@
-"""From attention to `linalg.generic` ops, computing in the order and the precision that IREE does."""
+"""From attention to `linalg.generic` ops that compute in the order and precision that IREE does."""
 
 from __future__ import annotations
 
@@ -76,7 +76,7 @@ class _Decomposition:
     def compute(
         self, inputs: Sequence[_View], output: _View, formula: Callable[..., Value]
     ) -> _View:
-        """`formula` takes a builder, and the elements of the inputs and the output, in that order."""
+        """`formula` takes a builder, then an element of each input, and then the output's."""
         views = [*inputs, output]
         loops = sorted({loop for view in views for loop in view.loops})
         maps = [AffineMap.of_dims(len(loops), map(loops.index, view.loops)) for view in views]

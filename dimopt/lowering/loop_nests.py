@@ -101,7 +101,8 @@ def loops(
     if not extents:
         return list(step(b, [], list(state)))
     lower, one = b.index(start), b.index(1)
-    nest, counters, inner, current = [], [], b, list(state)
+    counters: list[Value] = []
+    nest, inner, current = [], b, list(state)
     for upper in [b.index(extent) for extent in extents]:
         nest.append(loop := for_loop(inner, lower, upper, one, _carried(current)))
         counter, *carried = loop.regions[0].entry.arguments

@@ -133,7 +133,7 @@ def to_plain_function(function: NamedFunction) -> None:
 
 
 def merge_wrappers(root: Operation) -> None:
-    """Where `@f` only passes its arguments to `@f$async`, and nothing else calls that, they merge."""
+    """Merges `@f` with `@f$async`, if it only passes on its arguments and is the only caller."""
     mentions = Counter(ref.path[-1] for op in root.walk() for ref in symbol_references(op))
     for wrapper in root.find(func.FuncOp):
         match [op for block in wrapper.body.blocks for op in block.ops if not is_dead(op)]:

@@ -2,9 +2,23 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from dimopt.dialects.iree_linalg_ext.ops import GatherOp, IndexOp, ScatterOp, SortOp
+from dimopt.dialects.linalg.build import generic
 from dimopt.dialects.tensor import build as tensor
-from dimopt.ir import CONVERT, UNTIL_MLIR19, Era, TensorType, Value
+from dimopt.ir import (
+    CONVERT,
+    I1,
+    INDEX,
+    UNTIL_MLIR19,
+    AffineMap,
+    Block,
+    Era,
+    TensorType,
+    Type,
+    Value,
+)
 from dimopt.ir.registry import op_class
 from dimopt.rewrite import Builder
 
@@ -37,18 +51,49 @@ def refuse_mask(op: GatherOp | ScatterOp, era: Era) -> None:
         raise op.error(f"cannot be written in {era.label}, which has no mask for it")
 
 
+def _index_for_each_element(b: Builder, op: ScatterOp) -> Value:
+    """Indices for a batch that takes in the axes along which the slices extend."""
+    rank, depth, element = op.rank_left_by_slices, op.index_depth, op.indices.type.element
+
+    def add_offsets(block: Block) -> list[Value]:
+        inner, index = b.at(block), block.arguments[0]
+
+        def op_value(name: str, type_: Type, *operands: Value, **fields: Any) -> Value:
+            made = op_class(name)(operands, [type_])
+            made.update(**fields)
+            return inner.insert(made).results[0]
+
+        column, offset = op_value("linalg.index", INDEX, dim=rank), inner.index(0)
+        for loop, axis in enumerate(range(depth - rank + 1, depth), 1):
+            wanted = inner.index(op.dimension_map.index(axis))
+            is_it = op_value("arith.cmpi", I1, column, wanted, predicate="eq")
+            counter = op_value("linalg.index", INDEX, dim=loop)
+            offset = op_value("arith.select", INDEX, is_it, counter, offset)
+        if element is not INDEX:
+            offset = op_value("arith.index_cast", element, offset)
+        return [op_value("arith.addi", element, index, offset)]
+
+    sizes = [tensor.dim(b, op.updates, axis) for axis in range(rank)]
+    maps = [AffineMap.of_dims(rank + 1, [0, rank]), AffineMap.identity(rank + 1)]
+    empty = tensor.empty(b, [*sizes, depth], element)
+    return b.insert(generic([op.indices], [empty], maps, add_offsets)).results[0]
+
+
 @CONVERT.model(ScatterOp)
-def scatter_with_one_batch_axis(op: ScatterOp, era: Era) -> None:
+def scatter_with_the_batch_of_its_era(op: ScatterOp, era: Era) -> None:
     refuse_mask(op, era)
-    builder = Builder.before(op)
-    if not era & UNTIL_MLIR19:
-        indexed = op.updates.type.shape[op.batch_rank : op.rank_left_by_slices]
-        if indexed and (indexed != (1,) or op.index_depth != 1):
+    b = Builder.before(op)
+    if era & UNTIL_MLIR19:
+        if op.batch_rank != 1 or (op.indices.type.rank == 1 and not op.results):
+            raise op.error(f"cannot be written in {era.label}, where indices must have two axes")
+        if op.indices.type.rank == 1:
+            sizes = [*tensor.sizes(b, op.indices), 1]
+            op.update(indices=tensor.expand_shape(b, op.indices, [[0, 1]], sizes))
+        return
+    extents = op.updates.type.shape[op.batch_rank : op.rank_left_by_slices]
+    if extents and (extents != (1,) or op.index_depth != 1):
+        if not op.results or max(op.dimension_map) >= op.index_depth:
             raise op.error(
-                f"cannot be written in {era.label}, where a slice cannot extend along an indexed axis"
+                f"cannot be written in {era.label}, where no slice extends along an indexed axis"
             )
-    elif op.batch_rank != 1 or (op.indices.type.rank == 1 and not op.results):
-        raise op.error(f"cannot be written in {era.label}, where the indices must have two axes")
-    elif op.indices.type.rank == 1:
-        sizes = [*tensor.sizes(builder, op.indices), 1]
-        op.update(indices=tensor.expand_shape(builder, op.indices, [[0, 1]], sizes))
+        op.update(indices=_index_for_each_element(b, op))

@@ -95,7 +95,10 @@ class GatherOp(IndexedOp, name="iree_linalg_ext.gather"):
     mask = OptionalOperand(TENSOR_OR_MEMREF)
     output = Operand(TENSOR_OR_MEMREF)
 
-    syntax = f"attr-dict `dimension_map` `=` $dimension_map {_operand_syntax('source', 'output')} {ARROW}"
+    syntax = (
+        "attr-dict `dimension_map` `=` $dimension_map "
+        f"{_operand_syntax('source', 'output')} {ARROW}"
+    )
     known_in = SINCE_MLIR22
 
     @property

@@ -90,7 +90,7 @@ class SortEra(Directive):
 
 
 class SortOp(ExtOp, name="iree_linalg_ext.sort"):
-    """Sorts its operands together. The region takes a pair from each, and says if it is in order."""
+    """Sorts its operands together. The region gets a pair from each, and says if it is sorted."""
 
     inputs = Operands(TENSOR_OR_MEMREF)
     outputs = Operands(TENSOR_OR_MEMREF)
@@ -146,7 +146,8 @@ class ArgCompareOp(ExtOp, name="iree_linalg_ext.arg_compare"):
     syntax = (
         f"{_AXIS} `ins` `(` $input_value (`,` $input_index^)? `:` type($input_value) "
         "(`,` type($input_index)^)? `)` "
-        "`outs` `(` $output_value `,` $output_index `:` type($output_value) `,` type($output_index) `)` "
+        "`outs` `(` $output_value `,` $output_index `:` "
+        "type($output_value) `,` type($output_index) `)` "
         f"(`index_base` `(` $index_base^ `:` type($index_base) `)`)? $region {ARROW}"
     )
     known_in = SINCE_MLIR22

@@ -1,8 +1,9 @@
-"""Makes the shapes of structured ops as static as they can be, and removes those that do nothing."""
+"""Makes the shapes of structured ops as static as can be, and removes those that do nothing."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from dimopt.dialects.linalg import ops
 from dimopt.dialects.linalg.build import in_place_of, named
@@ -76,7 +77,8 @@ def sharpen_shapes(op: ops.DestinationOp, rewriter: Rewriter) -> Outcome:
     """op(cast(x : 4), y : ?) -> cast(op(x, cast(y to 4)))."""
     if not any(isinstance(t, TensorType) and t.dynamic_axes for t in op.operand_types):
         return Miss("it has no dynamic tensor")
-    sources = [uncast(value) for value in op.operands]
+    operands: Sequence[Value[Any]] = op.operands
+    sources: list[Value] = [uncast(value) for value in operands]
     types = [source.type for source in sources]
     for number, result in enumerate(op.results, op.input_count):
         if refines(promised := _promised_type(result), types[number]):

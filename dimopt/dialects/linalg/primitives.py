@@ -152,8 +152,9 @@ class RearrangingOp(ImpliedBodyOp):
         for axis, (size, place) in enumerate(zip(self.input.type.shape, places, strict=True)):
             if place is not None and size != self.init.type.shape[place]:
                 raise self.error(
-                    f"input dim {axis} should match init dim {place}. input: "
-                    f"{spell_shape(self.input.type.shape)}, init: {spell_shape(self.init.type.shape)}"
+                    f"input dim {axis} should match init dim {place}. "
+                    f"input: {spell_shape(self.input.type.shape)}, "
+                    f"init: {spell_shape(self.init.type.shape)}"
                 )
 
 

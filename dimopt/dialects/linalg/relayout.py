@@ -108,7 +108,8 @@ class RelayoutOp(DestinationOp):
         least, got = self.least_packed_shape(), self.packed.type.shape
         if len(got) != len(least):
             raise self.error(
-                f"packed rank != (unpacked rank + num tiling factors), got {len(got)} != {len(least)}"
+                "packed rank != (unpacked rank + num tiling factors), "
+                f"got {len(got)} != {len(least)}"
             )
         if not shapes_compatible(least[rank:], got[rank:]):
             raise self.error(
