@@ -132,6 +132,7 @@ class Constraints:
             return rhs * lhs.number
         if rhs.number is not None:
             return lhs * rhs.number
+        self.mention(lhs, rhs)
         left, right = self.interval(lhs), self.interval(rhs)
         for factor, other in ((left, rhs), (right, lhs)):
             if factor.number is not None:

@@ -29,7 +29,7 @@ from dimopt.ir.values import Value
 
 QUICK = Effort(definitions=40, cases=16)
 """For a pass that asks about every op, and so needs each question to take bounded time."""
-THOROUGH = Effort(definitions=10_000, cases=512)
+THOROUGH = Effort(definitions=100_000, cases=512)
 
 MAX_NESTING = 24
 """A model may ask questions of its own, which need further definitions, only so deep."""

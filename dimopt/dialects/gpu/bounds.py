@@ -20,36 +20,29 @@ _SIZE_OF: dict[Query, Query] = {
     ids.SubgroupIdOp: ids.NumSubgroupsOp,
 }
 
-# What each three arguments of a launch's body are, and which operands give the sizes.
-_ARGUMENTS: tuple[Query, ...] = (
-    ids.BlockIdOp,
-    ids.ThreadIdOp,
-    ids.GridDimOp,
-    ids.BlockDimOp,
-    ids.ClusterIdOp,
-    ids.ClusterDimOp,
-)
-_LEVELS: dict[Query, str] = {
-    ids.GridDimOp: "grid",
-    ids.BlockDimOp: "block",
-    ids.ClusterDimOp: "cluster",
+# Where a launch's body has each level's three ids and three sizes.
+_LEVELS = {"grid": (0, 6), "block": (3, 9), "cluster": (12, 15)}
+_ARGUMENT_OF: dict[Query, int] = {
+    ids.BlockIdOp: 0,
+    ids.ThreadIdOp: 3,
+    ids.GridDimOp: 6,
+    ids.BlockDimOp: 9,
+    ids.ClusterDimBlocksOp: 15,
 }
 
 
 @BOUNDS.model(LaunchOp)
 def launch_argument(op: LaunchOp, it: Quantity, known: Constraints) -> None:
     """A size is its operand and at least 1, as the body runs. An id is below its size."""
-    if it.value.op or it.value.index >= op.leading_argument_count:
-        return
-    group, axis = divmod(it.value.index, 3)
-    query = _ARGUMENTS[group]
-    if query in _LEVELS:
-        known.define(known[op.sizes(_LEVELS[query])[axis]])
-        known.add(known.this >= 1)
-    else:
-        size = op.body.entry.arguments[3 * _ARGUMENTS.index(_SIZE_OF[query]) + axis]
-        known.add(known.this >= 0, known.this < known[size])
-        known.add(known.this < known[op.sizes(_LEVELS[_SIZE_OF[query]])[axis]])
+    arguments = op.body.entry.arguments
+    for level, (first_id, first_size) in _LEVELS.items():
+        for axis, operand in enumerate(op.sizes(level)):
+            size = arguments[first_size + axis]
+            if it.value is size:
+                known.define(known[operand])
+                known.add(known.this >= 1)
+            elif it.value is arguments[first_id + axis]:
+                known.add(known.this >= 0, known.this < known[size])
 
 
 @BOUNDS.model(ids.IndexQuery)
@@ -65,9 +58,9 @@ def query_result(op: ids.IndexQuery, it: Quantity, known: Constraints) -> None:
     axis = op.axis if isinstance(op, ids.AxisQuery) else 0
 
     def answer(query: Query) -> Linear:
-        position = 3 * _ARGUMENTS.index(query) + axis if query in _ARGUMENTS else None
+        position = _ARGUMENT_OF.get(query)
         if launch and position is not None and position < launch.leading_argument_count:
-            return known[launch.body.entry.arguments[position]]
+            return known[launch.body.entry.arguments[position + axis]]
         number = known.bounds.ambient(kernel, query, axis)
         if query in _SIZE_OF:
             known.add(number >= 0, number < answer(_SIZE_OF[query]))
