@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import cache
 from math import gcd
 from typing import NamedTuple
@@ -70,6 +71,11 @@ def flatten(expr: AffineExpr) -> Linear:
         return _ZERO.plus(lhs, rhs.constant) if lhs.terms else _ZERO.plus(rhs, lhs.constant)
     if operator == "*" or rhs.terms or rhs.constant <= 0:
         return _nonlinear(operator, lhs, rhs)
+    match expr.lhs:
+        case Binary("mod", _, Const(modulus)) if (
+            operator != "ceildiv" and 0 < modulus <= rhs.constant
+        ):
+            return lhs if operator == "mod" else _ZERO
     if operator == "mod":
         return lhs.plus(_quotient("floordiv", lhs, rhs.constant), -rhs.constant)
     return _quotient(operator, lhs, rhs.constant)
@@ -113,6 +119,14 @@ def _without_factor(expr: AffineExpr, factor: Symbol) -> AffineExpr | None:
 def size_of(expr: AffineExpr) -> int:
     """How many operators and leaves it has when written out."""
     return 1 + size_of(expr.lhs) + size_of(expr.rhs) if isinstance(expr, Binary) else 1
+
+
+@cache
+def leaves_of(expr: AffineExpr) -> Counter[AffineExpr]:
+    """How often it mentions each dim and symbol. The result is cached, and must not be changed."""
+    if isinstance(expr, Binary):
+        return leaves_of(expr.lhs) + leaves_of(expr.rhs)
+    return Counter() if isinstance(expr, Const) else Counter([expr])
 
 
 @cache

@@ -3,19 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from dimopt.dialects.affine.ops import AffineApplyOp, MapOp
-from dimopt.dialects.affine.scope import is_dim, is_symbol
+from dimopt.dialects.affine.scope import is_counter, is_dim, is_symbol
 from dimopt.ir import AffineExpr, AffineMap, Block, Mixed, Value, constant_int
 from dimopt.ir.affine import Binary, Const, Dim, Symbol, fits_i64
-from dimopt.ir.affine_simplify import flatten, is_linear, is_writable, simplify, size_of
+from dimopt.ir.affine_simplify import flatten, is_linear, is_writable, leaves_of, simplify, size_of
 
 # Composing a chain without limit gives expressions of exponential size.
 _LARGEST_COMPOSED = 64
-_MOST_RESULTS = 32
+_MOST_CANCELLED = 4
+_MOST_RESULTS = 16
 # A producer is normally in normal form already, so few rounds find anything.
 _MOST_ROUNDS = 8
+
+_UNUSED = Const(0)
+
+
+@cache
+def _substituted(
+    expr: AffineExpr, dims: tuple[AffineExpr, ...], symbols: tuple[AffineExpr, ...]
+) -> AffineExpr:
+    """Most programs apply the same few maps many times."""
+    return expr.substitute(dims, symbols)
 
 
 class Applied(NamedTuple):
@@ -66,15 +78,15 @@ class Applied(NamedTuple):
         meanings: dict[Value, AffineExpr] = {value: Dim(n) for n, value in enumerate(new_dims)}
         meanings.update((value, Symbol(n)) for n, value in enumerate(new_symbols))
         meanings.update(known or {})
-        for_dims = [meanings.get(value, Const(0)) for value in self.dims]
-        for_symbols = [meanings.get(value, Const(0)) for value in self.symbols]
-        exprs = tuple(expr.substitute(for_dims, for_symbols) for expr in self.exprs)
+        for_dims = tuple(meanings.get(value, _UNUSED) for value in self.dims)
+        for_symbols = tuple(meanings.get(value, _UNUSED) for value in self.symbols)
+        exprs = tuple(_substituted(expr, for_dims, for_symbols) for expr in self.exprs)
         return Applied(exprs, tuple(new_dims), tuple(new_symbols))
 
     def simplified(self) -> Applied:
         """With simplified expressions, and only the inputs that they still mention."""
         simpler = self._replace(exprs=tuple(map(simplify, self.exprs)))
-        leaves = {leaf for expr in simpler.exprs for leaf in expr.walk()}
+        leaves = {leaf for expr in simpler.exprs for leaf in leaves_of(expr)}
         dims = [value for n, value in enumerate(self.dims) if Dim(n) in leaves]
         symbols = [value for n, value in enumerate(self.symbols) if Symbol(n) in leaves]
         return (
@@ -114,7 +126,7 @@ def _settled(applied: Applied, place: Block) -> Applied:
 
 def without_counters_as_symbols(applied: Applied, place: Block) -> Applied:
     """Makes dims of the symbols that follow an affine loop's counter, if the map allows it."""
-    counters = [v for v in applied.symbols if is_symbol(v, place) is False and is_dim(v, place)]
+    counters = [v for v in applied.symbols if is_counter(v, place)]
     if not counters:
         return applied
     symbols = [value for value in applied.symbols if value not in counters]
@@ -127,6 +139,8 @@ def _composed(applied: Applied, producer: AffineApplyOp, place: Block) -> Applie
         return None
     outer, inner = applied.with_inputs_of(producer)
     composed = outer.rebound(outer.dims, outer.symbols, {producer.result: inner.exprs[0]})
+    if any(size_of(expr) > _MOST_CANCELLED * _LARGEST_COMPOSED for expr in composed.exprs):
+        return None
     composed = _settled(composed, place)
     for old, new in zip(applied.exprs, composed.exprs, strict=True):
         if size_of(new) > max(size_of(old), _LARGEST_COMPOSED):

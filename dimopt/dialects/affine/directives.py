@@ -89,7 +89,8 @@ class AffineLoop(Directive):
                 raise draft.error("symbol operand count and affine map symbol count must match")
             if len(map_.results) > 1 and not has_keyword:
                 raise draft.error(
-                    f"{side} loop bound affine map with multiple results requires '{keyword}' prefix"
+                    f"{side} loop bound affine map with multiple results "
+                    f"requires '{keyword}' prefix"
                 )
         else:
             raise draft.error("expected valid affine map representation for loop bounds")

@@ -9,15 +9,18 @@ from dimopt.dialects.affine.scope import is_dim, is_symbol
 from dimopt.dialects.scf.families import Conditional, CountingLoop, Yield
 from dimopt.ir import (
     DYNAMIC,
+    FALSE,
     INDEX,
     PURE,
     SINCE_MLIR22,
+    TRUE,
     AffineMap,
     Attr,
     Body,
     Constraint,
     DenseArrayAttr,
     Effect,
+    Era,
     IntegerSet,
     MemRefType,
     Mixed,
@@ -33,6 +36,7 @@ from dimopt.ir import (
     element_type,
     join_mixed,
 )
+from dimopt.ir.operation import GenericForm
 from dimopt.syntax.kinds import INDEX_INT, INT64_ARRAY, MAP, PRESENT, Raw
 
 __all__ = [
@@ -159,6 +163,12 @@ class AffineIfOp(Conditional, name="affine.if"):
     """
     has_properties_in = SINCE_MLIR22
 
+    @property
+    def constraint_map(self) -> AffineMap:
+        """The expressions that the set compares with zero."""
+        exprs = [expr for expr, _ in self.condition.constraints]
+        return AffineMap(self.condition.dim_count, self.condition.symbol_count, exprs)
+
     def verify(self) -> None:
         _verify_inputs(self, self.condition, self.operands)
         super().verify()
@@ -266,6 +276,11 @@ class AffineDelinearizeIndexOp(BasisOp, name="affine.delinearize_index"):
         attr-dict `:` type($multi_index)
     """
 
+    @property
+    def has_oldest_form(self) -> bool:
+        """Whether an operand gives the size of every axis, as it had to at first."""
+        return len(self.dynamic_basis) == len(self.results)
+
     def adopt_generic(self) -> None:
         all_dynamic = DenseArrayAttr([DYNAMIC] * (len(self.operands) - 1))
         self.attributes.setdefault("static_basis", all_dynamic)
@@ -288,3 +303,11 @@ class AffineLinearizeIndexOp(BasisOp, name="affine.linearize_index"):
         (`disjoint` $disjoint^)? ` ` `[` $multi_index `]`
         `by` custom<MixedTuple>($dynamic_basis, $static_basis) attr-dict `:` type($linear_index)
     """
+
+    def adopt_generic(self) -> None:
+        if (written := self.attributes.get("disjoint")) in (TRUE, FALSE):
+            self.update(disjoint=written is TRUE)
+
+    def adapt_generic(self, era: Era, form: GenericForm) -> None:
+        if era & SINCE_MLIR22:
+            form.inherent.setdefault("disjoint", FALSE)

@@ -68,3 +68,8 @@ def is_symbol(value: Value, place: Block) -> bool | None:
 def is_dim(value: Value, place: Block) -> bool | None:
     """Whether an op in `place` may take it as a dim, as it may any symbol. None if not known."""
     return _classify(value, place, allows_counters=True)
+
+
+def is_counter(value: Value, place: Block) -> bool:
+    """Whether it is surely a dim and no symbol, and so follows an affine loop's counter."""
+    return is_symbol(value, place) is False and is_dim(value, place) is True

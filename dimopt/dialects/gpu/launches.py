@@ -244,7 +244,8 @@ class LaunchFuncOp(Launch, name="gpu.launch_func"):
         module = next((op for op in self.ancestors() if op.name == "builtin.module"), None)
         if not module or module.attributes.get("gpu.container_module") is not UNIT:
             raise self.error(
-                "expected the closest surrounding module to have the 'gpu.container_module' attribute"
+                "expected the closest surrounding module to have the "
+                "'gpu.container_module' attribute"
             )
 
     def verify_symbols(self) -> None:
@@ -263,7 +264,7 @@ class LaunchFuncOp(Launch, name="gpu.launch_func"):
             return
         if not isinstance(kernel, FunctionLike):
             raise self.error(f"referenced kernel '{self.kernel}' is not a function")
-        if not kernel.attributes.keys() & {"kernel", "gpu.kernel"}:
+        if "gpu.kernel" not in kernel.attributes:
             raise self.error("kernel function is missing the 'gpu.kernel' attribute")
         if kernel.name == "gpu.func":
             self._verify_arguments(kernel.function_type.inputs)

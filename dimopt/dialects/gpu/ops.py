@@ -31,16 +31,17 @@ from dimopt.ir import (
     SINCE_MLIR22,
     SYMBOL_TABLE,
     TERMINATOR,
-    UNIT,
     UNTIL_MLIR19,
     Attr,
     Body,
     Effect,
     Era,
+    FunctionType,
     OpaqueType,
     Operation,
     OptionalAttr,
     OptionalOperand,
+    TypeAttr,
 )
 from dimopt.ir.operation import GenericForm
 from dimopt.syntax import Directive, Draft, OpParser, Printer, kinds
@@ -71,7 +72,8 @@ __all__ = [
     "ThreadIdOp",
 ]
 
-_OLD_KERNEL_MARK = "gpu.kernel"
+_KERNEL, _KERNEL_IN_MLIR24 = "gpu.kernel", "kernel"
+_ONCE_DISCARDABLE = {_KERNEL, "sym_name", "sym_visibility", "known_cluster_size"}
 
 
 class ModuleEndOp(Operation, name="gpu.module_end"):
@@ -139,7 +141,7 @@ class KernelBuffers(Directive):
 class GPUFuncOp(HasAttributions, NamedFunction, name="gpu.func"):
     """A function that runs on a device. The host may launch it if it is a kernel."""
 
-    kernel = Attr(kinds.PRESENT, default=False)
+    kernel = Attr(kinds.PRESENT, _KERNEL, default=False)
     workgroup_attrib_attrs = OptionalAttr(ATTRIBUTE_LISTS)
     private_attrib_attrs = OptionalAttr(ATTRIBUTE_LISTS)
     known_block_size = OptionalAttr(kinds.INT32_ARRAY)
@@ -160,18 +162,18 @@ class GPUFuncOp(HasAttributions, NamedFunction, name="gpu.func"):
         return len(self.function_type.inputs)
 
     def adopt_generic(self) -> None:
-        if self.attributes.pop(_OLD_KERNEL_MARK, None):
-            self.attributes["kernel"] = UNIT
+        # To older eras a plain `kernel` means nothing, so they allow it on any function.
+        match self.attributes.get("function_type"):
+            case TypeAttr(FunctionType(_, ())) if _KERNEL_IN_MLIR24 in self.attributes:
+                self.attributes[_KERNEL] = self.attributes.pop(_KERNEL_IN_MLIR24)
 
     def adapt_generic(self, era: Era, form: GenericForm) -> None:
         super().adapt_generic(era, form)
-        if not self.kernel:
-            form.inherent.pop("kernel", None)
         if era is not Era.MLIR24:
-            for key in form.inherent.keys() & {"sym_name", "sym_visibility", "known_cluster_size"}:
+            for key in form.inherent.keys() & _ONCE_DISCARDABLE:
                 form.discardable[key] = form.inherent.pop(key)
-            if form.inherent.pop("kernel", None):
-                form.discardable[_OLD_KERNEL_MARK] = UNIT
+        elif self.kernel:
+            form.inherent[_KERNEL_IN_MLIR24] = form.inherent.pop(_KERNEL)
 
     def verify(self) -> None:
         if not self.body.blocks:

@@ -37,22 +37,27 @@ class RegionFlow(Operation):
         """Checks that the values that flow along `edge` fit those that receive them."""
         if len(passed) != len(taken):
             raise self.error(
-                f"region control flow edge from {edge}: "
-                f"source has {len(passed)} operands, but target successor needs {len(taken)}"
+                f"along control flow edge from {edge}: region branch point has "
+                f"{len(passed)} operands, but region successor needs {len(taken)} inputs"
             )
         for number, (source, target) in enumerate(zip(passed, taken, strict=True)):
             if source.type is not target.type:
                 raise self.error(
-                    f"along control flow edge from {edge}: source type #{number} "
-                    f"'{source.type}' should match input type #{number} '{target.type}'"
+                    f"along control flow edge from {edge}: successor operand type #{number} "
+                    f"'{source.type}' should match successor input type #{number} '{target.type}'"
                 )
+
+    def verify_no_arguments(self) -> None:
+        for number, region in enumerate(self.regions):
+            if region.blocks and region.entry.arguments:
+                raise self.error(f"region #{number} should have no arguments")
 
     def verify_yield(self, region: Region, terminator: str) -> None:
         """Checks that a region of one block ends by yielding the op's results."""
         last = region.entry.terminator
         if last.name != terminator:
             raise self.error(f"expects regions to end with '{terminator}', found '{last.name}'")
-        self.verify_edge(f"'{terminator}' to parent results", last.operands, self.results)
+        self.verify_edge(f"Operation {terminator} to parent", last.operands, self.results)
 
 
 class Conditional(RegionFlow):
@@ -61,8 +66,7 @@ class Conditional(RegionFlow):
     def verify(self) -> None:
         if self.results and not self.regions[1].blocks:
             raise self.error("must have an else block if defining values")
-        if any(block.arguments for region in self.regions for block in region.blocks):
-            raise self.error("regions should have no arguments")
+        self.verify_no_arguments()
 
     def verify_regions(self) -> None:
         for region in self.regions:

@@ -115,9 +115,11 @@ class WhileOp(RegionFlow, name="scf.while"):
     def verify_regions(self) -> None:
         before, after, passed = self.before.entry, self.after.entry, self.condition_op.args
         self.verify_edge("parent operands to Region #0", self.inits, before.arguments)
-        self.verify_edge("Region #0 to Region #1", passed, after.arguments)
-        self.verify_edge("Region #0 to parent results", passed, self.results)
-        self.verify_edge("Region #1 to Region #0", after.terminator.operands, before.arguments)
+        self.verify_edge("Operation scf.condition to Region #1", passed, after.arguments)
+        self.verify_edge("Operation scf.condition to parent", passed, self.results)
+        self.verify_edge(
+            "Operation scf.yield to Region #0", after.terminator.operands, before.arguments
+        )
 
 
 class ExecuteRegionOp(RegionFlow, name="scf.execute_region"):
@@ -135,7 +137,7 @@ class ExecuteRegionOp(RegionFlow, name="scf.execute_region"):
     def verify_regions(self) -> None:
         for block in self.body.blocks:
             if isinstance(block.last, YieldOp):
-                self.verify_edge("Region #0 to parent results", block.last.operands, self.results)
+                self.verify_edge("Operation scf.yield to parent", block.last.operands, self.results)
 
 
 class IndexSwitchOp(RegionFlow, name="scf.index_switch"):
@@ -160,8 +162,7 @@ class IndexSwitchOp(RegionFlow, name="scf.index_switch"):
             if case in seen:
                 raise self.error(f"has duplicate case value: {case}")
             seen.add(case)
-        if any(region.entry.arguments for region in self.regions):
-            raise self.error("regions should have no arguments")
+        self.verify_no_arguments()
 
     def verify_regions(self) -> None:
         for region in self.regions:
@@ -262,7 +263,8 @@ class ForallOp(RegionFlow, name="scf.forall"):
         for output, shared, result in zip(outputs, self.region_out_args, self.results, strict=True):
             if not output.type is shared.type is result.type:
                 raise self.error(
-                    f"type mismatch between {result.index}-th output and corresponding block argument"
+                    f"type mismatch between {result.index}-th output "
+                    "and corresponding block argument"
                 )
         if self.mapping and self.mapping.items:
             ids = [each for each in self.mapping.items if not str(each).startswith("#gpu.mask<")]

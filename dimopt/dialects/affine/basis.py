@@ -1,0 +1,27 @@
+"""What `affine.linearize_index` and `affine.delinearize_index` compute, as affine expressions."""
+
+from __future__ import annotations
+
+from dimopt.dialects.affine.compose import Applied
+from dimopt.dialects.affine.ops import AffineDelinearizeIndexOp, BasisOp
+from dimopt.ir import INDEX, AffineExpr
+from dimopt.ir.affine import Dim
+
+
+def basis_formulas(op: BasisOp) -> Applied:
+    """One expression for each result. A dynamic size is a dim, even where it multiplies another."""
+    if op.results[0].type is not INDEX:
+        raise op.error("on vectors cannot be written with scalar arithmetic")
+    sizes = op.inner_basis
+    first = len(sizes)  # The sizes are the first inputs, and the indices follow.
+    if isinstance(op, AffineDelinearizeIndexOp):
+        rest: AffineExpr = Dim(first)
+        parts = []
+        for axis in reversed(range(first)):
+            parts.append(rest % Dim(axis))
+            rest //= Dim(axis)
+        return Applied.of_mixed([rest, *reversed(parts)], [*sizes, op.linear_index])
+    total: AffineExpr = Dim(first)
+    for axis in range(first):
+        total = total * Dim(axis) + Dim(first + 1 + axis)
+    return Applied.of_mixed([total], [*sizes, *op.axis_indices])

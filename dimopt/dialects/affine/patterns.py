@@ -1,0 +1,114 @@
+"""Simplifies affine maps, and the loops, conditionals and accesses that hold them."""
+
+from __future__ import annotations
+
+from dimopt.dialects.affine import basis_patterns
+from dimopt.dialects.affine.compose import Applied, normalize, normalize_extremum, tightest
+from dimopt.dialects.affine.ops import (
+    AffineApplyOp,
+    AffineForOp,
+    AffineIfOp,
+    AffineLoadOp,
+    AffineMaxOp,
+    AffineMinOp,
+    AffineStoreOp,
+    MapOp,
+)
+from dimopt.dialects.affine.scope import is_symbol
+from dimopt.dialects.scf import region_patterns
+from dimopt.ir import FOLD, INDEX, IntegerAttr, IntegerSet, Operation, Value, constant_int
+from dimopt.ir.affine import Const
+from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
+
+__all__ = ["basis_patterns", "region_patterns"]
+
+_IS_NORMAL = Miss("the map is in normal form")
+
+
+@FOLD.model(MapOp)
+def known_index(op: MapOp) -> Folded:
+    """A map of constants is a constant, and one that only picks an operand is that operand."""
+    applied = Applied.of(op.map, op.operands)
+    if len(applied.exprs) == 1 and isinstance(picked := applied.value_of(applied.exprs[0]), Value):
+        return picked
+    numbers = [number for value in op.operands if (number := constant_int(value)) is not None]
+    results = op.map.evaluate(numbers) if len(numbers) == len(op.operands) else None
+    if results is None:
+        return None
+    return IntegerAttr(max(results) if isinstance(op, AffineMaxOp) else min(results), INDEX)
+
+
+@pattern(MapOp)
+def normal_map(op: MapOp, rewriter: Rewriter) -> Outcome:
+    """f(g(x), 4) -> h(x), and min(min(a, b), a + 1) -> min(a, b)."""
+    old = Applied.of(op.map, op.operands)
+    if isinstance(op, AffineApplyOp):
+        new = normalize(old, op.block)
+    else:
+        new = normalize_extremum(type(op), old, op.block, 1 if isinstance(op, AffineMinOp) else -1)
+        if len(new.exprs) == 1 and new.is_writable:
+            return AffineApplyOp.create(map=new.map, map_operands=new.inputs)
+    if new == old or not new.is_writable:
+        return _IS_NORMAL
+    rewriter.update(op, map=new.map, map_operands=new.inputs)
+    return DONE
+
+
+def _normal_form(old: Applied, op: Operation) -> Applied:
+    """For an op that, unlike `affine.apply`, takes only valid symbols."""
+    new = normalize(old, op.block)
+    is_valid = all(is_symbol(value, op.block) is not False for value in new.symbols)
+    return new if is_valid and new.is_writable else old
+
+
+@pattern(AffineLoadOp, AffineStoreOp)
+def normal_subscripts(op: AffineLoadOp | AffineStoreOp, rewriter: Rewriter) -> Outcome:
+    """m[apply(i + 1)] -> m[i + 1]."""
+    old = Applied.of(op.map, op.indices)
+    if (new := _normal_form(old, op)) == old:
+        return _IS_NORMAL
+    rewriter.update(op, map=new.map, indices=new.inputs)
+    return DONE
+
+
+@pattern(AffineForOp)
+def normal_bounds(op: AffineForOp, rewriter: Rewriter) -> Outcome:
+    """for i = max(0, %c2) to apply(n + 1) -> for i = 2 to n + 1."""
+    for side, sign in (("lower_bound", -1), ("upper_bound", 1)):
+        old = Applied.of(getattr(op, f"{side}_map"), getattr(op, f"{side}_operands"))
+        new = _normal_form(old, op)
+        if (new := new._replace(exprs=tightest(new.exprs, sign))) != old:
+            rewriter.update(op, **{f"{side}_map": new.map, f"{side}_operands": new.inputs})
+            return DONE
+    return _IS_NORMAL
+
+
+@pattern(AffineForOp)
+def trivial_affine_loop(op: AffineForOp, rewriter: Rewriter) -> Outcome:
+    """A loop of no trips is its initial values, and a loop of one is its body."""
+    match op.lower_bound_map.results, op.upper_bound_map.results:
+        case [Const(lower)], [Const(upper)] if upper <= lower:
+            return op.inits
+        case [Const(lower)], [Const(upper)] if upper <= lower + op.step:
+            return rewriter.inline(op.body_block, [rewriter.constant(lower), *op.inits])
+    return Miss("it may run more than once")
+
+
+@pattern(AffineIfOp)
+def normal_condition(op: AffineIfOp, rewriter: Rewriter) -> Outcome:
+    """Drops the constraints that always hold, and takes the branch if that decides it."""
+    new = _normal_form(Applied.of(op.constraint_map, op.operands), op)
+    rows = zip(new.exprs, [is_equality for _, is_equality in op.condition.constraints], strict=True)
+    open_rows, region = [], op.then_region
+    for expr, is_equality in rows:
+        if not isinstance(expr, Const):
+            open_rows.append((expr, is_equality))
+        elif expr.value < 0 or (is_equality and expr.value):
+            region = op.else_region
+    if region is op.else_region or not open_rows:
+        return region_patterns.inline_region(region, rewriter)
+    condition = IntegerSet(len(new.dims), len(new.symbols), open_rows)
+    if condition is op.condition and new.inputs == op.operands:
+        return _IS_NORMAL
+    rewriter.update(op, condition=condition, set_inputs=new.inputs)
+    return DONE
