@@ -38,6 +38,7 @@ DIALECTS = (
 _LATER_HOMES = {
     "flow": ("iree_tensor_ext",),
     "iree": ("util",),
+    "module": ("builtin",),
     "std": ("func", "arith", "cf"),
     "tensor": ("linalg",),
 }

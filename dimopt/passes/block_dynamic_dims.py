@@ -49,13 +49,12 @@ class BlockDynamicDims(FunctionPass):
         _positive, LARGEST_FACTOR, "Use the largest divisor up to this, at most 65536."
     )
     ops: Option[tuple[str, ...]] = Option(
-        _op_names, (), "Block only these computations, as in linalg.matmul,linalg.fill."
+        _op_names, (), "Block only these ops, as in linalg.matmul,linalg.fill."
     )
     reductions = Option(flag, True, "Also block the axes that an op reduces over.")
 
     def run(self, targets: Sequence[FunctionLike], context: Context) -> None:
-        root = [targets[0], *targets[0].ancestors()][-1]
-        facts, policy = Facts(root), Policy(self.max_factor, self.ops, self.reductions)
+        facts, policy = Facts.around(targets), Policy(self.max_factor, self.ops, self.reductions)
         # Facts cross calls, so every plan is made before any function changes.
         plans = [Plan(function, facts, policy) for function in targets]
         verdicts = [verdict for plan in plans for each in plan.classes for verdict in each]

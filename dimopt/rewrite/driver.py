@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from dimopt.ir.blocks import Region
-from dimopt.ir.dominance import reverse_postorder
 from dimopt.ir.interfaces import PATTERNS, Model
 from dimopt.ir.operation import Operation, UnknownOp
 from dimopt.ir.queries import is_dead
@@ -73,8 +71,9 @@ class _Driver(Listener):
 
     def _gather(self, holder: Operation, ops: list[Operation]) -> None:
         for region in holder.regions:
-            if len(region.blocks) > 1:
-                self._drop_unreachable_blocks(region)
+            if (count := len(region.blocks)) > 1:
+                Rewriter(region.entry, None, holder.location, self).erase_unreachable_blocks(region)
+                self.hits.update(["unreachable block"] * (count - len(region.blocks)))
             for block in region.blocks:
                 for op in block.ops:
                     if CONSTANT in op.traits and self._merge_constant(op):
@@ -82,16 +81,6 @@ class _Driver(Listener):
                     ops.append(op)
                     if op.regions and ISOLATED not in op.traits:
                         self._gather(op, ops)
-
-    def _drop_unreachable_blocks(self, region: Region) -> None:
-        reachable = set(reverse_postorder(region))
-        doomed = [op for block in region.blocks if block not in reachable for op in block.ops]
-        for op in doomed:
-            self.erasing(op)
-            for inner in op.walk():
-                inner.set_operands(())
-            self.hits["unreachable code"] += 1
-        region.blocks = [block for block in region.blocks if block in reachable]
 
     def _merge_constant(self, op: Operation) -> bool:
         kept = self.constants.adopt(op)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from dimopt.ir.blocks import Block
+from dimopt.ir.blocks import Block, Region
+from dimopt.ir.dominance import reverse_postorder
 from dimopt.ir.operation import Operation
 from dimopt.ir.values import Value
 from dimopt.rewrite.builder import Builder
@@ -30,6 +31,14 @@ class Rewriter(Builder):
         if op is self.anchor:
             self.anchor = op.next
         op.erase()
+
+    def erase_unreachable_blocks(self, region: Region) -> None:
+        reachable = set(reverse_postorder(region))
+        for op in [op for block in region.blocks if block not in reachable for op in block.ops]:
+            self.listener.erasing(op)
+            for inner in op.walk():
+                inner.set_operands(())
+        region.blocks = [block for block in region.blocks if block in reachable]
 
     def update(self, op: Operation, **fields: Any) -> None:
         """`op.update(...)`, heard by the listener."""

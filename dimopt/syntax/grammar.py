@@ -104,7 +104,8 @@ class Parse:
     """One run of the grammar from a start rule."""
 
     def __init__(self, start: str) -> None:
-        self._state: Any = _load().parse_interactive("", start).parser_state
+        self._parser = _load().parse_interactive("", start)
+        self._state: Any = self._parser.parser_state
         self._table = self._state.parse_conf.states
 
     def accepted(self) -> Container[str]:
@@ -120,7 +121,7 @@ class Parse:
             raise token.error(f"expected {self._expectation()}") from None
 
     def _expectation(self) -> str:
-        accepted = self.accepted()
+        accepted = self._parser.accepts()  # Slow, but exact where LALR's table merges contexts.
         for terminal, description in _EXPECTATIONS.items():
             if terminal in accepted:
                 return description

@@ -25,9 +25,11 @@ def name_in(kind: type[Operation], era: Era) -> str:
 def op_for_word(word: str, default_dialect: str) -> tuple[type[Operation], Era] | None:
     """The op whose custom form starts with `word`, and the eras that write it so."""
     if "." not in word:
-        for dialect in (default_dialect, "builtin"):
-            if dialect and (kind := find_op(f"{dialect}.{word}")) and word not in kind.former_names:
-                return kind, ANY_ERA
+        if kind := find_op(f"builtin.{word}"):
+            return kind, ANY_ERA
+        kind = find_op(f"{default_dialect}.{word}") if default_dialect else None
+        if kind and word not in kind.former_names:
+            return kind, ANY_ERA
         word = word if find_op(word) else f"std.{word}"
     kind = find_op(word)
     return (kind, eras_of_name(kind, word)) if kind else None

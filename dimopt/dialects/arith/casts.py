@@ -78,12 +78,14 @@ def _to_or_from_index(source: Type, result: Type) -> bool:
 class ExtSIOp(Cast, name="arith.extsi"):
     """Widens an integer, repeating its sign bit."""
 
+    former_names = {"std.sexti": Era.Y2021}
     converts = staticmethod(_widens_integer)
 
 
 class ExtUIOp(UnsignedCast, name="arith.extui"):
     """Widens an integer with zeros."""
 
+    former_names = {"std.zexti": Era.Y2021}
     converts = staticmethod(_widens_integer)
 
 
@@ -93,6 +95,7 @@ class TruncIOp(Cast, name="arith.trunci"):
     overflow_flags = Attr(OVERFLOW, "overflowFlags", default=NO_FLAGS, known_in=SINCE_MLIR22)
 
     syntax = cast_syntax(OVERFLOW_SYNTAX)
+    former_names = {"std.trunci": Era.Y2021}
     converts = staticmethod(_narrows_integer)
 
 

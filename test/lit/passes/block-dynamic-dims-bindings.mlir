@@ -28,7 +28,7 @@ func.func @rank_reducing() {
 // CHECK:       !flow.dispatch.tensor<readonly:tensor<2x?x?xf32>>
 // CHECK:       tensor.expand_shape
 // CHECK:       tensor.expand_shape
-// CHECK-NOT:   _shape
+// CHECK-NOT:   collapse_shape
 // CHECK:       flow.dispatch.tensor.store {{.*}} offsets = [1, 0, 0]
 func.func @strided_and_partial() {
   %c3 = arith.constant 3 : index

@@ -28,7 +28,7 @@ func.func @zeros_differ() -> (f32, f32) {
 // CHECK:       %[[XOR:.+]] = arith.xori
 // CHECK-NOT:   arith.xori
 // CHECK:       arith.muli %[[XOR]], %[[XOR]]
-// CHECK:       ^bb2
+// CHECK:       2 preds
 // CHECK-NEXT:  arith.muli %[[XOR]], %[[XOR]]
 func.func @dominance(%c: i1, %a: i8, %b: i8) -> (i8, i8) {
   %0 = arith.xori %a, %b : i8

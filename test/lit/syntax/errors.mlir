@@ -49,8 +49,8 @@ func.func @f(%x: i8) {
 // -----
 
 func.func @f(%x: i8) {
-  // expected-error @below {{custom op 'arith.adi' is unknown; did you mean 'arith.addi'?}}
-  %0 = arith.adi %x, %x : i8
+  // expected-error @below {{custom op 'arith.addii' is unknown; did you mean 'arith.addi'?}}
+  %0 = arith.addii %x, %x : i8
   return
 }
 
