@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dimopt.analysis.facts.terms import Term
 from dimopt.analysis.lattice import from_signed
-from dimopt.analysis.progression import Progression, between
+from dimopt.analysis.progression import Progression
 
 if TYPE_CHECKING:
     from dimopt.analysis.facts.known import Known
@@ -65,6 +65,9 @@ class Residues:
         factor, offset, modulus = residue
         if modulus > 1 and factor % modulus:
             known.residues[target] = self._base, residue
-        elif modulus > 1 or factor == modulus == 0:
-            width, (low, high, _) = known[target].width, known[target].signed
-            known.bound(target, from_signed(width, [between(low, high, modulus, offset)]))
+        base = known[self._base].signed
+        modulus, offset = gcd(modulus, factor * base.step), factor * base.low + offset
+        if modulus != 1:
+            facts = known[target]
+            congruent = [piece.congruent_to(modulus, offset) for piece in facts.signed_pieces]
+            known.bound(target, from_signed(facts.width, congruent))

@@ -107,7 +107,7 @@ def _relate_sum(op: WrappingBinary, known: Known) -> None:
     lhs, rhs = op.operands
     a, b, width = known[lhs].signed, known[rhs].signed, known[lhs].width
     sign = 1 if isinstance(op, ops.AddIOp) else -1
-    if sign > 0 and max(a.step, b.step) < 2 and not known.residues:
+    if sign > 0 and max(a.step, b.step) < 2 and not known.residues and lhs is not rhs:
         return
     residues = Residues(known, op.operands)
     residue = residues[lhs].plus(residues[rhs].times(sign))
