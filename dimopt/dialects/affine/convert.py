@@ -8,7 +8,7 @@ from dimopt.dialects.affine.compose import Applied, without_counters_as_symbols
 from dimopt.dialects.affine.expand import expand
 from dimopt.dialects.affine.ops import AffineApplyOp, AffineDelinearizeIndexOp, BasisOp
 from dimopt.dialects.affine.scope import is_counter
-from dimopt.ir import CONVERT, DYNAMIC, INDEX, SINCE_MLIR22, Era
+from dimopt.ir import CONVERT, DYNAMIC, INDEX, SINCE_MLIR22, Era, style_of
 from dimopt.rewrite import Rewriter
 
 
@@ -29,7 +29,9 @@ def older_basis(op: BasisOp, era: Era) -> None:
     """mlir19 only delinearizes, and takes an operand for the size of every axis."""
     if op.results[0].type is not INDEX and era is not Era.MLIR24:
         raise op.error(f"cannot be written in {era.label}, where it does not take vectors")
-    if era & SINCE_MLIR22:
+    # A file that can only be from mlir19 was written for the one tool of that era that reads more.
+    written_in = style_of(op).eras
+    if era & SINCE_MLIR22 or (era & written_in and not written_in & SINCE_MLIR22):
         return
     rewriter = Rewriter.before(op)
     if isinstance(op, AffineDelinearizeIndexOp) and op.has_outer_bound:
