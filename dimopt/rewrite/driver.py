@@ -156,7 +156,7 @@ class _Driver(Listener):
         for each in op.walk() if op.regions else (op,):
             self.erased.add(each)
             for value in each.operands:
-                if len(value.users) <= 2:
+                if each is not op or len(value.users) <= 2:
                     owner = value.op or (value.block.parent and value.block.parent.parent)
                     if owner and owner not in self.erased and self._is_inside(owner):
                         self._push(owner)

@@ -31,6 +31,9 @@ from dimopt.ir.structure import Loop, Structure
 Need = tuple[Operation, Mixed, int | None]
 """When this op runs, this number, or this axis of a value, must be a multiple of the factor."""
 
+_NAMES_ONE_AXIS = "it can reduce over only one axis"
+_NOT_A_PLAIN_INDEX = "it does not use that loop as a plain index of every operand"
+
 
 class Lane(NamedTuple):
     """Axes that `op` can block only all at once, by one factor."""
@@ -76,7 +79,8 @@ def computation_lanes(structure: Structure) -> Iterator[Lane]:
         if any(_is_dynamic(*each) for each in axes):
             obstacle = obstacle_in(axes)
             if not structure.can_expand(loop):
-                obstacle = "it does not use that loop as a plain index of every operand"
+                is_whole = structure.loops[loop] is Loop.INDIVISIBLE
+                obstacle = _NAMES_ONE_AXIS if is_whole else _NOT_A_PLAIN_INDEX
             needs = [(op, value, axis) for value, axis in axes]
             written = zip(op.results, result_maps(structure), strict=True)
             results = [(r, a) for r, dims in written for a, dim in enumerate(dims) if dim == loop]
