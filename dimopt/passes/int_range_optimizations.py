@@ -37,4 +37,4 @@ class IntRangeOptimizations(FunctionPass):
         for function, decisions in zip(targets, plans, strict=True):
             for decision in decisions:
                 context.explain(decision.value.location, decision.reason, rule=decision.rule)
-            context.count(function, apply_decisions(decisions))
+            context.count(function, apply_decisions(function, decisions))

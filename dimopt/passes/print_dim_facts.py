@@ -16,7 +16,8 @@ class PrintDimFacts(FunctionPass):
     """Annotates each dynamic axis with its range and divisor, and changes nothing else.
 
     An op that defines a tensor or a memref with a `?` gets the attribute `dimopt.facts`, which says
-    what holds where the value is defined. `--explain` adds the line that each divisor came from.
+    what holds where the value is defined; for a function's argument, also what holds later, after
+    an assertion. `--explain` adds the line that each divisor came from.
 
     ```mlir
     func.func @main(%n: index) -> tensor<?x4xf32> {
@@ -55,8 +56,13 @@ def _describe(
 ) -> str:
     size = facts.axis(value, axis)
     note = f"{label}axis {axis}: {'unknown' if size == ANY_SIZE else size}"
+    place = value.op or value.block.first or op
+    if isinstance(op, FunctionLike) and facts.at(value.block.terminator, value, axis) != size:
+        place = value.block.terminator
+        size = facts.at(place, value, axis)
+        note += f", and later {size}"
     if context.explains:
-        origin = facts.origin(value.op or value.block.first or op, value, axis)
+        origin = facts.origin(place, value, axis)
         context.explain(
             op.location,
             f"{note} (from line {origin.line})" if origin else note,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from dimopt.analysis import comparison, transfer
@@ -12,7 +13,7 @@ from dimopt.analysis.lattice import ALWAYS
 from dimopt.dialects.arith import casts, ops
 from dimopt.dialects.arith.facts import READINGS
 from dimopt.dialects.arith.families import Cast
-from dimopt.ir import CONSTANT, SIGNLESS, Operation, Value, is_dead
+from dimopt.ir import CONSTANT, SIGNLESS, FunctionLike, Operation, Value, is_dead
 from dimopt.ir.affine import Binary, Const, Dim, Symbol
 from dimopt.rewrite.builder import Builder
 from dimopt.rewrite.constants import ConstantPool
@@ -170,9 +171,13 @@ def _reason(value: Value, replacement: int | Value | type[Operation], facts: Fac
     return f"{outcome}, as its operand{'s are' if len(operands) > 1 else ' is'} {given}"
 
 
-def apply_decisions(decisions: Sequence[Decision]) -> Counter[str]:
+def apply_decisions(function: FunctionLike, decisions: Sequence[Decision]) -> Counter[str]:
     """Makes the rewrites, and counts them by rule."""
+    if not decisions:
+        return Counter()
     pool, replaced = ConstantPool(), dict[Value, Value]()
+    for leading in takewhile(lambda op: CONSTANT in op.traits, function.code.entry.ops):
+        pool.adopt(leading)
     for value, replacement, _, _ in decisions:
         builder = Builder.after_definition(value)
         if isinstance(replacement, int):

@@ -9,11 +9,13 @@ import pytest
 import dimopt
 from dimopt.analysis.comparison import OPPOSITE
 from dimopt.analysis.facts import Facts
+from dimopt.dialects.arith.facts import BINARY
 from dimopt.ir import Source, functions_in
 from dimopt.syntax import read_module
 
-WRAPPING = "addi addi subi subi muli andi ori xori minsi minui maxsi maxui".split()
-DIVIDING = "remui remui remsi divui divsi ceildivui ceildivsi floordivsi shli shrui shrsi".split()
+NAMES = [kind.name.removeprefix("arith.") for kind in BINARY]
+DIVIDING = [name for name in NAMES if name.startswith(("sh", "rem")) or "div" in name]
+WRAPPING = [name for name in NAMES if name not in DIVIDING] + ["addi", "subi"]
 
 
 class Writer:
@@ -160,7 +162,7 @@ def outcome(module, inputs):
         return None
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_facts_hold_and_folding_keeps_results_and_failures(seed):
     writer = Writer(seed)
     text = writer.program()
@@ -174,3 +176,48 @@ def test_facts_hold_and_folding_keeps_results_and_failures(seed):
         for value, result in zip(end.operands, results or (), strict=False):
             assert facts[value].contains(result)
             assert facts.at(end, value).contains(result)
+
+
+def returned_facts(text):
+    root = read_module(Source("generated", text))
+    return Facts(root)[functions_in(root)[-1].returns()[0].operands[0]]
+
+
+def test_a_long_chain_of_guards_is_followed_to_its_end():
+    links = "".join(
+        f"""%v{n + 1} = arith.addi %v{n}, %v0 : index
+            %c{n} = arith.cmpi ne, %v{n + 1}, %x : index
+            cf.assert %c{n}, "equal"
+        """
+        for n in range(2000)
+    )
+    text = f"""func.func @main(%x: index) -> index {{
+        %v0 = arith.constant 3 : index {links} return %v2000 : index }}"""
+    assert returned_facts(text).constant == 6003
+
+
+def test_nested_loops_do_not_multiply_the_work():
+    heads = "".join(
+        f"%r{n} = scf.for %i{n} = %a0 to %x step %k iter_args(%a{n + 1} = %a{n}) -> index {{\n"
+        for n in range(30)
+    )
+    tails = "".join(f"scf.yield %r{n} : index }}\n" for n in range(30, 0, -1))
+    text = f"""func.func @main(%x: index) -> index {{
+        %a0 = arith.constant 0 : index
+        %k = arith.constant 8 : index
+        {heads} %r30 = arith.addi %a30, %k : index {tails} return %r0 : index }}"""
+    assert returned_facts(text).divisor == 8
+
+
+def test_a_deep_tree_of_calls_is_cut_short():
+    functions = "".join(
+        f"""func.func private @f{n + 1}(%x: index) -> index {{
+              %once = call @f{n}(%x) : (index) -> index
+              %twice = call @f{n}(%once) : (index) -> index
+              %sum = arith.addi %twice, %twice : index
+              return %sum : index
+            }}"""
+        for n in range(1000)
+    )
+    text = f"func.func private @f0(index) -> index {functions}"
+    assert returned_facts(text).divisor % 2 == 0

@@ -15,6 +15,7 @@
 // EMPTY:    no size is at least 17 and at most 31 and a multiple of 16
 
 // CHECK-LABEL: func.func @main
+// CHECK-SAME:  "argument 0 axis 1: unknown, and later a multiple of 16 in [16, 4096]"
 // CHECK:       cf.assert %{{.+}}, "axis 1 of argument 0 must be at least 16"
 // CHECK:       cf.assert %{{.+}}, "axis 1 of argument 0 must be at most 4096"
 // CHECK:       cf.assert %{{.+}}, "axis 1 of argument 0 must be a multiple of 16"

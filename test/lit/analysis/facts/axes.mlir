@@ -33,11 +33,11 @@ func.func @no_upper_bound(%x: index) -> tensor<?xf32> {
 // CHECK-LABEL: func.func @forwards
 // CHECK:       tensor.extract_slice{{.*}}"axis 0: a multiple of 12 in [12, 48]"
 // CHECK:       tensor.collapse_shape{{.*}}"axis 0: a multiple of 48 in [48, 192]"
-// CHECK:       tensor.concat{{.*}}"axis 0: a multiple of 48 in [96, 384]"
+// CHECK:       tensor.concat{{.*}}"axis 0: a multiple of 96 in [96, 384]"
 // CHECK:       tensor.pad
-// CHECK:       "axis 0: 3 mod 48 in [99, 387]"
-// CHECK:       math.exp{{.*}}"axis 0: 3 mod 48 in [99, 387]"
-// CHECK:       linalg.pack{{.*}}"axis 0: 1 mod 6 in [13, 49]"
+// CHECK:       "axis 0: 3 mod 96 in [99, 387]"
+// CHECK:       math.exp{{.*}}"axis 0: 3 mod 96 in [99, 387]"
+// CHECK:       linalg.pack{{.*}}"axis 0: 1 mod 12 in [13, 49]"
 func.func @forwards(%t: tensor<2x?x4xf32>, %x: index, %out: tensor<?x8xf32>, %zero: f32) -> tensor<?x8xf32> {
   %n = util.assume.int %x<umin = 12, umax = 48, udiv = 12> : index
   %slice = tensor.extract_slice %t[1, 0, 0] [1, %n, 4] [1, 1, 1] : tensor<2x?x4xf32> to tensor<?x4xf32>
