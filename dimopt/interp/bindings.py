@@ -55,6 +55,8 @@ class BindingTooSmall(Trap):
 
 class Binding:
     def __init__(self, position: int, given: Tensor) -> None:
+        if given.dtype.hasobject:
+            raise Trap(f"needs binding {position} to be an array of plain numbers")
         self.position = position
         self._given = given
         self._bytes = as_bytes(given.data).copy()
@@ -73,7 +75,7 @@ class Binding:
         return Tensor(self._bytes.view(dtype).reshape(shape), undefined)
 
     def subspan(self, offset: int, shape: Sequence[int], element: Type, budget: Budget) -> Buffer:
-        """The elements from byte `offset` on. An `i1` takes a byte; other narrow ones are packed."""
+        """From byte `offset` on. An `i1` takes a byte; `i4` and its kin are packed."""
         if offset < 0 or min(shape, default=0) < 0:
             raise Trap(f"is given the offset {offset} and the shape {spell_shape(shape)}")
         width, dtype = bit_width(element), dtype_of(element)

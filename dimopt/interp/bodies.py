@@ -35,7 +35,14 @@ class BodyShape:
         self.block = block
         self.yielded = block.terminator.operands
         self.accumulators = block.arguments[structure.input_count :]
-        self.op_count = sum(len(op.walk()) for op in block.ops)
+        ops = [inner for op in block.ops for inner in op.walk()]
+        self.op_count = len(ops)
+        self.defined: set[Value] = {*block.arguments}
+        for op in ops:
+            self.defined.update(op.results)
+            for region in op.regions:
+                self.defined.update(each for inner in region.blocks for each in inner.arguments)
+        self.captured = {operand for op in ops for operand in op.operands} - self.defined
         output_maps = structure.maps[structure.input_count :]
         self.sequential = tuple(
             loop
@@ -43,6 +50,9 @@ class BodyShape:
             if any(loop not in map_.bare_dims for map_ in output_maps)
         )
         """The loops along which an output's element may be written more than once."""
+        self.writes_each_once = not self.sequential and all(
+            map_.is_projected_permutation for map_ in output_maps
+        )
         self.combiners: list[Combiner] = []
         self.term_steps: list[Step] = []
         self.product: Product | None = None

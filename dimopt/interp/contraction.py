@@ -23,7 +23,7 @@ def terms_first(array: Array, axes: Collection[int]) -> Array:
 def fold_in_order(ufunc: np.ufunc, start: Array, array: Array, axes: Collection[int]) -> Array:
     """`((start . a0) . a1) . ...`, rounded at each step."""
     terms = terms_first(array, axes)
-    total = np.array(np.broadcast_to(start, terms.shape[1:]))
+    total = np.broadcast_to(start, terms.shape[1:]).copy()
     if total.size < _WIDE:
         return np.asarray(ufunc.accumulate(np.concatenate([total[None], terms]))[-1])
     for term in terms:
@@ -33,9 +33,12 @@ def fold_in_order(ufunc: np.ufunc, start: Array, array: Array, axes: Collection[
 
 def contract_in_order(start: Array, x: Array, y: Array, axes: Collection[int]) -> Array:
     """`start` plus each product in turn. Both factors must span `axes`."""
-    total = start
-    for left, right in zip(terms_first(x, axes), terms_first(y, axes), strict=True):
-        total = total + left * right
+    lefts, rights = (np.ascontiguousarray(terms_first(factor, axes)) for factor in (x, y))
+    shape = np.broadcast_shapes(start.shape, lefts.shape[1:], rights.shape[1:])
+    total = np.broadcast_to(start, shape).copy()
+    product = np.empty_like(total)
+    for left, right in zip(lefts, rights, strict=True):
+        np.add(total, np.multiply(left, right, out=product), out=total)
     return total
 
 

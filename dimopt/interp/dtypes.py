@@ -19,6 +19,7 @@ from dimopt.ir import F32, F64, ComplexType, FloatType, IntegerType, IntegralTyp
 Array = np.ndarray[tuple[int, ...], np.dtype[Any]]
 DType = np.dtype[Any]
 
+_WHOLE_WIDTHS = frozenset((1, 8, 16, 32, 64))
 _NATIVE_FLOATS = {"f16": "float16", "f32": "float32", "f64": "float64"}
 SMALL_FLOATS = {
     "bf16": "bfloat16",
@@ -60,6 +61,7 @@ def dtype_of(element: Type) -> DType:
     raise CannotRunError(f"cannot be run: there is no arithmetic for the type '{element}'")
 
 
+@cache
 def is_float(dtype: DType) -> bool:
     return dtype.kind == "f" or "float" in dtype.name
 
@@ -68,7 +70,7 @@ def wrap(numbers: Any, type_: IntegralType) -> Array:
     """Integers of any dtype or size, reduced to the width of `type_` and held as it is."""
     dtype, width = dtype_of(type_), type_.width
     data = np.asarray(numbers, object if isinstance(numbers, int) else None)
-    if data.dtype == dtype and (width == 8 * dtype.itemsize or width == 1) and dtype.kind != "O":
+    if data.dtype == dtype and width in _WHOLE_WIDTHS:
         return data
     if dtype.kind == "O" or data.dtype.kind == "O":
         half = 0 if type_.signedness == "u" or width == 1 else 1 << width >> 1

@@ -48,7 +48,7 @@ class Elementwise:
             require_same_shape(frame, op.operands[0], other)
         frame.budget.admit(operands[0].shape, operands[0].dtype)
         outcome = self.apply(op, frame, operands)
-        for result in outcome if isinstance(outcome, list) else [outcome]:
+        for result in _listed(outcome):
             frame.budget.track(result.data)
         return outcome
 
@@ -58,10 +58,19 @@ class Elementwise:
             arrays.append(operand.data)
             if operand.undefined is not None:
                 undefined = either([undefined, operand.undefined])
+        if arrays[0].dtype.hasobject and not any(array.ndim for array in arrays):
+            # numpy would turn each intermediate result into a bare Python integer.
+            outcome = self.apply(op, frame, [operand.reshape([1]) for operand in operands])
+            parts = [each.read((0,)) for each in _listed(outcome)]
+            return parts if isinstance(outcome, list) else parts[0]
         outcome = self.kernel(op, frame, *arrays)
         if type(outcome) is list:
             return [_tainted(each, undefined) for each in outcome]
         return _tainted(outcome, undefined)
+
+
+def _listed(outcome: Tensor | list[Tensor]) -> list[Tensor]:
+    return outcome if isinstance(outcome, list) else [outcome]
 
 
 def _tainted(result: Array | Tensor, undefined: Array | None) -> Tensor:

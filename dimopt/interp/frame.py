@@ -102,7 +102,7 @@ class Frame:
         """What each array holds at the first bad element that is really reached, if any is."""
         if self.lanes is not None and self.lanes is not ALL_LANES:
             is_bad = is_bad & self.lanes
-        if not np.any(is_bad):
+        if not np.count_nonzero(is_bad):
             return None
         is_bad, *spread = np.broadcast_arrays(is_bad, *arrays)
         return [array.item(int(is_bad.argmax())) for array in spread]
@@ -173,7 +173,8 @@ class Frame:
                 raise
 
     def bind(self, values: Sequence[Value], contents: Sequence[Any]) -> None:
-        self.values.update(zip(values, contents, strict=True))
+        if values:
+            self.values.update(zip(values, contents, strict=True))
         if self.machine.observer:
             self._show(values)
 

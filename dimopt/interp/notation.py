@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from io import BytesIO
 from math import prod
+from tokenize import TokenError
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def read_values(text: str, budget: Budget) -> list[Array]:
             raise ValueError(f"there is no element type '{match[2]}'")
         number = _number(text.strip())
         return [np.array(number, object if isinstance(number, int) and number >> 63 > 0 else None)]
-    except (ValueError, EOFError, RunError) as error:
+    except (ValueError, EOFError, TokenError, RunError) as error:
         reason = error.reason if isinstance(error, RunError) else error
         raise UsageError(f"cannot read the value '{text[:80]}': {reason}") from None
 

@@ -9,7 +9,13 @@ import numpy as np
 
 from dimopt.interp.bodies import BodyShape, Combiner, Product
 from dimopt.interp.buffers import Buffer
-from dimopt.interp.contraction import contract, contract_integers, fold_in_order, terms_first
+from dimopt.interp.contraction import (
+    contract,
+    contract_in_order,
+    contract_integers,
+    fold_in_order,
+    terms_first,
+)
 from dimopt.interp.dtypes import Array, is_float, round_to, widen, wrap
 from dimopt.interp.errors import CannotRunError, Divergence, Trap
 from dimopt.interp.frame import ALL_LANES, Frame
@@ -34,6 +40,9 @@ from dimopt.ir.structure import Structure, structure_of
 _SMALLEST_PANEL = 1 << 22
 # With fewer accumulators than this, it pays to look ahead for the next step that changes one.
 _FEW_LANES = 256
+_LONGEST_LOOK = 1 << 12
+# After a look that skipped nothing, this many steps are taken without one.
+_PLAIN_STEPS = 32
 
 
 def run_structured(op: Operation, frame: Frame) -> list[Tensor]:
@@ -63,6 +72,8 @@ class _Run:
         final: Sequence[Tensor | Buffer] = outputs
         if all(self.extents):
             final = self._run_vectorized() or self._run_singly()
+            for value in self.body.defined:  # They would keep the operands' memory alive.
+                self.frame.values.pop(value, None)
         results = []
         for value, old, new in zip(self.structure.outputs, outputs, final, strict=True):
             contents = new.peek() if isinstance(new, Buffer) else new
@@ -104,8 +115,7 @@ class _Run:
         """The outputs' new contents. Nothing is written in place, so giving up does no harm."""
         if not self.frame.machine.vectorize or self._reads_what_it_writes():
             return None
-        body, output_maps = self.body, self.structure.maps[self.first_output :]
-        covers = not body.sequential and all(m.is_projected_permutation for m in output_maps)
+        body, covers = self.body, self.body.writes_each_once
         is_small = body.op_count == 1 or prod(self.extents) <= CHUNK
         try:
             if covers and is_small and self.structure.op.results:
@@ -116,7 +126,7 @@ class _Run:
             self._open(outputs)
             if any(access.view is None for access in self.accesses[self.first_output :]):
                 return None
-            if body.product and self._suits_blas(outputs[0]):
+            if body.product and self._suits_contraction(outputs[0]):
                 self._contract(body.product)
                 return outputs
             self.frame.budget.spend(prod(self.extents) * body.op_count // ELEMENTS_PER_STEP)
@@ -130,32 +140,17 @@ class _Run:
 
     def _reads_what_it_writes(self) -> bool:
         """Whether an iteration may see, other than as its accumulator, what another one stored."""
-        written = [
-            (output, map_)
-            for output, map_ in zip(self.operands, self.structure.maps, strict=True)
-            if isinstance(output, Buffer)
-        ][-len(self.structure.outputs) :]
-        if not written or self.structure.op.results:
+        if self.structure.op.results:
             return False
-        captured = [
-            (self.frame.values.get(value), None)
-            for op in self.body.block.ops
-            for inner in op.walk()
-            for value in inner.operands
-        ]
-        return any(
-            isinstance(other, Buffer)
-            and np.may_share_memory(other.data, output.data)
-            and (other is not output or other_map is not map_ or self._shares_across(output))
-            for output, map_ in written
-            for other, other_map in [
-                *zip(self.operands, self.structure.maps, strict=True),
-                *captured,
-            ]
-        )
-
-    def _shares_across(self, output: Buffer) -> bool:
-        return bool(self.body.sequential) and sum(each is output for each in self.operands) > 1
+        maps, captured = self.structure.maps, self.frame.all(self.body.captured)
+        for place, output in enumerate(self.operands[self.first_output :], self.first_output):
+            for at, other in enumerate([*self.operands, *captured]):
+                is_same_element = other is output and maps[at : at + 1] == (maps[place],)
+                if at == place or (is_same_element and self.body.writes_each_once):
+                    continue
+                if isinstance(other, Buffer) and np.may_share_memory(other.data, output.data):
+                    return True
+        return False
 
     def _working_copies(self, covers: bool) -> list[Buffer]:
         budget = self.frame.budget
@@ -224,17 +219,19 @@ class _Run:
     def _step_over_idle(self, box: Box, loop: int) -> None:
         """Tries many steps at once on the present accumulators, and takes the first that changes
         one. An arg-max changes them only a few times, however long it is."""
-        start, stop, reach = box[loop].start, box[loop].stop, 1
-        furthest = CHUNK // _FEW_LANES * 16
+        start, stop = box[loop].start, box[loop].stop
+        reach, furthest, busy_until = 1, _LONGEST_LOOK, start + 1
         while start < stop:
-            count = min(reach, stop - start)
+            count = 1 if start < busy_until else min(reach + 1, furthest, stop - start)
             window = (*box[:loop], slice(start, start + count), *box[loop + 1 :])
+            if count == 1:
+                self._store(window, self._run_body(window))
+                start += 1
+                continue
             try:
                 yielded = [value.broadcast(box_shape(window)) for value in self._run_body(window)]
             except Trap:
-                if count == 1:
-                    raise
-                reach = furthest = 1  # The trap may come from a step that is never really taken.
+                furthest = 1  # The trap may come from a step that is never really taken.
                 continue
             olds = [access.read(window) for access in self.accesses[self.first_output :]]
             changes = terms_first(np.any(list(map(_differs, yielded, olds)), axis=0), [loop])
@@ -242,7 +239,9 @@ class _Run:
             taken = int(changed[0]) + 1 if changed.size else count
             at = (*[slice(None)] * loop, slice(taken - 1, taken))
             self._store(window, [value.read(at) for value in yielded])
-            start, reach = start + taken, min(2 * taken, furthest)
+            start, reach = start + taken, 2 * taken
+            if taken == 1:
+                busy_until = start + _PLAIN_STEPS
 
     # Bodies that merge a term into each accumulator.
 
@@ -275,10 +274,11 @@ class _Run:
             total: Tensor = model.apply(op, self.frame, [start, rest.read((0,))])
             return total
         assert model.ufunc
-        if self.frame.machine.ordered or terms.dtype.itemsize < 4:
+        if self.frame.machine.ordered:
             data = fold_in_order(model.ufunc, start.data, terms.data, axes)
         else:
-            data = model.ufunc(start.data, model.ufunc.reduce(terms.data, axes, keepdims=True))
+            partial = model.ufunc.reduce(widen(terms.data), axes, keepdims=True)
+            data = round_to(model.ufunc(widen(start.data), partial), terms.dtype)
         return Tensor(data, self._taint(start, terms))
 
     def _taint(self, start: Tensor, *terms: Tensor) -> Array | None:
@@ -287,23 +287,30 @@ class _Run:
 
     # Sums of products.
 
-    def _suits_blas(self, output: Buffer) -> bool:
-        if is_float(output.dtype):
-            return not self.frame.machine.ordered
+    def _suits_contraction(self, output: Buffer) -> bool:
+        if is_float(output.dtype):  # In order, each term costs a Python step, so it must be wide.
+            return not self.frame.machine.ordered or output.data.size >= _FEW_LANES
         return output.dtype.kind == "i"
 
     def _contract(self, form: Product) -> None:
         frame, axes, output = self.frame, self.body.sequential, self.accesses[-1]
-        frame.budget.spend(prod(self.extents) // PRODUCTS_PER_STEP)
-        limit = max(_SMALLEST_PANEL, *(prod(operand.shape) for operand in self.operands))
         element = self.body.yielded[0].type
-        for box in boxes(self.extents, box_sizes(self.extents, form.footprints, limit)):
+        in_order = frame.machine.ordered and not isinstance(element, IntegralType)
+        rate = ELEMENTS_PER_STEP if in_order else PRODUCTS_PER_STEP
+        frame.budget.spend(prod(self.extents) // rate)
+        sizes = self.extents
+        if in_order:
+            sizes = box_sizes(sizes, [{*range(len(sizes))} - {*axes}], CHUNK)
+        limit = max(_SMALLEST_PANEL, *(prod(operand.shape) for operand in self.operands))
+        for box in boxes(self.extents, box_sizes(sizes, form.footprints, limit)):
             self._run_part(box, form.steps)
             x, y = (self._spanning(frame[factor], box) for factor in form.factors)
             frame.budget.spend((x.data.size + y.data.size) // ELEMENTS_PER_STEP)
             start = output.read(box)
             if isinstance(element, IntegralType):
                 total = wrap(contract_integers(x.data, y.data, axes) + start.data, element)
+            elif in_order:
+                total = contract_in_order(start.data, x.data, y.data, axes)
             else:
                 total = contract(widen(x.data), widen(y.data), axes)
                 in_place = total if total.shape == start.shape else None

@@ -98,7 +98,7 @@ def index_scalar(number: int) -> Tensor:
 
 def if_any(mask: Any) -> Array | None:
     """The mask, or None if nothing in it is set."""
-    return np.asarray(mask) if mask is not None and mask.any() else None
+    return np.asarray(mask) if mask is not None and np.any(mask) else None
 
 
 def either(masks: Iterable[Array | None]) -> Array | None:

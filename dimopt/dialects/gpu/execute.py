@@ -66,7 +66,7 @@ _BODY_ARGUMENTS = (
     "thread_id",
     "grid_dim",
     "block_dim",
-    "cluster_id",
+    "cluster_block_id",
     "cluster_dim_blocks",
 )
 
@@ -85,6 +85,10 @@ def launch_function(op: LaunchFuncOp, frame: Frame) -> list[object]:
     kernel = lookup_symbol(op, *op.kernel.path)
     if not isinstance(kernel, ops.GPUFuncOp):
         raise CannotRunError(f"cannot be run: {op.kernel} is not a gpu.func in the file")
+    for level in ("grid", "block", "cluster"):
+        known, given = getattr(kernel, f"known_{level}_size"), frame.integers(op.sizes(level))
+        if known and given and list(known) != given:
+            raise Trap(f"gives the {level} size {given} to a kernel that needs {[*known]}")
     for buffers in _threads(op, frame, kernel):
         frame.call(kernel, [*frame.all(op.kernel_operands), *buffers])
     return [HANDLE] * len(op.results)

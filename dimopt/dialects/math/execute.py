@@ -119,8 +119,8 @@ def _integer_power(op: ops.IPowIOp, frame: Frame, base: Array, exponent: Array) 
 
 
 def _ones(bits: Any) -> Any:
-    if isinstance(bits, int) or bits.dtype == object:
-        return np.frompyfunc(int.bit_count, 1, 1)(np.asarray(bits, object))
+    if bits.dtype.hasobject:
+        return np.frompyfunc(int.bit_count, 1, 1)(bits)
     return np.bitwise_count(bits)
 
 
