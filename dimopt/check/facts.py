@@ -1,0 +1,59 @@
+"""Holds the facts analysis to the values of real runs."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from dimopt.analysis.facts import Facts, is_tracked
+from dimopt.analysis.lattice import IntFacts
+from dimopt.interp import Buffer, Tensor
+from dimopt.ir import Operation, ShapedType, Value
+
+
+class FactsAudit:
+    """An observer. Facts promise nothing of a run that traps, so read `breach` only if it ended."""
+
+    def __init__(self, module: Operation) -> None:
+        self._module = module
+        self._facts = Facts(module)
+        self._claims: dict[Value, list[tuple[int | None, IntFacts]]] = {}
+        self.breach = ""
+
+    def __call__(self, value: Value, contents: Any) -> None:
+        claims = self._claims.get(value)
+        if claims is None:
+            claims = self._claims[value] = self._claims_about(value)
+        if self.breach or not isinstance(contents, Tensor | Buffer):
+            return
+        for axis, facts in claims:
+            for number in _numbers(contents, axis):
+                if not facts.contains(number):
+                    self.breach = (
+                        f"a fact is wrong: {_describe(value, axis)} is said to be {facts}, "
+                        f"but is {number}"
+                    )
+                    return
+
+    def _claims_about(self, value: Value) -> list[tuple[int | None, IntFacts]]:
+        region = value.block.parent
+        if not (region and region.parent and self._module.contains(region.parent)):
+            return []  # It is in the implicit body of a named op.
+        if isinstance(value.type, ShapedType):
+            return [(axis, self._facts.axis(value, axis)) for axis in value.type.dynamic_axes]
+        return [(None, self._facts[value])] if is_tracked(value.type) else []
+
+
+def _numbers(contents: Tensor | Buffer, axis: int | None) -> list[int]:
+    if axis is not None:
+        return [contents.shape[axis]]
+    assert isinstance(contents, Tensor)
+    if contents.undefined is None and not contents.shape:
+        return [int(contents.data)]
+    return [*map(int, np.unique(contents.data[~contents.mask]))]
+
+
+def _describe(value: Value, axis: int | None) -> str:
+    whole = f"{'result' if value.op else 'argument'} {value.index} of '{value.owner.name}'"
+    return f"{'' if axis is None else f'axis {axis} of '}{whole} at {value.location}"
