@@ -9,7 +9,12 @@ import numpy as np
 import pytest
 
 import dimopt
+from dimopt.check import QUICK, check_modules
+from dimopt.ir import Source
+from dimopt.syntax import read_module
 
+ROUNDS = 12
+EFFORT = QUICK._replace(inputs=3, attempts=100)
 LOOPS = "ijkl"
 H = "!transform.any_op"
 
@@ -106,7 +111,9 @@ def function_text(kind, shapes, dynamic_loops, on_memrefs):
     types = []
     for subscripts, shape in zip(kind.inputs + kind.outputs, shapes, strict=True):
         axes = zip(subscripts.split(","), shape, strict=False)
-        sizes = ["?" if set(expr.split()) & dynamic_loops else size for expr, size in axes]
+        sizes = [
+            "?" if set(re.findall(r"\w+", expr)) & dynamic_loops else size for expr, size in axes
+        ]
         text = "".join(f"{size}x" for size in sizes) + "f32"
         types.append(f"{'memref' if on_memrefs else 'tensor'}<{text}>" if shape else text)
     names, count = [f"%a{n}" for n in range(len(types))], len(kind.inputs)
@@ -190,7 +197,6 @@ class Case(NamedTuple):
     text: str
     request: Request
     shapes: list[list[int]]
-    has_iterations: bool
 
 
 def random_case(kind, rng):
@@ -207,7 +213,7 @@ def random_case(kind, rng):
     shapes = [shape_of(each, extents) for each in kind.inputs + kind.outputs]
     request = random_request(rng, allowed)
     text = function_text(kind, shapes, dynamic, on_memrefs=rng.random() < 0.25)
-    return Case(text + request.script, request, shapes, all(extents.values()))
+    return Case(text + request.script, request, shapes)
 
 
 def assert_static_tiles(text, kind, loops):
@@ -221,7 +227,7 @@ def assert_static_tiles(text, kind, loops):
 @pytest.mark.parametrize("name", KINDS)
 def test_pieces_agree_with_the_whole(name):
     kind, rng, compared = KINDS[name], random.Random(name), 0
-    for _ in range(ROUNDS := 16):
+    for _ in range(ROUNDS):
         case = random_case(kind, rng)
         before = dimopt.parse(case.text)
         try:
@@ -235,12 +241,13 @@ def test_pieces_agree_with_the_whole(name):
         numbers = np.random.default_rng(rng.getrandbits(32))
         inputs = [numbers.integers(1, 5, shape).astype(np.float32) for shape in case.shapes]
         wanted = before.execute("main", *map(np.copy, inputs))
-        for module in (after, after.run_pipeline("canonicalize,cse")):
-            reread = dimopt.parse(module.to_text())
-            for got, expected in zip(
-                reread.execute("main", *map(np.copy, inputs)), wanted, strict=True
-            ):
-                tolerance = 1e-5 if name == "attention" else 0
-                np.testing.assert_allclose(got, expected, tolerance, err_msg=case.text)
+        cleaned = after.run_pipeline("canonicalize,cse").execute("main", *map(np.copy, inputs))
+        for got, expected in zip(cleaned, wanted, strict=True):
+            tolerance = 1e-5 if name == "attention" else 0
+            np.testing.assert_allclose(got, expected, tolerance, err_msg=case.text)
+        # The case's own extents include the edges. The checker picks others for what is dynamic.
+        modules = [read_module(Source(name, each.to_text())) for each in (before, after)]
+        (verdict,) = check_modules(*modules, seed=rng.getrandbits(32), effort=EFFORT)
+        assert verdict.outcome == "agrees", f"{verdict}\n{case.request.pipeline}\n{case.text}"
         compared += 1
     assert compared >= ROUNDS // 2

@@ -1,4 +1,4 @@
-// RUN: dimopt %s --continuous-tile=target-sizes=16 --split-input-file --explain --verify-diagnostics --mlir-print-local-scope | filecheck %s
+// RUN: dimopt %s --continuous-tile=target-sizes=16 --check-each --split-input-file --explain --verify-diagnostics --mlir-print-local-scope | filecheck %s
 
 // CHECK-LABEL: func.func @static
 // CHECK:       scf.for

@@ -1,6 +1,6 @@
 // RUN: dimopt %s --continuous-tile-sizes="dimension=0 target-size=9" --mlir-print-local-scope | filecheck %s --check-prefix=PLAN
-// RUN: dimopt %s --continuous-tile-sizes="dimension=0 target-size=9" --multiway-split | filecheck %s
-// RUN: dimopt %s --multiway-split="dimension=0 chunk-sizes=3,0,4 op=linalg.exp" | filecheck %s --check-prefix=GIVEN
+// RUN: dimopt %s --continuous-tile-sizes="dimension=0 target-size=9" --multiway-split --check-each | filecheck %s
+// RUN: dimopt %s --multiway-split="dimension=0 chunk-sizes=3,0,4 op=linalg.exp" --check-each | filecheck %s --check-prefix=GIVEN
 // RUN: not dimopt %s --multiway-split=chunk-sizes=3,-1 2>&1 | filecheck %s --check-prefix=NEGATIVE
 // RUN: not dimopt %s --continuous-tile-sizes=target-size=0 2>&1 | filecheck %s --check-prefix=ZERO
 // RUN: not dimopt %s --continuous-tile-sizes="dimension=2 target-size=4" 2>&1 | filecheck %s --check-prefix=NOWHERE

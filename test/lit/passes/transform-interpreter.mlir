@@ -1,4 +1,4 @@
-// RUN: dimopt %s --transform-interpreter --transform-erase-schedule --split-input-file --verify-diagnostics | filecheck %s
+// RUN: dimopt %s --transform-interpreter --transform-erase-schedule --check-each --split-input-file --verify-diagnostics | filecheck %s
 
 // CHECK-LABEL: func.func @by_params
 // CHECK: linalg.exp {{.*}} -> tensor<9xf32>
