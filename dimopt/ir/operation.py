@@ -68,6 +68,9 @@ class Operation:
     result_name: ClassVar[str] = ""
     """What its single result is called in print, in place of a number."""
 
+    has_only_type_rules = False
+    """Whether `verify` looks at just types and attributes, so one op can vouch for its like."""
+
     order: int
 
     def __init_subclass__(cls, name: str = "") -> None:

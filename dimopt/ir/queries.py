@@ -59,7 +59,10 @@ def effects_of(op: Operation) -> Effect:
 
 def is_dead(op: Operation) -> bool:
     """Whether erasing it would change nothing that can be observed."""
-    if op.is_used or TERMINATOR in op.traits or "sym_name" in op.attributes:
+    for result in op.results:
+        if result.users:
+            return False
+    if TERMINATOR in op.traits or "sym_name" in op.attributes:
         return False
     effects = effects_of(op)
     return effects is NO_EFFECT or Effect.WRITE not in effects

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
+
 from dimopt.ir.attributes import StringAttr
 from dimopt.ir.blocks import Block, Region
 from dimopt.ir.diagnostics import DimoptError
@@ -13,6 +15,7 @@ from dimopt.ir.values import Value
 from dimopt.ir.verify_fields import verify_block_counts, verify_signature
 
 _VISIBILITIES = [StringAttr(word) for word in ("public", "private", "nested")]
+_type_of = attrgetter("type")
 
 
 def verify(root: Operation) -> None:
@@ -33,8 +36,8 @@ class _Verifier:
 
     def op(self, op: Operation, defined: set[Value]) -> None:
         """`defined` holds values known to dominate `op`; any other operand gets the full test."""
-        kind = type(op)
-        signature: list[object] = [kind, op.segments, len(op.regions), len(op.successors)]
+        kind, regions = type(op), op.regions
+        signature: list[object] = [kind, op.segments, len(op.successors)]
         for value in op.operands:
             signature.append(value.type)
             if value not in defined:
@@ -43,22 +46,26 @@ class _Verifier:
             signature.append(None)
             for value in op.results:
                 signature.append(value.type)
-            signature += op.attributes.items()
-            if (key := tuple(signature)) not in self.valid_signatures:
+            if op.attributes:
+                signature += op.attributes.items()
+            for region in regions:
+                signature.append(tuple([tuple(map(_type_of, b.arguments)) for b in region.blocks]))
+            key = tuple(signature)
+            if is_new := key not in self.valid_signatures:
                 verify_signature(op)
+                verify_block_counts(op)
                 _verify_visibility(op)
                 self.valid_signatures.add(key)
             if kind.parents:
                 _verify_parent(op)
-            if op.regions:
-                verify_block_counts(op)
-            op.verify()
+            if is_new or not op.has_only_type_rules:
+                op.verify()
             if kind.verify_symbols is not Operation.verify_symbols:
                 self.symbol_users.append(op)
         if op.successors:
             _verify_successors(op)
-        if op.regions:
-            for region in op.regions:
+        if regions:
+            for region in regions:
                 self._region(op, region, set() if ISOLATED in kind.traits else defined)
             if SYMBOL_TABLE in kind.traits:
                 _verify_unique_symbols(op)
@@ -74,8 +81,9 @@ class _Verifier:
             op = block.first
             while op is not None:
                 self.op(op, defined)
-                defined.update(op.results)
-                own += op.results
+                for result in op.results:
+                    defined.add(result)
+                    own.append(result)
                 if op.next is not None and (TERMINATOR in op.traits or op.successors):
                     raise op.error("must be the last operation in the parent block")
                 op = op.next

@@ -105,7 +105,7 @@ class _Driver(Listener):
             self.hits[f"fold {op.name}"] += 1
             return True
         if patterns := self.patterns(op):
-            rewriter, branches = Rewriter.before(op, self), bool(op.successors)
+            rewriter, branches = Rewriter(op.block, op, op.location, self), bool(op.successors)
             for pattern in patterns:
                 outcome: Outcome = pattern(op, rewriter)
                 if not isinstance(outcome, Miss):

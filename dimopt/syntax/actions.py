@@ -100,7 +100,7 @@ class StructureActions:
     def _parts(self, children: Children) -> Children:
         return children
 
-    file = uses = successors = regions = block_argument = resource = resource_group = _parts
+    file = uses = successors = regions = resource = resource_group = _parts
 
     def properties(self, children: Children) -> Any:
         return children[0].value
@@ -120,8 +120,8 @@ class StructureActions:
         return children[0].cursor
 
     def block_label(self, children: Children) -> None:
-        label, *arguments = children
-        label.cursor.start_block(label, arguments)
+        label, arguments = children
+        label.cursor.start_block(label, arguments.value if arguments else ())
 
     def region(self, children: Children) -> Any:
         return children[0].leave_region()

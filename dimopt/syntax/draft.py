@@ -50,45 +50,49 @@ class Draft:
         return DimoptError(self.location, f"custom op '{self.kind.name}' {message}")
 
     def finish(self, parser: OpParser) -> Operation:
-        schema = self.kind.schema
+        schema, parts = self.kind.schema, self.parts
         operands = self._operands(parser)
         result_types = self.types.get("results")
         if result_types is None:
             result_types = []
             for result in schema.results:
-                if not (result.is_optional and result.name not in self.types):
-                    result_types += self._types_of(result, 1) or ()
-        if self.attributes:
+                types = self.types.get(result.name)
+                if types is None and not result.is_optional:
+                    types = self._types_of(result, 1)
+                result_types += types or ()
+        if schema.defaults and self.attributes:
             schema.drop_defaults(self.attributes)
+        regions: list[Region] = []
+        for field in schema.regions:
+            regions += self._regions(field)
+        successors: list[Block] = []
+        for successor in schema.successors:
+            successors += parts[successor.name]
+        segments: tuple[int, ...] = ()
+        if schema.has_segments:
+            segments = tuple([len(parts.get(each.name, ())) for each in schema.operands])
         op = self.kind(
-            operands,
-            result_types,
-            self.attributes,
-            [region for field in schema.regions for region in self._regions(field)],
-            [block for field in schema.successors for block in self.parts[field.name]],
-            tuple([len(self.parts.get(field.name, ())) for field in schema.operands])
-            if schema.has_segments
-            else (),
-            self.location,
+            operands, result_types, self.attributes, regions, successors, segments, self.location
         )
         op.eras = self.eras
         return op
 
     def _operands(self, parser: OpParser) -> list[Value]:
         operands: list[Value] = []
-        resolve, flat = parser.values.resolve, self.types.get("operands")
+        words, defined, flat = parser.words, parser.values.defined, self.types.get("operands")
         for field in self.kind.schema.operands:
             uses = self.parts.get(field.name, ())
-            if flat is None:
+            if flat is not None:
+                types: list[Type] | None = flat[len(operands) : len(operands) + len(uses)]
+            elif (types := self.types.get(field.name)) is None and uses:
                 types = self._types_of(field, len(uses))
-            else:
-                types = flat[len(operands) : len(operands) + len(uses)]
-            if types is None:
-                operands += [resolve(use, None) for use in uses]
-            elif len(types) == len(uses):
-                operands += map(resolve, uses, types)
-            else:
+            if types is not None and len(types) != len(uses):
                 raise self._count_error(len(uses), len(types))
+            for number, use in enumerate(uses):
+                value, type_ = defined.get(words[use]), types[number] if types else None
+                if value is None or value.type is not type_:
+                    value = parser.values.resolve(use, type_)
+                operands.append(value)
         if flat is not None and len(flat) != len(operands):
             raise self._count_error(len(operands), len(flat))
         return operands

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from dimopt.ir.eras import ANY_ERA, Era
+from dimopt.ir.eras import Era
 from dimopt.ir.fields import AttrField, Field
 from dimopt.ir.operation import Operation
 from dimopt.ir.schema import as_sequence
@@ -113,7 +113,8 @@ class Uses(FieldElement):
             draft.parts[self.name] = [parser.operand()]
 
     def write(self, printer: Printer, op: Operation) -> None:
-        printer.write(printer.names(self.members(op)))
+        if held := getattr(op, self.name):
+            printer.write(printer.names(held) if self.field.is_variadic else printer.name(held))
 
 
 class Regions(FieldElement):
@@ -183,7 +184,9 @@ class Types(FieldElement):
             draft.types[self.name] = [parser.type()]
 
     def write(self, printer: Printer, op: Operation) -> None:
-        printer.write(printer.types_of(self.members(op)))
+        if held := getattr(op, self.name):
+            is_list = self.field.is_variadic
+            printer.write(printer.types_of(held) if is_list else printer.show(held.type))
 
 
 class Functional(Element):
@@ -209,15 +212,15 @@ class Leftovers(Element):
 
     def __init__(self) -> None:
         self.spelled_in: dict[str, Era] = {}
+        self._spelled: dict[Era, set[str]] = {}
 
-    def unspelled(self, op: Operation, era: Era) -> list[tuple[str, Any]]:
-        homes = self.spelled_in
-        return sorted(
-            entry
-            for entry in op.attributes.items()
-            if entry[0] not in homes
-            or (homes[entry[0]] is not ANY_ERA and not homes[entry[0]] & era)
-        )
+    def unspelled(self, op: Operation, era: Era) -> dict[str, Any]:
+        if era not in self._spelled:
+            self._spelled[era] = {key for key, eras in self.spelled_in.items() if eras & era}
+        spelled = self._spelled[era]
+        if spelled.issuperset(op.attributes):
+            return {}
+        return {key: value for key, value in op.attributes.items() if key not in spelled}
 
 
 class AttrDict(Leftovers):
@@ -240,7 +243,7 @@ class AttrDict(Leftovers):
 
     def write(self, printer: Printer, op: Operation) -> None:
         if op.attributes and (entries := self.unspelled(op, printer.era)):
-            printer.dictionary(dict(entries), self.keyword)
+            printer.dictionary(entries, self.keyword)
 
 
 class PropDict(Leftovers):
@@ -274,7 +277,7 @@ class PropDict(Leftovers):
             draft.attributes[key] = attribute
 
     def write(self, printer: Printer, op: Operation) -> None:
-        present = dict(self.unspelled(op, printer.era))
+        present = self.unspelled(op, printer.era)
         texts = []
         for key, field in op.schema.attributes.items():
             if key in present and isinstance(kind := field.kind, Kind):

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import lark
 from lark.exceptions import UnexpectedToken
 from lark.lexer import Lexer
+from lark.parsers.lalr_parser_state import ParserState
 
 from dimopt.ir.diagnostics import DimoptError
 
@@ -100,12 +101,18 @@ def literal_terminals() -> dict[str, str]:
     return {terminal.pattern.value: terminal.name for terminal in _load().terminals}
 
 
+@cache
+def _configuration(start: str) -> Any:
+    """Kept, as setting up Lark's whole parser would take longer than reading most regions."""
+    return _load().parse_interactive("", start).parser_state.parse_conf
+
+
 class Parse:
     """One run of the grammar from a start rule."""
 
     def __init__(self, start: str) -> None:
-        self._parser = _load().parse_interactive("", start)
-        self._state: Any = self._parser.parser_state
+        self._start = start
+        self._state: Any = ParserState(_configuration(start), None)  # type: ignore[arg-type]
         self._table = self._state.parse_conf.states
 
     def accepted(self) -> Container[str]:
@@ -121,7 +128,10 @@ class Parse:
             raise token.error(f"expected {self._expectation()}") from None
 
     def _expectation(self) -> str:
-        accepted = self._parser.accepts()  # Slow, but exact where LALR's table merges contexts.
+        trial = _load().parse_interactive("", self._start)
+        trial.parser_state.state_stack = self._state.state_stack
+        trial.parser_state.value_stack = self._state.value_stack
+        accepted = trial.accepts()  # Slow, but exact where LALR's table merges contexts.
         for terminal, description in _EXPECTATIONS.items():
             if terminal in accepted:
                 return description

@@ -16,7 +16,7 @@ from dimopt.ir.strings import quote
 from dimopt.ir.types import FunctionType
 from dimopt.ir.values import Value
 from dimopt.syntax.alias_speller import AliasSpeller
-from dimopt.syntax.elements import Element
+from dimopt.syntax.elements import Blank, Element, Literal
 from dimopt.syntax.formats import syntax_of
 from dimopt.syntax.generic import generic_form
 from dimopt.syntax.names import Names
@@ -39,8 +39,21 @@ def print_op(op: Operation, options: PrintOptions = PrintOptions()) -> str:  # n
 
 class _Form(NamedTuple):
     era: Era
-    word: str
-    elements: list[Element] | None
+    steps: list[tuple[str, Element | None]] | None
+    """Each element after the fixed text that leads up to it; None for the generic form."""
+
+
+def _steps(word: str, elements: list[Element]) -> list[tuple[str, Element | None]]:
+    steps: list[tuple[str, Element | None]] = []
+    text = word
+    for element in elements:
+        text += element.space
+        if isinstance(element, Literal):
+            text += element.word
+        elif not isinstance(element, Blank):
+            steps.append((text, element))
+            text = ""
+    return [*steps, (text, None)] if text else steps
 
 
 class Printer:
@@ -63,7 +76,7 @@ class Printer:
         return self._names.values.get(value, "<<UNKNOWN SSA VALUE>>")
 
     def names(self, values: Iterable[Value]) -> str:
-        return ", ".join([self.name(value) for value in values])
+        return ", ".join(map(self.name, values))
 
     def types_of(self, values: Iterable[Value]) -> str:
         return ", ".join([self.show(value.type) for value in values])
@@ -97,14 +110,15 @@ class Printer:
             write(names.values[results[0]] if len(results) == 1 else names.result_lists[op])
             write(" = ")
         key = (type(op), op.eras, self._default_dialect)
-        self.era, word, elements = self._forms.get(key) or self._new_form(*key)
-        if elements is None:
+        self.era, steps = self._forms.get(key) or self._new_form(*key)
+        if steps is None:
             self._generic(op)
         else:
-            write(word)
-            for element in elements:
-                write(element.space)
-                element.write(self, op)
+            for text, element in steps:
+                if text:
+                    write(text)
+                if element is not None:
+                    element.write(self, op)
         if self.options.debug_info:
             write(f" {self.show.trailing(_location_attribute(op.location))}")
         write("\n")
@@ -114,7 +128,8 @@ class Printer:
         elements = (
             syntax_of(kind).format_in(era) if kind.syntax and not self.options.generic else None
         )
-        form = _Form(era, word_for_op(kind, era, default_dialect), elements)
+        word = word_for_op(kind, era, default_dialect)
+        form = _Form(era, None if elements is None else _steps(word, elements))
         self._forms[kind, written, default_dialect] = form
         return form
 
@@ -166,13 +181,13 @@ class Printer:
         outer = self.indent, self.era, self._default_dialect
         self._default_dialect = holder.default_dialect
         self.write("{\n")
-        predecessors: dict[Block, list[Block]] = {block: [] for block in region.blocks}
+        predecessors: dict[Block, list[Block]] = {}
         for block in region.blocks:
             for successor in successors_of(block):
-                predecessors[successor].append(block)
+                predecessors.setdefault(successor, []).append(block)
         for block in region.blocks:
             if block is not region.entry:
-                self._label(block, self._predecessor_comment(predecessors[block]))
+                self._label(block, self._predecessor_comment(predecessors.get(block, [])))
             elif is_entry_labelled:
                 self._label(block, "")
             self.indent += "  "

@@ -29,6 +29,9 @@ from dimopt.syntax.spellings import op_for_word, unknown_op_message
 ResultNames = Sequence[tuple[int, int]]
 """The position of each name left of `=`, and how many results it stands for."""
 
+_STRUCTURAL = frozenset("}:,)")
+_SIGILS = {"%": "VALUE", "^": "BLOCK", "#": "ALIAS", "!": "ALIAS", '"': "STRING"}
+
 
 def read_module(source: Source) -> RootOp:
     """The file as one module, not yet verified."""
@@ -90,7 +93,12 @@ class Reader(OpParser):
         word = self.words[at]
         terminal: str
         value: Any = word
-        if "LOCATION" in accepted and word == "loc":
+        if word in _STRUCTURAL:
+            terminal = literal_terminals()[word]
+            self.position += 1
+        elif word == "(" and "ARGUMENTS" in accepted:
+            terminal, value = "ARGUMENTS", self.bracketed("(", self.argument)
+        elif word == "loc" and "LOCATION" in accepted:
             terminal, value = "LOCATION", self.trailing_location(self.location())
         elif "CUSTOM_OPS" in accepted and (word[:1] == "%" or is_bare(word) or is_string(word)):
             names = self._result_names()
@@ -108,12 +116,11 @@ class Reader(OpParser):
             terminal, value = "WHOLE_ATTRIBUTE", self.attribute()
         else:
             self.position += 1
-            sigils = {"%": "VALUE", "^": "BLOCK", "#": "ALIAS", "!": "ALIAS", '"': "STRING"}
             terminal = literal_terminals().get(word, "UNEXPECTED")
             if is_bare(word):
                 terminal = "NAME"
             elif terminal == "UNEXPECTED" and len(word) > 1:
-                terminal = sigils.get(word[0], terminal)
+                terminal = _SIGILS.get(word[0], terminal)
         return Token(terminal, value, at, self)
 
     def _result_names(self) -> ResultNames:
@@ -176,7 +183,7 @@ class Reader(OpParser):
         if op.regions and self.values.awaited and ISOLATED in op.traits:
             self.values.require_all_defined(at)
         if len(names) == 1 == len(results) == names[0][1]:
-            self._define(names[0][0], results[0])
+            self.values.define(names[0][0], results[0], scope)
         elif names:
             if (bound := sum(count for _, count in names)) != len(results):
                 message = (
@@ -188,13 +195,7 @@ class Reader(OpParser):
             remaining = iter(results)
             for name, count in names:
                 for number in range(count):
-                    self._define(name, next(remaining), f"#{number}" if number else "")
-
-    def _define(self, name: int, value: Any, suffix: str = "") -> None:
-        word = self.words[name]
-        if "#" in word or word == "%":
-            raise self.error("expected valid ssa identifier", name)
-        self.values.define(word + suffix, value, name, self.scope)
+                    self.values.define(name, next(remaining), scope, number)
 
     def _check_blocks_are_defined(self) -> None:
         for at in self.scope.undefined_blocks.values():
@@ -213,8 +214,8 @@ class Reader(OpParser):
 
     def _add_arguments(self, arguments: Sequence[Argument]) -> None:
         for name, type_, location in arguments:
-            block = self.scope.current_block()
-            self._define(name, block.add_argument(type_, location or NOWHERE))
+            block = self.scope.block or self.scope.current_block()
+            self.values.define(name, block.add_argument(type_, location or NOWHERE), self.scope)
 
     def leave_region(self) -> Region:
         self._check_blocks_are_defined()
@@ -222,7 +223,7 @@ class Reader(OpParser):
         self.values.forget(scope)
         return scope.region
 
-    def start_block(self, label: Token, arguments: list[list[Any]]) -> None:
+    def start_block(self, label: Token, arguments: Sequence[Argument]) -> None:
         scope = self.scope
         if scope.has_named_arguments and label.position == scope.start + 1:
             raise label.error("invalid block name in region with named arguments")
@@ -230,10 +231,7 @@ class Reader(OpParser):
         if scope.undefined_blocks.pop(label.value, None) is None:
             raise label.error(f"redefinition of block '{label.value}'")
         scope.start_block(block)
-        for name, type_, written in arguments:
-            location = written.value if written else self.location()
-            location.position = name.position
-            self._add_arguments([Argument(name.position, type_.value, location)])
+        self._add_arguments(arguments)
 
     def add_generic_op(
         self,

@@ -79,7 +79,12 @@ class ValueTable:
             self.awaited[name] = Value(type_, None, 0), use
         return self.awaited[name][0]
 
-    def define(self, name: str, value: Value, at: int, scope: RegionScope) -> None:
+    def define(self, at: Use, value: Value, scope: RegionScope, number: int = 0) -> None:
+        name = self.cursor.words[at]
+        if "#" in name or name == "%":
+            raise self.cursor.error("expected valid ssa identifier", at)
+        if number:
+            name = f"{name}#{number}"
         if self.defined.setdefault(name, value) is not value:
             raise self.cursor.error(f"redefinition of SSA value '{name}'", at)
         scope.value_names.append(name)

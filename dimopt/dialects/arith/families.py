@@ -57,6 +57,7 @@ class Elementwise(Operation):
     """Works on scalars, and on tensors and vectors element by element."""
 
     traits: ClassVar[tuple[Trait, ...]] = (PURE,)
+    has_only_type_rules = True
 
 
 class IntegerBinary(Elementwise):

@@ -71,6 +71,7 @@ class ConstantOp(Operation, name="arith.constant"):
 
     syntax = "attr-dict custom<TypedValue>($value, $result)"
     traits = (CONSTANT,)
+    has_only_type_rules = True
     former_names = {"std.constant": Era.Y2021}
 
     def verify(self) -> None:

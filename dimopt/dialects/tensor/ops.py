@@ -312,6 +312,8 @@ class InsertSliceOp(InsertSliceLike, SizedResults, name="tensor.insert_slice"):
 class ParallelInsertSliceOp(InsertSliceLike, name="tensor.parallel_insert_slice"):
     """One iteration's part of a result of `scf.forall`."""
 
+    has_only_type_rules = False
+
     def verify(self) -> None:
         parent = self.parent_op
         if parent and parent.name != "scf.forall.in_parallel" and not isinstance(parent, UnknownOp):

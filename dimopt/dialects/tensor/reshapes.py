@@ -39,6 +39,7 @@ class Regrouping(SizedResults):
     reassociation = Attr(ListOf(ListOf(INT64)))
 
     traits = (PURE,)
+    has_only_type_rules = True
 
     def verify_groups(self, expanded: ShapedType, collapsed: ShapedType) -> None:
         groups = self.reassociation

@@ -42,6 +42,8 @@ class SliceOp(Operation):
     static_sizes = Attr(INT64_ARRAY)
     static_strides = Attr(INT64_ARRAY)
 
+    has_only_type_rules = True
+
     @property
     def slice_type(self) -> ShapedType:
         """The type of the part that is read or written."""

@@ -11,6 +11,7 @@ becomes, if the rows are a multiple of 16,
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from dimopt.dialects.arith.ops import AddIOp, MulIOp
@@ -36,13 +37,23 @@ Chosen = Mapping[object, int]
 
 
 def _factors(chosen: Chosen, keys: Sequence[object]) -> Factors:
-    return tuple(chosen.get(key, 1) for key in keys)
+    return tuple([chosen.get(key, 1) for key in keys])
 
 
 def _axis_factors(chosen: Chosen, value: Value) -> Factors:
     type_ = lanes.shaped_type(value)
     assert type_
     return _factors(chosen, range(type_.rank))
+
+
+@lru_cache(maxsize=1024)
+def _blocked_map(map_: AffineMap, factors: Factors) -> AffineMap:
+    groups = groups_of(factors)
+    renumbered = [Dim(group[0]) for group in groups]
+    results: list[AffineExpr] = []
+    for expr, dim in zip(map_.results, map_.bare_dims, strict=True):
+        results += [expr.substitute(renumbered, ())] if dim is None else map(Dim, groups[dim])
+    return AffineMap(sum(map(len, groups)), map_.symbol_count, results)
 
 
 def rebuild(function: Operation, plan: Plan) -> None:
@@ -98,22 +109,13 @@ class _Rebuilder:
     def _computation(self, b: Builder, structure: Structure, chosen: Chosen) -> None:
         op, factors = structure.op, _factors(chosen, range(len(structure.loops)))
         groups = groups_of(factors)
-        renumbered = [Dim(group[0]) for group in groups]
         loops = [loop for loop, group in zip(structure.loops, groups, strict=True) for _ in group]
-
-        def blocked_map(map_: AffineMap) -> AffineMap:
-            results: list[AffineExpr] = []
-            for expr, dim in zip(map_.results, map_.bare_dims, strict=True):
-                results += (
-                    [expr.substitute(renumbered, ())] if dim is None else map(Dim, groups[dim])
-                )
-            return AffineMap(len(loops), map_.symbol_count, results)
-
         operands = [
             self.views.view(b, operand, _factors(chosen, map_.bare_dims))
             for operand, map_ in zip(op.operands, structure.maps, strict=True)
         ]
-        twin = b.insert(structure.expanded(operands, list(map(blocked_map, structure.maps)), loops))
+        maps = [_blocked_map(map_, factors) for map_ in structure.maps]
+        twin = b.insert(structure.expanded(operands, maps, loops))
         if structure.index_reads() and (finer := structure_of(twin)):
             for read, loop in finer.index_reads():
                 self._counter(read, groups[loop], factors[loop])
