@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dimopt.dialects.flow.ops import TensorTieShapeOp
 from dimopt.dialects.shapex.ops import MakeRankedShapeOp, RankedDimOp, RankedShapeType
-from dimopt.dialects.tensor.ops import DimOp
+from dimopt.dialects.tensor import build
 from dimopt.dialects.util.families import GlobalLike
 from dimopt.dialects.util.ops import GlobalOp, InitializerOp, ReturnOp
 from dimopt.ir import (
@@ -152,8 +152,4 @@ def _tie(tensor: Value, dims: Dims) -> None:
 
 def _store_sizes(builder: Builder, tensor: Value, dims: Dims) -> None:
     for axis, dim in dims.items():
-        position = builder.constant(axis)
-        size = builder.value(DimOp([tensor, position], [INDEX]))
-        if position.op and not position.users:
-            position.op.erase()
-        builder.insert(dim.store(size))
+        builder.insert(dim.store(builder.index(build.dim(builder, tensor, axis))))

@@ -234,3 +234,7 @@ class FenceAwaitOp(HalOp, name="hal.fence.await"):
         SINCE_MLIR22: _await_format("`flags` `(` $flags `)`"),
     }
     result_name = "status"
+
+    def adopt_generic(self) -> None:
+        if "flags" not in self.attributes:
+            self.eras = Era.MLIR19

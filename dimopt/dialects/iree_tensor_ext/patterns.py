@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dimopt.dialects.iree_tensor_ext.ops import DispatchTensorLoadOp, DispatchTensorStoreOp
-from dimopt.dialects.tensor.ops import CastOp
+from dimopt.dialects.tensor.build import cast
 from dimopt.dialects.tensor.slices import slice_fields
-from dimopt.ir import Mixed, Type, Value, constant_int, shapes_compatible
+from dimopt.ir import Mixed, constant_int, shapes_compatible
 from dimopt.rewrite import DONE, Miss, Outcome, Rewriter, pattern
 
 
@@ -37,13 +37,9 @@ def constant_slice_entries(
     if new_type is old_type:
         rewriter.update(op, **fields)
     elif isinstance(op, DispatchTensorStoreOp):
-        rewriter.update(op, value=rewriter.value(_cast(op.value, new_type)), **fields)
+        rewriter.update(op, value=cast(rewriter, op.value, new_type), **fields)
     else:
         load = op.create(source=op.source, source_dims=op.source_dims, result=new_type, **fields)
         load.attributes.update(op.discardable_attributes)
-        return _cast(rewriter.insert(load).result, old_type)
+        return cast(rewriter, rewriter.insert(load).result, old_type)
     return DONE
-
-
-def _cast(value: Value, type_: Type) -> CastOp:
-    return CastOp([value], [type_])
