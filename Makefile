@@ -19,7 +19,7 @@ test: $(VENV)/.installed-dev
 	$(BIN)/pytest -q
 
 bench: $(VENV)/.installed
-	$(BIN)/python tools/bench.py
+	$(BIN)/python tools/bench.py $(BENCH_FLAGS)
 
 # Rewrites the golden files and the reference pages. `make test` fails if they are stale.
 generated: $(VENV)/.installed

@@ -1,0 +1,1 @@
+"""The programs and the stopwatch of `bench.py`."""
