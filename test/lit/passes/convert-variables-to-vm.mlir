@@ -1,6 +1,7 @@
 // RUN: dimopt %s --convert-variables-to-vm | filecheck %s
 // RUN: dimopt %s --convert-variables-to-vm=index-bits=64 | filecheck %s --check-prefix=WIDE
 // RUN: dimopt %s --convert-variables-to-vm --explain 2>&1 | filecheck %s --check-prefix=EXPLAIN
+// RUN: dimopt %s --convert-variables-to-vm | dimopt-run - --function=casts --input=-3 | filecheck %s --check-prefix=RESULT
 
 // CHECK:      vm.global.i32 @rows mutable -4 : i32
 // CHECK-NEXT: vm.global.i32 @flag 1 : i32
@@ -36,6 +37,11 @@ func private @first() -> index {
 // CHECK-NEXT:  vm.global.store.i32 %[[BYTE]], @byte : i32
 // CHECK-NEXT:  %byte = vm.global.load.i32 @byte : i32
 // CHECK-NEXT:  trunci %byte : i32 to i8
+// RESULT:      index=-4
+// RESULT-NEXT: i8=-3
+// RESULT-NEXT: i1=1
+// RESULT-NEXT: ui8=255
+// RESULT-NEXT: index=9
 func @casts(%new: i8) -> (index, i8, i1, ui8, index) {
   %rows = hal.variable.load @rows : index
   %computed = flow.variable.load @computed : index
