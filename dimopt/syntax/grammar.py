@@ -128,7 +128,7 @@ class Parse:
             raise token.error(f"expected {self._expectation()}") from None
 
     def _expectation(self) -> str:
-        trial = _load().parse_interactive("", self._start)
+        trial: Any = _load().parse_interactive("", self._start)
         trial.parser_state.state_stack = self._state.state_stack
         trial.parser_state.value_stack = self._state.value_stack
         accepted = trial.accepts()  # Slow, but exact where LALR's table merges contexts.

@@ -142,6 +142,8 @@ def transformer(layers: int) -> str:
 
     x = "%x"
     for layer in range(layers):
+        for _ in range(40):  # An exported layer spends about so many on norms and rotations.
+            x = combine("arith.subf", x, "%x")
         q, k, v = (project(x, name) for name in "qkv")
         lines.append(_attention(f"%mixed{layer}", q, k, v, "%empty", t, "b"))
         x = combine("arith.addf", project(f"%mixed{layer}", "o"), x)
