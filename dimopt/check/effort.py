@@ -19,6 +19,6 @@ class Effort(NamedTuple):
     max_memory: int = 2 << 30
 
 
-QUICK = Effort(inputs=5, least_inputs=2, work=2_000, attempts=24, max_steps=100_000)
-ORDINARY = Effort(inputs=24, least_inputs=2, work=4_000, attempts=60, max_steps=1_000_000)
+QUICK = Effort(inputs=5, least_inputs=2, work=1_000, attempts=24, max_steps=100_000)
+ORDINARY = Effort(inputs=24, least_inputs=2, work=1_500, attempts=60, max_steps=1_000_000)
 THOROUGH = Effort(inputs=200, least_inputs=4, work=40_000, attempts=150, max_steps=5_000_000)

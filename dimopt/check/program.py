@@ -17,8 +17,8 @@ from dimopt.ir import (
     DenseArrayAttr,
     FunctionLike,
     IntegerAttr,
-    OpaqueAttr,
     Operation,
+    SymbolRefAttr,
     Value,
     functions_in,
     symbol_name,
@@ -82,6 +82,16 @@ class Program:
             function in self.reached(other) for other in survivors
         )
 
+    def globals_of(self, name: str) -> set[Attribute]:
+        """The symbols that the entry refers to, other than by calling them."""
+        ops = [op for op in self.reached(name) if not isinstance(op, CallLike)]
+        return {
+            each for op in ops for each in op.attributes.values() if type(each) is SymbolRefAttr
+        }
+
+    def mentions(self, name: str, op_name: str) -> bool:
+        return any(op.name == op_name for op in self.reached(name))
+
     def landmarks(self, name: str) -> set[int]:
         """The integers that the entry mentions. Tile sizes and thresholds are among them."""
         attributes = {each for op in self.reached(name) for each in op.attributes.values()}
@@ -95,8 +105,8 @@ class Program:
     def _surroundings(self) -> Hashable:
         initializers = [function for function in self.functions if function.symbol is None]
         if self.has_state or initializers:
-            return _fingerprint(self.module.walk())
-        return _fingerprint(self.declarations)
+            return hash(_fingerprint(self.module.walk()))
+        return hash(_fingerprint(self.declarations))
 
 
 def _path(function: FunctionLike) -> str:
@@ -121,7 +131,7 @@ def _integers_in(attribute: Attribute) -> Iterator[int]:
     elif isinstance(attribute, ArrayAttr):
         for item in attribute.items:
             yield from _integers_in(item)
-    elif isinstance(attribute, AffineMap | OpaqueAttr):
+    elif isinstance(attribute, AffineMap):
         words = str(attribute)[:400].translate(_PUNCTUATION).split()
         yield from (int(word) for word in words if word.isdecimal())
 

@@ -13,6 +13,7 @@ from dimopt.check.verdicts import Verdict
 from dimopt.interp import Array, Tensor
 from dimopt.interp.dtypes import SMALL_FLOATS
 from dimopt.interp.notation import spell_value
+from dimopt.ir import DenseResourceAttr, OpaqueAttr
 from dimopt.syntax import PrintOptions, print_op
 
 
@@ -25,10 +26,21 @@ def save_reproducer(
     for name, program in (("before", before), ("after", after)):
         text = print_op(program.module, PrintOptions()) + "\n"
         (place / f"{name}.mlir").write_bytes(text.encode("utf-8", "surrogateescape"))
-    call = verdict.calls[-1]
+    *earlier, call = verdict.calls
     flags = [f"--function={before.entries[call.function].symbol}", "--ordered"]
+    if _lacks_data(before):
+        flags.append(f"--seed={seed}")
+    for number, each in enumerate(earlier):
+        values = [
+            _value(array, place / f"call{number}_{at}.npy") for at, array in enumerate(each.inputs)
+        ]
+        flags.append(
+            f"--call-first={shlex.join([before.entries[each.function].symbol or '', *values])}"
+        )
     flags += [f"--constant={number}" for number in call.constants]
-    flags += [_input(array, place / f"input{at}.npy") for at, array in enumerate(call.inputs)]
+    flags += [
+        f"--input={_value(array, place / f'input{at}.npy')}" for at, array in enumerate(call.inputs)
+    ]
     commands = [
         shlex.join(["dimopt-run", str(place / f"{name}.mlir"), *flags])
         for name in ("before", "after")
@@ -37,10 +49,19 @@ def save_reproducer(
     return commands
 
 
-def _input(array: Array, path: Path) -> str:
+def _lacks_data(program: Program) -> bool:
+    return any(
+        (isinstance(each, DenseResourceAttr) and each.resource.data is None)
+        or (isinstance(each, OpaqueAttr) and "parameter" in each.name)
+        for op in program.module.walk()
+        for each in op.attributes.values()
+    )
+
+
+def _value(array: Array, path: Path) -> str:
     if array.dtype == object:  # The format has no integers of more than 64 bits.
         width = 1 + max((int(number).bit_length() for number in array.flat), default=0)
-        return f"--input={spell_value(Tensor(array), f'i{max(width, 65)}', array.size)}"
+        return spell_value(Tensor(array), f"i{max(width, 65)}", array.size)
     is_nameless = array.dtype.name in SMALL_FLOATS.values()
     np.save(path, array.view(f"V{array.itemsize}") if is_nameless else array, allow_pickle=False)
-    return f"--input=@{path}"
+    return f"@{path}"

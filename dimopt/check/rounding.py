@@ -9,7 +9,7 @@ import numpy as np
 
 from dimopt.check.effort import Effort
 from dimopt.check.program import Program
-from dimopt.check.refinement import mismatch
+from dimopt.check.refinement import Mismatch, mismatch
 from dimopt.check.runner import Call, Runner
 from dimopt.dialects.arith.casts import ExtFOp, TruncFOp
 from dimopt.interp import Array, RunError, Tensor
@@ -28,17 +28,18 @@ from dimopt.ir import (
 from dimopt.ir.structure import Loop, structure_of
 
 _SUMS_IN_ANY_ORDER = ("linalg.softmax", "iree_linalg_ext.scan", "scf.reduce")
-_NEEDS_TRUE_WIDTHS = ("bitcast", "subspan", "constant.load", "memref.global", "memref.view")
+_NEEDS_TRUE_WIDTHS = ("bitcast", "subspan", "constant.load", "memref.get_global", "memref.view")
 _F64_NOISE = 1e-10
+_FEWEST_BITS = 7  # Narrower floats hold data, not sums; their last place would excuse anything.
 
 
-def has_fast_math(ops: Sequence[Operation]) -> bool:
+def _has_fast_math(ops: Sequence[Operation]) -> bool:
     flags = (op.attributes.get("fastmath") for op in ops)
     return any(each is not None and "none" not in str(each) for each in flags)
 
 
-def may_round_differently(ops: Sequence[Operation]) -> bool:
-    """Whether they hold a float reduction, whose order a compiler is free to choose."""
+def _has_float_reduction(ops: Sequence[Operation]) -> bool:
+    """A compiler is free to choose the order of one."""
     for op in ops:
         if any(isinstance(element_type(type_), FloatType) for type_ in op.operand_types):
             structure = structure_of(op)
@@ -53,39 +54,47 @@ class Referee:
     """Runs both modules again, in f64 where they allow it, so that rounding all but vanishes."""
 
     def __init__(self, before: Program, after: Program, seed: int, effort: Effort) -> None:
-        self._programs = before, after
-        self._seed = seed
-        self._effort = effort
-        ops = [op for program in self._programs for op in program.module.walk()]
-        self._widens = not any(op.name.endswith(_NEEDS_TRUE_WIDTHS) for op in ops)
-        elements = {element_type(type_) for op in ops for type_ in op.result_types}
-        bits = [each.format.fraction_bits for each in elements if isinstance(each, FloatType)]
-        self._epsilon = 2.0 ** -min(bits, default=23)
+        self.programs = before, after
+        self.seed = seed
+        self.effort = effort
 
-    def is_close(self, calls: Sequence[Call]) -> bool:
-        """Constants keep their narrow values in f64, so a few of their last places are allowed."""
-        outputs = self._outputs(calls, self._widens)
-        tolerance = 4 * self._epsilon if self._widens else max(8 * self._epsilon, 1e-4)
+    def excuses(self, found: Mismatch, calls: Sequence[Call]) -> bool:
+        """Whether the source leaves some rounding open, and the difference is no more than that."""
+        before = self.programs[0]
+        ops = [op for name in {call.function for call in calls} for op in before.reached(name)]
+        is_open = _has_fast_math(ops) or (found.may_be_rounding and _has_float_reduction(ops))
+        if not (found.is_of_values and is_open):
+            return False
+        # Constants keep their narrow values in f64, so a few of their last places are allowed.
+        widens, epsilon = self._precision(calls)
+        outputs = self._outputs(calls, widens)
+        tolerance = 4 * epsilon if widens else max(8 * epsilon, 1e-4)
         return outputs is not None and not mismatch(*outputs, max(tolerance, _F64_NOISE))
-
-    def is_exact(self, calls: Sequence[Call]) -> bool:
-        outputs = self._outputs(calls, widened=False)
-        return outputs is not None and not mismatch(*outputs)
 
     def refutes(self, calls: Sequence[Call]) -> bool:
         """Whether, on small integers, whole results differ: no rounding can explain that."""
-        outputs = self._outputs(calls, self._widens)
+        widens, epsilon = self._precision(calls)
+        outputs = self._outputs(calls, widens)
         if outputs is None:
             return False
-        limit = 2.0**50 if self._widens else 0.5 / self._epsilon
+        limit = 2.0**50 if widens else 0.5 / epsilon
         pairs = [
             (old, new) for old, new in zip(*outputs, strict=False) if _is_whole(old, new, limit)
         ]
         return any(mismatch([old], [new], _F64_NOISE) for old, new in pairs)
 
+    def _precision(self, calls: Sequence[Call]) -> tuple[bool, float]:
+        """Whether the calls can be run in f64, and the last place of their narrowest float."""
+        names = {call.function for call in calls}
+        ops = [op for each in self.programs for name in names for op in each.reached(name)]
+        elements = {element_type(type_) for op in ops for type_ in op.result_types}
+        bits = [each.format.fraction_bits for each in elements if isinstance(each, FloatType)]
+        widens = not any(op.name.endswith(_NEEDS_TRUE_WIDTHS) for op in ops)
+        return widens, 2.0 ** -max(min(bits, default=23), _FEWEST_BITS)
+
     @cached_property
     def _wide_programs(self) -> list[Program]:
-        return [Program(_widened(program.module)) for program in self._programs]
+        return [Program(_widened(program.module)) for program in self.programs]
 
     def _outputs(
         self, calls: Sequence[Call], widened: bool
@@ -93,8 +102,8 @@ class Referee:
         if widened:
             calls = [call._replace(inputs=[*map(_in_f64, call.inputs)]) for call in calls]
         results = []
-        for program in self._wide_programs if widened else self._programs:
-            runner = (_WideRunner if widened else Runner)(program, self._seed, self._effort)
+        for program in self._wide_programs if widened else self.programs:
+            runner = (_WideRunner if widened else Runner)(program, self.seed, self.effort)
             runner.replay(calls[:-1])
             if isinstance(result := runner.attempt(calls[-1]), RunError):
                 return None
@@ -125,9 +134,10 @@ def _widened(module: Operation) -> Operation:
     for op in copy.walk():
         if isinstance(op, TruncFOp):
             (narrow,) = op.results
-            extension = ExtFOp([narrow], [_wide_type(narrow.type)])
+            extension = ExtFOp([], [_wide_type(narrow.type)])
+            narrow.replace_uses(extension.results[0])
+            extension.set_operands([narrow])
             op.block.insert(extension, op.next)
-            narrow.replace_uses(extension.results[0], lambda user, new=extension: user is not new)
             continue
         blocks = [block for region in op.regions for block in region.blocks]
         for value in (*op.results, *(each for block in blocks for each in block.arguments)):

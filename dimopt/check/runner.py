@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from dimopt.check.effort import Effort
 from dimopt.check.program import Program
 from dimopt.interp import Array, Buffer, Frame, Instance, Observer, RunError, Tensor
 from dimopt.interp.machine import Cell
+from dimopt.ir import UsageError
 
 
 class Call(NamedTuple):
@@ -67,7 +69,8 @@ class Runner(Instance):
 
     def replay(self, calls: Sequence[Call]) -> None:
         for call in calls:
-            self.attempt(call)
+            with suppress(UsageError):  # That call has its own verdict.
+                self.attempt(call)
 
     def _save(self) -> dict[Cell, tuple[Any, Tensor | None]]:
         """The value of each global that has one yet, and if that is memory, what it holds."""

@@ -6,6 +6,7 @@ which number was wrong; the knob behind it is found by its origin, by its value,
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from random import Random
@@ -17,13 +18,15 @@ from dimopt.check.data import Style
 from dimopt.check.effort import Effort
 from dimopt.check.parameters import Parameters, Recipe
 from dimopt.check.runner import Call, Runner
-from dimopt.check.space import Numbers, Space, at_least
+from dimopt.check.space import ANY_TURN, Numbers, Space, at_least
 from dimopt.interp import CannotRunError, LimitError, Origin, OutOfBounds, RunError, Tensor, Trap
 from dimopt.interp.limits import Budget
 from dimopt.ir import Block, CallLike, IntegralType, Operation
 
 _STYLES = (Style.SIGNED, Style.POSITIVE, Style.EXACT, Style.SIGNED, Style.EXTREME)
 _INDEX_RANGES = (range(1, 8), range(2), range(1, 2), range(1))
+_ELEMENTS_PER_STEP = 1000
+# A size beyond this was drawn to be an extreme. If it really makes a tensor, the run is cut short.
 _WILD, _WILD_MEMORY = 1 << 12, 1 << 21
 
 
@@ -58,12 +61,16 @@ class Search:
         """Whether a call that ends well stays in the globals."""
         self._effort = runner.effort
         self._attempts = 0
+        self._drawn: deque[Numbers] = deque(maxlen=16)
         self._last: Recipe | None = None
         self._cures: dict[Hashable, Origin] = {}
         self._has_indices = any(isinstance(t, IntegralType) for t in self.parameters.data_elements)
 
     def find(self, turn: int) -> Trial | None:
-        numbers = self.space.draw(turn) if self.space.knobs else {}
+        numbers = self.space.draw(turn)
+        if numbers in self._drawn:  # A narrow assumption makes several edges the same.
+            numbers = self.space.draw(ANY_TURN)
+        self._drawn.append(numbers)
         recipe = Recipe(numbers, self.rng.getrandbits(32), _STYLES[turn % len(_STYLES)])
         if last := self._last:
             recipe = recipe._replace(index_range=last.index_range, index_width=last.index_width)
@@ -85,12 +92,16 @@ class Search:
         try:
             outcome = self._try(recipe)
             while isinstance(outcome, Complaint):
-                self.obstacle = outcome.error
+                self.obstacle = self._telling(outcome.error)
                 seen.add(outcome.key)
                 recipe, outcome = self._mend(recipe, outcome, seen)
         except _OutOfAttempts:
             return None
         return outcome
+
+    def _telling(self, error: RunError) -> RunError:
+        """The first limit that was met is the one that the user set."""
+        return self.obstacle if isinstance(self.obstacle, LimitError) else error
 
     def _try(self, recipe: Recipe) -> Trial | Complaint:
         if self._attempts <= 0:
@@ -106,12 +117,18 @@ class Search:
         if isinstance(call, Complaint):
             return call
         spent = runner.steps
-        runner.steps += sum(array.size for array in call.inputs) // 1000
+        runner.steps += sum(array.size for array in call.inputs) // _ELEMENTS_PER_STEP
         result = runner.attempt(call, keep=self.keeps, effort=effort)
         if not isinstance(result, RunError):
+            runner.steps += sum(output.data.size for output in result) // _ELEMENTS_PER_STEP
             return Trial(call, result, recipe)
-        if isinstance(result, CannotRunError) or runner.steps - spent > 10 * effort.work:
+        if isinstance(result, CannotRunError):
             self._attempts = min(self._attempts, 2)
+        elif isinstance(result, LimitError) and runner.steps - spent >= effort.max_steps:
+            # It may never end, so a few cheap tries are all that is left.
+            self._attempts = min(self._attempts, 6)
+            if not self._last:
+                self._effort = effort._replace(max_steps=min(effort.max_steps, 2 * effort.work))
         return complaint_of(
             result, lambda observer: runner.attempt(call, keep=False, observer=observer)
         )
@@ -156,7 +173,7 @@ class Search:
             return self.rng.choice(sidesteps)
         if not self.space.knobs and not self.parameters.data_elements:
             raise _OutOfAttempts
-        numbers = self.space.draw(self.rng.choice((0, 1, 2, 7, 9))) if self.space.knobs else {}
+        numbers = self.space.draw(self.rng.choice((0, 1, 2, 7, ANY_TURN)))
         recipe = Recipe(numbers, self.rng.getrandbits(32), self.rng.choice(_STYLES[:3]))
         return recipe, self._try(recipe)
 
@@ -173,9 +190,8 @@ class Search:
             return  # What one branch demands must not narrow the inputs of the other.
         if move.twin:
             self.space.tie(move.knob, move.twin)
-        elif recipe.numbers[move.knob] == complaint.left.number and complaint.rows:
-            if all(row.high >> 63 == 0 or row.step > 1 or row.low for row in complaint.rows):
-                self.space.restrict(move.knob, complaint.rows)
+        elif recipe.numbers[move.knob] == complaint.left.number:
+            self.space.restrict(move.knob, complaint.rows)
 
     def _explore(
         self, recipe: Recipe, complaint: Complaint
@@ -200,8 +216,10 @@ class Search:
         wanted = old + step if abs(old) < _WILD or step > 1 else 2
         if self.space.moved(recipe.numbers, knob, wanted)[knob] == old:
             wanted = old - step
+        is_axis = any(member.axis is not None for member in self.space.groups[knob])
         for _ in range(3):
-            numbers = self.space.moved(recipe.numbers, knob, wanted)
+            # An empty axis ends most complaints, and with them all that there was to compare.
+            numbers = self.space.moved(recipe.numbers, knob, max(wanted, 1) if is_axis else wanted)
             if (new := numbers[knob]) == old:
                 return
             move = Move(recipe._replace(numbers=numbers), knob)
@@ -242,7 +260,8 @@ class Search:
             if complaint.allowed == exactly(0):
                 for left, right in [(a, b) for a in lefts for b in rights if a != b][:4]:
                     for row in space.within(left, space.domains[right])[:1]:
-                        yield move(left, at_least(row, min(numbers[left], numbers[right])), right)
+                        for size in sorted((numbers[left], numbers[right])):
+                            yield move(left, at_least(row, size), right)
             if isinstance(complaint.error, OutOfBounds):
                 yield from self._data_guesses(recipe, complaint)
             shift = self._target(complaint) - complaint.gap

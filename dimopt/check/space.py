@@ -12,6 +12,9 @@ from dimopt.interp import Origin
 
 Numbers = Mapping[Origin, int]
 
+ANY_TURN = 9
+"""A turn on which a size is drawn freely."""
+
 _COMMON_TILES = (8, 4, 16, 32)
 _LARGEST_TILE = 256
 _MOST_ALTERNATIVES = 64
@@ -26,7 +29,7 @@ class Space:
         self.rng = rng
         self.landmarks = landmarks
         tiles = [number for number in landmarks if 2 < number <= _LARGEST_TILE]
-        self.tiles = tiles[:4] or _COMMON_TILES
+        self.tiles = [*dict.fromkeys([*tiles[:6], *_COMMON_TILES])]
         self.forget()
 
     def forget(self) -> None:
@@ -70,7 +73,8 @@ class Space:
 
     def draw(self, turn: int) -> Numbers:
         """Turn 0 gives plain sizes that differ from each other. Later turns visit the edges."""
-        leaders = [*self.groups]
+        if not (leaders := [*self.groups]):
+            return {}
         self.rng.shuffle(leaders)
         sizes = [each for each in self.groups if self.is_size(each) and not self._is_fixed(each)]
         # One large size at a time keeps a run cheap; with few sizes, all can be.
@@ -110,7 +114,7 @@ class Space:
             return at_least(domain, rng.choice(ends[: 3 if 256 < domain.high < 1 << 30 else 4]))
         first = at_least(domain, 0)
         wanted = (
-            tile + 1 if step == 1 else first + 2 * step,
+            tile + 1 if step == 1 else max(first, step) + (2 + lap) * step,
             1,
             0,
             tile - 1,
