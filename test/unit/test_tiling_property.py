@@ -226,7 +226,7 @@ def assert_static_tiles(text, kind, loops):
 
 @pytest.mark.parametrize("name", KINDS)
 def test_pieces_agree_with_the_whole(name):
-    kind, rng, compared = KINDS[name], random.Random(name), 0
+    kind, rng, agreed = KINDS[name], random.Random(name), 0
     for _ in range(ROUNDS):
         case = random_case(kind, rng)
         before = dimopt.parse(case.text)
@@ -248,6 +248,6 @@ def test_pieces_agree_with_the_whole(name):
         # The case's own extents include the edges. The checker picks others for what is dynamic.
         modules = [read_module(Source(name, each.to_text())) for each in (before, after)]
         (verdict,) = check_modules(*modules, seed=rng.getrandbits(32), effort=EFFORT)
-        assert verdict.outcome == "agrees", f"{verdict}\n{case.request.pipeline}\n{case.text}"
-        compared += 1
-    assert compared >= ROUNDS // 2
+        assert verdict.outcome != "differs", f"{verdict}\n{case.request.pipeline}\n{case.text}"
+        agreed += verdict.outcome == "agrees"  # It may find no sizes that fit a map like `30 - i`.
+    assert agreed >= ROUNDS * (0.5 if "reversed" in name else 1)
