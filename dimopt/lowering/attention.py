@@ -13,6 +13,7 @@ from dimopt.dialects.tensor import build as tensor
 from dimopt.ir import (
     F32,
     F64,
+    FALSE,
     AffineMap,
     Block,
     FloatType,
@@ -28,8 +29,7 @@ from dimopt.lowering.linalg_to_loops import extent_of
 from dimopt.lowering.loop_nests import float_cast, low_bit, run_mapped, scalar
 from dimopt.rewrite import Builder
 
-_LOG2_E = log2(e)
-_LOWEST_F32 = -3.4028234663852886e38
+_LOWEST = {F32: -3.4028234663852886e38, F64: -1.7976931348623157e308}
 
 
 class _View(NamedTuple):
@@ -48,10 +48,12 @@ class _Decomposition:
         self.extents = {
             loop: extent_of(b, nest, loop) for view in self.views for loop in view.loops
         }
-        elements = [element_type(view.value.type) for view in (*self.views[:3], *self.outputs)]
-        if not all(isinstance(element, FloatType) for element in elements):
+        elements = [element_type(type_) for type_ in op.operand_types]
+        if not all(isinstance(t, FloatType) for t in elements[:3] + elements[op.input_count :]):
             raise op.error("can be decomposed only on floating-point elements")
         self.element = F64 if F64 in elements else F32
+        config = dict(op.decomposition_config.entries) if op.decomposition_config else {}
+        self.uses_exp2 = config.get("use_exp2") is not FALSE
         self.buffers: list[Value] = []
 
     @property
@@ -103,10 +105,12 @@ class _Decomposition:
         return self.compute([lhs, rhs], total, add_product)
 
     def power(self, minuend: _View, subtrahend: _View) -> _View:
-        def exp2(b: Builder, x: Value, y: Value, _: Value) -> Value:
-            return self.apply(b, "math.exp2", self.apply(b, "arith.subf", x, y))
+        name = "math.exp2" if self.uses_exp2 else "math.exp"
 
-        return self.compute([minuend, subtrahend], self.scratch(minuend.loops), exp2)
+        def raised(b: Builder, x: Value, y: Value, _: Value) -> Value:
+            return self.apply(b, name, self.apply(b, "arith.subf", x, y))
+
+        return self.compute([minuend, subtrahend], self.scratch(minuend.loops), raised)
 
     def scores(self) -> _View:
         """query . key * scale * log2(e), through the region and the mask."""
@@ -116,8 +120,8 @@ class _Decomposition:
         if asked & set(op.head_loops):
             raise op.error("cannot be decomposed: its scores depend on a loop that they sum over")
         loops = sorted({*query.loops, *key.loops, *op.sequence_loops, *asked} - {*op.head_loops})
-        log2_e = self.b.constant(_LOG2_E, self.element)
-        scale = self.apply(self.b, "arith.mulf", op.scale, log2_e)
+        unit = self.b.constant(log2(e) if self.uses_exp2 else 1, self.element)
+        scale = self.apply(self.b, "arith.mulf", op.scale, unit)
         scaled = self.compute(
             [query],
             self.scratch(query.loops),
@@ -136,7 +140,7 @@ class _Decomposition:
             if not mask:
                 return score
             if isinstance(mask[0].type, FloatType):
-                bias = self.apply(b, "arith.mulf", mask[0], log2_e)
+                bias = self.apply(b, "arith.mulf", mask[0], unit)
             else:
                 biases = [b.constant(number, self.element) for number in (0, float("-inf"))]
                 bias = scalar(b, "arith.select", low_bit(b, mask[0]), *biases)
@@ -147,7 +151,9 @@ class _Decomposition:
     def whole(self) -> list[_View]:
         scores, (output,) = self.scores(), self.outputs
         rows = [loop for loop in scores.loops if loop not in self.op.sequence_loops]
-        largest = self.combine("arith.maximumf", [scores], self.scratch(rows, _LOWEST_F32))
+        largest = self.combine(
+            "arith.maximumf", [scores], self.scratch(rows, _LOWEST[self.element])
+        )
         weights = self.power(scores, largest)
         total = self.combine("arith.addf", [weights], self.scratch(rows, 0))
         mixed = self.contract(weights, self.views[2], self.scratch(output.loops, 0))

@@ -69,23 +69,24 @@ def scan_to_loops(b: Builder, op: ops.ScanOp) -> list[Value]:
 
     def row(b: Builder, place: list[Value], outputs: list[Value]) -> list[Value]:
         def step(b: Builder, at: list[Value], state: list[Value]) -> list[Value]:
-            total, output = state
+            total, output, accumulator = state
             source = at[0] if op.inclusive else scalar(b, "arith.subi", at[0], b.index(1))
             item = read(b, op.input, spliced(place, axis, source))
             (total,) = run_block(b, op.region.entry, [total, item])
-            return [total, write(b, total, output, spliced(place, axis, *at))]
+            output = write(b, total, output, spliced(place, axis, *at))
+            return [total, output, write(b, total, accumulator, place)]
 
         (output, accumulator), start = outputs, spliced(place, axis, b.index(0))
         total = read(b, op.input, start) if op.inclusive else read(b, accumulator, place)
-        total, output = loops(b, [length], [total, write(b, total, output, start)], step, start=1)
-        return [output, write(b, total, accumulator, place)]
+        state = [total, write(b, total, output, start), accumulator]
+        return loops(b, [length], state, step, start=1)[1:]
 
     has_elements = compare(b, "ne", length, b.index(0))
     return choose(b, has_elements, lambda b: loops(b, sizes, op.outs, row), op.outs)
 
 
 def sort_to_loops(b: Builder, op: ops.SortOp) -> list[Value]:
-    """A bubble sort, as IREE's is, so that ties and odd orderings come out alike."""
+    """A bubble sort. It is stable whether the region says `<` or `<=`."""
     axis, sizes = op.dimension, tensor.sizes(b, op.unsorted[0])
     length = sizes.pop(axis)
 
@@ -118,8 +119,6 @@ def sort_to_loops(b: Builder, op: ops.SortOp) -> list[Value]:
 def _is_out_of_order(b: Builder, op: ops.SortOp, pairs: list[tuple[Value, Value]]) -> Value:
     (in_order,) = run_block(b, op.region.entry, [item for pair in pairs for item in pair])
     swaps = scalar(b, "arith.xori", in_order, b.constant(1, I1))
-    if not op.is_stable:
-        return swaps
     (reverse,) = run_block(b, op.region.entry, [item for pair in pairs for item in pair[::-1]])
     return scalar(b, "arith.andi", swaps, reverse)
 

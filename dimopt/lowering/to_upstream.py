@@ -13,11 +13,18 @@ from dimopt.dialects.hal import ops as hal
 from dimopt.dialects.iree_codegen.ops import LoadFromBufferOp, StoreToBufferOp
 from dimopt.dialects.iree_tensor_ext.ops import DispatchWorkloadOrdinalOp
 from dimopt.dialects.tensor import build as tensor
-from dimopt.dialects.tensor.ops import BitcastOp, FromElementsOp, ReshapeOp
+from dimopt.dialects.tensor.ops import FromElementsOp, ReshapeOp
 from dimopt.dialects.util import ops as util
 from dimopt.dialects.util.constants import ValueOp
 from dimopt.dialects.util.dims import ReinterpretOp
-from dimopt.dialects.util.families import GlobalLike, GlobalLoad, Written
+from dimopt.dialects.util.families import (
+    GlobalAccess,
+    GlobalAddress,
+    GlobalLike,
+    GlobalLoad,
+    IndirectLoad,
+    Written,
+)
 from dimopt.ir import (
     I1,
     INDEX,
@@ -69,12 +76,16 @@ def _is_constant(op: Operation) -> bool:
     return isinstance(op, GlobalLike) and op.written is Written.NEVER and not op.initializer
 
 
-def _load_of_constant(b: Builder, op: GlobalLoad) -> list[Value]:
-    target = op.target()
+def _load_of_constant(b: Builder, op: GlobalLoad | IndirectLoad) -> list[Value]:
+    access = op.pointer.op if isinstance(op, IndirectLoad) else op
+    if access is not op and not isinstance(access, GlobalAddress):
+        raise op.error("has no upstream form: it is not known which global it reads")
+    assert isinstance(access, GlobalAccess)
+    target = access.target()
     if target is None or not _is_constant(target):
-        raise op.error(f"has no upstream form: @{op.global_name} is not a constant")
+        raise op.error(f"has no upstream form: @{access.global_name} is not a constant")
     if not (value := target.initial_value or _zero(target.global_type)):
-        raise op.error(f"has no upstream form: @{op.global_name} has no initial value")
+        raise op.error(f"has no upstream form: @{access.global_name} has no initial value")
     return _constant(b, op, value)
 
 
@@ -85,7 +96,10 @@ def _reinterpret(b: Builder, op: ReinterpretOp) -> list[Value]:
         widths = {getattr(type_.element, "width", None) for type_ in (old, new)}
         if len(widths) > 1 or None in widths or INDEX in (old.element, new.element):
             raise op.error("has no upstream form unless the elements keep their width")
-        source = b.value(BitcastOp([source], [old.with_element(new.element)]))
+        # Only arith's op can be bufferized, but it takes no signed or unsigned integers.
+        has_sign = any(getattr(type_.element, "signedness", "") for type_ in (old, new))
+        name = "tensor.bitcast" if has_sign else "arith.bitcast"
+        source = scalar(b, name, source, to=old.with_element(new.element))
     if source.type is new and op.source_dims == op.result_dims:
         return [source]
     sizes = [b.index(size) for size in join_mixed(new.shape, op.result_dims)]
@@ -198,6 +212,7 @@ _LOWERINGS: dict[type[Operation], Lowering] = {
     hal.FenceAwaitOp: lambda b, op: [b.constant(0, op.status.type)],
     ValueOp: lambda b, op: _constant(b, op, op.value),
     GlobalLoad: _load_of_constant,
+    IndirectLoad: _load_of_constant,
     ReinterpretOp: _reinterpret,
     flow.DispatchRegionOp: _inline_region,
     LoadFromBufferOp: _load_from_buffer,
@@ -211,7 +226,9 @@ _AS_ASSERTIONS: dict[type[Operation], Lowering] = {
 
 def _remove_leftovers(root: Operation) -> None:
     for op in reversed(root.walk()):
-        is_handle = isinstance(op, hal.FenceCreateOp | hal.DevicesGetOp | util.NullOp)
+        is_handle = isinstance(
+            op, hal.FenceCreateOp | hal.DevicesGetOp | util.NullOp | GlobalAddress
+        )
         if (is_handle and not op.is_used) or _is_constant(op):
             op.erase()
 

@@ -66,7 +66,7 @@ class DestinationOp(SizedResults):
         return self.operands[self.input_count :]
 
     def effects(self) -> Effect:
-        if not any(isinstance(value.type, MemRefType) for value in self.operands):
+        if MemRefType not in [type(value.type) for value in self.operands]:
             return NO_EFFECT
         writes = any(isinstance(value.type, MemRefType) for value in self.outs)
         return Effect.READ | Effect.WRITE if writes else Effect.READ
@@ -103,6 +103,8 @@ class DestinationOp(SizedResults):
 
 class LinalgOp(DestinationOp):
     """A perfect loop nest around a scalar computation."""
+
+    has_only_type_rules = True
 
     def loop_maps(self) -> Sequence[AffineMap]:
         """For each operand, the map from the loops to its axes."""

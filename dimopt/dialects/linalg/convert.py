@@ -86,9 +86,9 @@ def map_that_reads_its_init(op: ops.MapOp, era: Era) -> None:
 
 @CONVERT.model(ops.RelayoutOp)
 def relayout_with_no_spare_tiles(op: ops.RelayoutOp, era: Era) -> None:
-    if era is not Era.MLIR24 and op.result is None:
+    if era & UNTIL_MLIR19 and op.result is None:
         raise op.error(f"cannot be written in {era.label}, where it takes only tensors")
-    if era & UNTIL_MLIR19 or not op.has_spare_tiles:
+    if era & UNTIL_MLIR19 or op.result is None or not op.has_spare_tiles:
         return
     b, rank = Builder.before(op), op.source.type.rank
     sizes, offsets, strides = tensor.sizes(b, op.source), [0] * rank, [1] * rank

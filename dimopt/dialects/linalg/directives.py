@@ -96,9 +96,7 @@ class GenericAttrs(Directive):
             draft.attributes.update(parser.dictionary())
 
     def write(self, printer: Printer, op: Any) -> None:
-        attributes = op.discardable_attributes
-        attributes.pop(MEMOIZED_MAPS, None)
-        printer.dictionary(attributes, "attrs = ")
+        printer.dictionary(op.discardable_attributes, "attrs = ")
 
 
 class ElementwiseKind(Directive):

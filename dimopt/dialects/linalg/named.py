@@ -91,6 +91,7 @@ class ImpliedBodyOp(LinalgOp):
         if len(self.regions) == 1 and len(self.regions[0].blocks) == 1:
             inner = self.walk()[1:]
             self._written_steps = {op.name for op in inner[:-1]} - _NEUTRAL_STEPS
+            self.has_only_type_rules = False
             for op in inner:
                 op.set_operands(())
             self.regions = ()

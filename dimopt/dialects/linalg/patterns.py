@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from dimopt.dialects.linalg import ops
@@ -41,8 +42,11 @@ def _promised_type(result: Value) -> Type:
     return result.type
 
 
-def _with_shared_extents(types: Sequence[Type], maps: Sequence[AffineMap]) -> list[Type]:
+@lru_cache(maxsize=1024)
+def _with_shared_extents(types: Sequence[Type], maps: Sequence[AffineMap]) -> Sequence[Type]:
     """Gives each dynamic axis the size of a static one that the same loop runs over."""
+    if not all(map_.is_projected_permutation for map_ in maps):
+        return types
     extents = {
         loop: size
         for type_, map_ in zip(types, maps, strict=True)
@@ -75,7 +79,8 @@ def _is_valid_on(op: ops.DestinationOp, types: Sequence[Type]) -> bool:
 @pattern(ops.LinalgOp, ops.SoftmaxOp)
 def sharpen_shapes(op: ops.DestinationOp, rewriter: Rewriter) -> Outcome:
     """op(cast(x : 4), y : ?) -> cast(op(x, cast(y to 4)))."""
-    if not any(isinstance(t, TensorType) and t.dynamic_axes for t in op.operand_types):
+    current = op.operand_types
+    if not any(isinstance(type_, TensorType) and type_.dynamic_axes for type_ in current):
         return Miss("it has no dynamic tensor")
     operands: Sequence[Value[Any]] = op.operands
     sources: list[Value] = [uncast(value) for value in operands]
@@ -83,10 +88,9 @@ def sharpen_shapes(op: ops.DestinationOp, rewriter: Rewriter) -> Outcome:
     for number, result in enumerate(op.results, op.input_count):
         if refines(promised := _promised_type(result), types[number]):
             types[number] = promised
-    nest = structure_of(op)
-    if nest and all(map_.is_projected_permutation for map_ in nest.maps):
-        types = _with_shared_extents(types, nest.maps)
-    if tuple(types) == op.operand_types:
+    if nest := structure_of(op):
+        types = list(_with_shared_extents(tuple(types), nest.maps))
+    if tuple(types) == current:
         return Miss("no more is known of its shapes")
     if not _is_valid_on(op, types):
         return Miss("the static sizes disagree")
@@ -98,9 +102,9 @@ def sharpen_shapes(op: ops.DestinationOp, rewriter: Rewriter) -> Outcome:
 @pattern(ops.GenericOp, ops.CopyOp, ops.TransposeOp, ops.BroadcastOp)
 def plain_copy(op: ops.LinalgOp, rewriter: Rewriter) -> Outcome:
     """An op that yields each element of an input where it stands -> that input."""
-    maps = op.loop_maps()
     if op.regions and op.payload().first is not op.payload().last:
         return Miss("its body computes something")
+    maps = op.loop_maps()
     if "reduction" in op.iterators() or not all(map_.is_identity for map_ in maps):
         return Miss("it moves elements")
     if isinstance(op, ops.CopyOp) and op.results and op.inputs[0] is not op.outputs[0]:

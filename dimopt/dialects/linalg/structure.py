@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from dimopt.dialects.linalg.build import generic_like
+from dimopt.dialects.linalg.directives import MEMOIZED_MAPS
 from dimopt.dialects.linalg.ops import (
     BroadcastOp,
     ContractOp,
@@ -22,7 +24,10 @@ from dimopt.dialects.linalg.ops import (
 from dimopt.ir import STRUCTURE, AffineMap, Block, Operation, Value
 from dimopt.ir.structure import Loop, Structure
 
-_LOOPS = {"parallel": Loop.PARALLEL, "reduction": Loop.ACCUMULATING}
+
+@lru_cache(maxsize=256)
+def _loops(iterators: Sequence[str]) -> tuple[Loop, ...]:
+    return tuple(Loop.PARALLEL if each == "parallel" else Loop.ACCUMULATING for each in iterators)
 
 
 @STRUCTURE.model(LinalgOp)
@@ -30,8 +35,7 @@ class LinalgStructure(Structure):
     op: LinalgOp
 
     def __init__(self, op: LinalgOp) -> None:
-        loops = [_LOOPS[iterator] for iterator in op.iterators()]
-        super().__init__(op, loops, op.loop_maps(), op.input_count)
+        super().__init__(op, _loops(op.iterators()), op.loop_maps(), op.input_count)
         self._body: Block | None = None
 
     def body(self) -> Block:
@@ -51,6 +55,7 @@ class LinalgStructure(Structure):
         if fields is not None:
             twin = self.op.with_operands(operands)
             twin.update(**fields)
+            twin.attributes.pop(MEMOIZED_MAPS, None)
             if list(twin.loop_maps()) == list(maps) and list(twin.iterators()) == iterators:
                 return twin
             twin.erase()

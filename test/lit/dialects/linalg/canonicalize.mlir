@@ -1,4 +1,4 @@
-// RUN: dimopt %s --canonicalize | filecheck %s
+// RUN: dimopt %s --canonicalize --check-each | filecheck %s
 
 #same = affine_map<(i, j) -> (i, j)>
 #flip = affine_map<(i, j) -> (j, i)>
