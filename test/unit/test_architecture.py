@@ -1,0 +1,83 @@
+"""The rules that keep start-up quick and the engines free of dialects."""
+
+import ast
+import subprocess
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+import dimopt
+from dimopt.ir.interfaces import INTERFACES
+from dimopt.ir.registry import DIALECTS, all_ops
+
+PACKAGE = Path(dimopt.__file__).parent
+LAYERS = [
+    "ir",
+    "syntax",
+    "rewrite",
+    "analysis",
+    "interp",
+    "dialects",
+    "transforms",
+    "lowering",
+    "passes",
+    "check",
+    "api",
+    "cli",
+]
+
+
+def imported_layers(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.ImportFrom | ast.Import):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            for alias in node.names:
+                package, _, rest = (prefix + alias.name).partition(".")
+                if package == "dimopt" and rest.partition(".")[0] in LAYERS:
+                    yield rest.partition(".")[0]
+
+
+def test_each_layer_imports_only_from_those_before_it():
+    violations = [
+        f"{path.relative_to(PACKAGE)} imports {other}"
+        for rank, layer in enumerate(LAYERS)
+        for path in [*PACKAGE.glob(f"{layer}/**/*.py"), *PACKAGE.glob(f"{layer}.py")]
+        for other in imported_layers(path)
+        if LAYERS.index(other) > rank
+    ]
+    assert violations == []
+
+
+def test_every_folder_is_a_layer_or_a_listed_dialect():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} <= set(LAYERS)
+    assert {path.parent.name for path in PACKAGE.glob("dialects/*/ops.py")} == set(DIALECTS)
+
+
+@pytest.mark.parametrize("interface", INTERFACES, ids=str)
+def test_promises_and_models_match_both_ways(interface):
+    for dialect in DIALECTS:
+        if find_spec(module := f"dimopt.dialects.{dialect}.{interface.file}"):
+            import_module(module)
+    ours = [kind for kind in all_ops().values() if kind.__module__.startswith("dimopt.")]
+    promised = {kind.name for kind in ours if interface in kind.promises}
+    modelled = {
+        kind.name
+        for kind in ours
+        if any(model.__module__.startswith("dimopt.") for model in interface.load(kind))
+    }
+    assert promised == modelled != set()
+
+
+def test_a_run_with_no_execution_never_imports_numpy():
+    program = """
+import sys, dimopt
+module = dimopt.parse(open(sys.argv[1]).read())
+module.run_pipeline("block-dynamic-dims,int-range-optimizations,canonicalize,cse").to_text()
+print(sorted({"numpy", "dimopt.dialects.gpu.ops"} & sys.modules.keys()))
+"""
+    example = PACKAGE.parent / "examples" / "mlp.mlir"
+    done = subprocess.run([sys.executable, "-c", program, example], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("[]\n", "")
