@@ -1,0 +1,235 @@
+"""Recipes for arithmetic, on scalars and whole tensors, and for computing and comparing sizes."""
+
+from __future__ import annotations
+
+from fuzzing.programs.sources import (
+    any_size,
+    any_value,
+    constant,
+    convert,
+    integer,
+    like,
+    plus,
+    times,
+)
+from fuzzing.programs.writer import BOOL, INDEX, WIDTHS, Kind, Val, Writer, listed
+
+_WRAPPING = ("addi", "addi", "subi", "muli", "muli")
+_TOTAL = ("andi", "ori", "xori", "minsi", "minui", "maxsi", "maxui")
+_DIVISIONS = ("divsi", "divui", "remsi", "remui", "remui", "ceildivsi", "ceildivui", "floordivsi")
+_ORDERS = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
+_FLOAT_ORDERS = ("oeq", "one", "olt", "oge", "ord", "ueq", "une", "ule", "ugt", "uno")
+
+
+def _operand(w: Writer, element: str, is_float: bool) -> Val:
+    takes_tensors = w.depth == 0 and w.chance(0.15)
+
+    def suits(kind: Kind) -> bool:
+        is_allowed = kind.shape is None or (takes_tensors and kind.container == "tensor")
+        return is_allowed and kind.is_float == is_float and (kind != BOOL or w.chance(0.3))
+
+    return any_value(w, suits, Kind(element))
+
+
+def any_integer(w: Writer) -> Val:
+    return _operand(w, w.one_of(*w.program.integers), False)
+
+
+def _partner(w: Writer, value: Val) -> Val:
+    return constant(w, value.kind) if w.chance(0.5) else like(w, value.kind)
+
+
+def binary(w: Writer, name: str, left: Val, right: Val, flags: str = "") -> Val:
+    return w.op(f"arith.{name} {left}, {right}{flags} : {left.kind}", left.kind)
+
+
+def combine(w: Writer, left: Val, right: Val) -> Val:
+    """An op that is defined for all operands."""
+    floats = ("addf", "subf", "mulf", "maximumf", "minimumf")
+    return binary(w, w.one_of(*floats if left.kind.is_float else _WRAPPING + _TOTAL), left, right)
+
+
+def _overflow(w: Writer) -> str:
+    return f" overflow<{w.one_of('nsw', 'nuw', 'nsw, nuw')}>" if w.chance(0.1) else ""
+
+
+def arithmetic(w: Writer) -> None:
+    value = any_integer(w)
+    for _ in range(w.between(1, 2)):
+        name, operands = w.one_of(*_WRAPPING, *_WRAPPING, *_TOTAL), [value, _partner(w, value)]
+        left, right = operands if w.chance(0.75) else operands[::-1]
+        value = binary(w, name, left, right, _overflow(w) if name in _WRAPPING else "")
+
+
+def division(w: Writer) -> None:
+    value = any_integer(w)
+    kind = value.kind
+    if kind.element == "i1":
+        return
+    if w.chance(0.75):
+        divisor = constant(w, kind, integer(w, kind.element) or 4)
+    else:
+        bound = w.one_of(("maxsi", 1), ("maxui", 2), ("minsi", -2), ("ori", 4))
+        divisor = binary(w, bound[0], like(w, kind), constant(w, kind, bound[1]))
+    if w.chance(0.25):
+        value = binary(w, "muli", value, divisor, _overflow(w))
+    result = binary(w, w.one_of(*_DIVISIONS), value, divisor)
+    if w.chance(0.25):
+        binary(w, "muli", result, divisor)
+
+
+def shift(w: Writer) -> None:
+    value = any_integer(w)
+    width = WIDTHS[value.kind.element]
+    amount = constant(w, value.kind, w.one_of(width - 1, w.between(0, min(width - 1, 4))))
+    if w.chance(0.3):
+        amount = binary(w, "andi", like(w, value.kind), amount)
+    name = w.one_of("shli", "shli", "shrsi", "shrui")
+    binary(w, name, value, amount, _overflow(w) if name == "shli" else "")
+
+
+def cast(w: Writer) -> None:
+    value = any_integer(w)
+    there = convert(w, value, w.one_of(*w.program.integers, *WIDTHS))
+    if w.chance(0.6):
+        convert(w, there, w.one_of(value.kind.element, *w.program.integers))
+
+
+def compare(w: Writer, left: Val, right: Val) -> Val:
+    name, orders = ("cmpf", _FLOAT_ORDERS) if left.kind.is_float else ("cmpi", _ORDERS)
+    text = f"arith.{name} {w.one_of(*orders)}, {left}, {right} : {left.kind}"
+    return w.op(text, left.kind.of("i1"))
+
+
+def condition(w: Writer) -> Val:
+    if w.chance(0.25):
+        return like(w, BOOL) if w.chance(0.6) else constant(w, BOOL)
+    if w.chance(0.5):
+        left = Val(any_size(w).name, INDEX)
+        right = Val(w.index(w.one_of(any_size(w), w.between(0, 12))), INDEX)
+    else:
+        left = like(w, Kind(w.one_of(*w.program.integers)))
+        right = _partner(w, left)
+    holds = compare(w, left, right)
+    if w.chance(0.2):
+        return binary(w, w.one_of("xori", "andi", "ori"), holds, _partner(w, holds))
+    return holds
+
+
+def selection(w: Writer) -> None:
+    left = any_integer(w) if w.chance(0.8) else _operand(w, w.program.float, True)
+    right = _partner(w, left)
+    choice = compare(w, *w.shuffled([left, right])) if w.chance(0.6) else condition(w)
+    choice_type = "" if choice.kind == BOOL else f"{choice.kind}, "
+    w.op(f"arith.select {choice}, {left}, {right} : {choice_type}{left.kind}", left.kind)
+
+
+def bit_trick(w: Writer) -> None:
+    value = any_integer(w)
+    kind, other = value.kind, _partner(w, value)
+    if kind.element in ("i1", "index"):
+        return
+    if w.chance(0.5):
+        w.op(f"math.{w.one_of('absi', 'ctlz', 'cttz', 'ctpop')} {value} : {kind}", kind)
+    elif w.chance(0.5):
+        text = f"arith.addui_extended {value}, {other} : {kind}, {kind.of('i1')}"
+        w.values += w.results(text, [kind, kind.of("i1")])
+    else:
+        text = f"arith.{w.one_of('mulsi', 'mului')}_extended {value}, {other} : {kind}"
+        w.values += w.results(text, [kind, kind])
+
+
+def assumption(w: Writer) -> None:
+    """One that holds by construction, or that the checker can meet by its choice of input."""
+    kind = Kind(w.one_of(*w.program.integers))
+    if not w.is_iree or kind == BOOL:
+        return
+    divisor, top = w.one_of(1, 2, 3, 4, 12, 16), (1 << min(WIDTHS[kind.element], 63)) - 1
+    high = w.one_of(top, top // 2, top // 2 + 17, 100, 48)
+    if w.has_free_arguments:
+        low = w.one_of(0, 1, high // 2, high - 2 * divisor)
+        row = f"<umin = {low}, umax = {high}, udiv = {divisor}>"
+        value = w.argument(kind)
+    else:
+        row = "<umax = 60, udiv = 4>"
+        value = binary(w, "andi", like(w, kind), constant(w, kind, 60))
+    w.op(f"util.assume.int {value}{row} : {kind}", kind)
+
+
+def float_arithmetic(w: Writer) -> None:
+    value = _operand(w, w.program.float, True)
+    kind = value.kind
+    if w.chance(0.6):
+        combine(w, *w.shuffled([value, _partner(w, value)]))
+    elif w.chance(0.3):
+        binary(w, "divf", value, constant(w, kind, w.one_of(1.0, 2.0, -0.5)))
+    elif w.chance(0.3):
+        convert(w, any_integer(w), kind.element)
+    else:
+        name = w.one_of("arith.negf", "arith.negf", "math.absf", "math.floor", "math.roundeven")
+        w.op(f"{name} {value} : {kind}", kind)
+
+
+def size_arithmetic(w: Writer) -> None:
+    a, b, step = any_size(w), any_size(w), w.one_of(2, 3, 4)
+    low, high = min(a.least, b.least), max(a.most, b.most)
+    match w.between(0, 6):
+        case 0:
+            plus(w, a, w.one_of(b, step))
+        case 1:
+            times(w, a, step)
+        case 2:
+            name = w.one_of("minsi", "minui", "maxsi", "maxui")
+            w.size_op(f"arith.{name} {a}, {b} : index", low, high)
+        case 3:
+            w.size_op(f"arith.select {condition(w)}, {a}, {b} : index", low, high)
+        case 4:
+            text = f"arith.{w.one_of('divui', 'divsi', 'ceildivsi')} {a}, {w.index(step)} : index"
+            times(w, w.size_op(text, a.least // step, -(-a.most // step)), w.one_of(1, step))
+        case 5:
+            text = f"affine.apply affine_map<()[s0] -> ((s0 ceildiv {step}) * {step})>()[{a}]"
+            w.size_op(text, a.least, a.most + step - 1)
+        case _:
+            text = f"affine.min affine_map<(d0, d1) -> (d0, d1 + {step})>({a}, {b})"
+            w.size_op(text, low, a.most)
+
+
+def affine_expression(w: Writer, leaves: list[str], depth: int = 3) -> str:
+    if depth == 0 or w.chance(0.2):
+        return w.one_of(*leaves, *leaves, str(w.between(-4, 12)))
+    left = affine_expression(w, leaves, depth - 1)
+    match w.one_of("+", "+", "-", "*", "*", "floordiv", "ceildiv", "mod"):
+        case "+" | "-" as sign:
+            return f"({left} {sign} {affine_expression(w, leaves, depth - 1)})"
+        case "*":
+            return f"({left} * {w.one_of(2, 3, 4, 6, -1, -2)})"
+        case operator:
+            return f"({left} {operator} {w.one_of(1, 2, 3, 4, 6, 8)})"
+
+
+def affine_arithmetic(w: Writer) -> None:
+    operands = [any_size(w).name for _ in range(2)]
+    for _ in range(w.between(1, 2)):
+        name, arms = w.one_of(("apply", 1), ("apply", 1), ("min", 2), ("min", 3), ("max", 2))
+        exprs = listed(affine_expression(w, ["d0", "d1"]) for _ in range(arms))
+        text = f"affine.{name} affine_map<(d0, d1) -> ({exprs})>({listed(operands)})"
+        operands[0] = w.op(text, INDEX).name
+    if w.chance(0.5):
+        compare(w, Val(operands[0], INDEX), Val(w.index(w.one_of(any_size(w), 0, 4)), INDEX))
+
+
+def delinearization(w: Writer) -> None:
+    size, basis = any_size(w), [w.between(1, 4) for _ in range(w.between(1, 2))]
+    entries = [w.index(each) if w.chance(0.3) else each for each in basis]
+    kinds = [INDEX] * (len(basis) + 1)
+    text = f"affine.delinearize_index {size} into ({listed(entries)}) : {listed(kinds)}"
+    w.values += (parts := w.results(text, kinds))
+    if w.chance(0.6):
+        disjoint, wider = w.one_of("", "disjoint "), [each + w.one_of(0, 0, 1) for each in basis]
+        text = f"affine.linearize_index {disjoint}[{listed(parts)}] by ({listed(wider)}) : index"
+        w.op(text, INDEX)
+
+
+INTEGERS = (*[arithmetic] * 3, division, division, shift, cast, selection, bit_trick, assumption)
+FLOATS = (float_arithmetic, float_arithmetic, selection)
+SIZES = (size_arithmetic, size_arithmetic, affine_arithmetic, condition, delinearization)

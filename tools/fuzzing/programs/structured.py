@@ -1,0 +1,302 @@
+"""Recipes for loop nests: generics with odd maps, named ops and attention."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from fuzzing.programs.scalars import binary, combine
+from fuzzing.programs.sources import (
+    any_shaped,
+    constant,
+    convert,
+    empty,
+    like,
+    new_buffer,
+    new_shape,
+    plus,
+    times,
+)
+from fuzzing.programs.writer import (
+    INDEX,
+    LARGEST_VOLUME,
+    Extent,
+    Kind,
+    Shape,
+    Size,
+    Val,
+    Writer,
+    least,
+    listed,
+    typed,
+    types,
+    volume,
+)
+
+# Each is an einsum, and every letter is one loop.
+_CONTRACTIONS = {
+    "matmul": "mk,kn,mn",
+    "batch_matmul": "bmk,bkn,bmn",
+    "batch_reduce_matmul": "bmk,bkn,mn",
+    "matvec": "mk,k,m",
+    "vecmat": "k,kn,n",
+    "batch_matvec": "bmk,bk,bm",
+    "dot": "k,k,",
+    "mmt4d": "mkac,nkbc,mnab",
+    "contract": "km,nk,nm",
+}
+# `x` is the axis over which the window `k` slides to give `w`.
+_WINDOWS = {
+    "conv_1d_nwc_wcf": "nxc,kcf,nwf",
+    "conv_1d_ncw_fcw": "ncx,fck,nfw",
+    "depthwise_conv_1d_nwc_wc": "nxc,kc,nwc",
+    "pooling_nwc_sum": "nxc,k,nwc",
+    "pooling_ncw_max": "ncx,k,ncw",
+}
+
+
+def _map(rank: int, results: Iterable[str]) -> str:
+    return f"affine_map<({listed(f'd{n}' for n in range(rank))}) -> ({listed(results)})>"
+
+
+def _maps(layouts: Sequence[str], letters: str) -> str:
+    return listed(_map(len(letters), [f"d{letters.index(x)}" for x in each]) for each in layouts)
+
+
+def _destination(w: Writer, kind: Kind, is_read: bool) -> Val:
+    """A buffer is always new, since one that overlaps an input makes the order of steps matter."""
+    if kind.container == "memref":
+        return new_buffer(w, kind)
+    if not is_read and w.chance(0.7):
+        return empty(w, kind)
+    if w.chance(0.5):
+        return like(w, kind)
+    scalar = like(w, Kind(kind.element), 0.5)
+    return w.op(
+        f"linalg.fill ins({typed([scalar])}) outs({typed([empty(w, kind)])}) -> {kind}", kind
+    )
+
+
+def _named(w: Writer, head: str, inputs: Sequence[Val], out: Val, tail: str | None = None) -> None:
+    text = f"linalg.{head} ins({typed(inputs)}) outs({typed([out])})"
+    if out.kind.container == "memref":
+        w.line(f"{text} {tail or ''}")
+    else:
+        w.op(f"{text} {f'-> {out.kind}' if tail is None else tail}", out.kind)
+
+
+def _odd_subscript(w: Writer, loops: Shape) -> tuple[str, Extent]:
+    """An expression of the loops, and a size that holds all its values."""
+    a, b = (w.random.randrange(len(loops)) for _ in "ab")
+    extent, step = loops[a], w.between(2, 3)
+    match w.between(0, 6):
+        case 0:
+            return f"d{a} + d{b}", plus(w, extent, loops[b])
+        case 1:
+            return f"d{a} * {step}", times(w, extent, step)
+        case 2:
+            return f"d{a} + {step}", plus(w, extent, step)
+        case 3:
+            return f"d{a} floordiv {step}", extent
+        case 4:
+            return f"d{a} mod {step}", step
+        case 5 if isinstance(extent, int) and extent:
+            return f"{extent - 1} - d{a}", extent
+    return str(step - 2), step
+
+
+def _reducer(w: Writer, kind: Kind) -> str:
+    if kind.is_float:
+        return w.one_of("addf", "addf", "maximumf")
+    return w.one_of("addi", "addi", "muli", "xori", "maxsi", "minui")
+
+
+def generic(w: Writer, container: str = "tensor") -> None:
+    first = any_shaped(w, container)
+    kind, scalar = first.kind, Kind(first.kind.element)
+    room = LARGEST_VOLUME // max(volume(kind.axes), 1)
+    extents = (*kind.axes, *new_shape(w, w.one_of(0, 0, 1), room))
+    order = w.shuffled(range(len(extents))) if w.chance(0.4) else [*range(len(extents))]
+    loops = tuple(extents[n] for n in order)
+    own = [order.index(axis) for axis in range(len(kind.axes))]
+    reduced = [loop for loop in own if w.chance(0.25)]
+    inputs, maps = [first], [[f"d{loop}" for loop in own]]
+    for _ in range(w.one_of(0, 1, 1, 2)):
+        axes = [(f"d{n}", extent) for n, extent in enumerate(loops) if w.chance(0.7)]
+        if w.chance(0.35):
+            loop = w.random.randrange(len(loops))
+            axes = [*axes[:1], w.one_of(_odd_subscript(w, loops), (f"d{loop}", loops[loop]))]
+        axes = w.shuffled(axes) if w.chance(0.3) else axes
+        inputs.append(like(w, kind.shaped(extent for _, extent in axes)))
+        maps.append([subscript for subscript, _ in axes])
+    outs, reads_out = [], bool(reduced) or w.chance(0.2)
+    for _ in range(w.one_of(1, 1, 1, 2)):
+        kept = [loop for loop in range(len(loops)) if loop not in reduced]
+        kept = w.shuffled(kept) if w.chance(0.3) else kept
+        outs.append(_destination(w, kind.shaped(loops[loop] for loop in kept), reads_out))
+        maps.append([f"d{loop}" for loop in kept])
+    iterators = listed('"reduction"' if n in reduced else '"parallel"' for n in range(len(loops)))
+    traits = f"indexing_maps = [{listed(_map(len(loops), each) for each in maps)}]"
+    head = f"linalg.generic {{{traits}, iterator_types = [{iterators}]}}"
+    kinds = [out.kind for out in outs if container == "tensor"]
+    results = w.results(f"{head} ins({typed(inputs)}) outs({typed(outs)}) {{", kinds)
+    elements, olds = w.fresh(scalar for _ in inputs), w.fresh(scalar for _ in outs)
+    w.label([*elements, *olds])
+    with w.scope(elements, f"}} -> ({listed(kinds)})" if kinds else "}"):
+        value = elements[0]
+        if w.chance(0.35):
+            counter = w.temporary(f"linalg.index {w.random.randrange(len(loops))} : index", INDEX)
+            if w.chance(0.4):
+                name = w.one_of("remui", "divui", "minsi")
+                counter = binary(w, name, counter, constant(w, INDEX, w.between(2, 8)))
+            elements.append(convert(w, counter, scalar.element))
+        for other in elements[1:] or [like(w, scalar)]:
+            value = combine(w, value, other)
+        news = [binary(w, _reducer(w, kind), old, value) if reads_out else value for old in olds]
+        w.line(f"linalg.yield {typed(news)}")
+    w.values += results
+
+
+def _operands(w: Writer, first: Val, layouts: list[str], known: dict[str, Extent]) -> list[Kind]:
+    """The kinds that the layouts give, with a small extent for each letter that has none yet."""
+    missing = sorted({*"".join(layouts)} - known.keys())
+    room = LARGEST_VOLUME // max(volume(known.values()), 1)
+    known |= zip(missing, new_shape(w, len(missing), room), strict=True)
+    return [first.kind.shaped(known[letter] for letter in layout) for layout in layouts]
+
+
+def contraction(w: Writer, container: str = "tensor") -> None:
+    first = any_shaped(w, container)
+    rank = len(first.kind.axes)
+    fitting = [name for name, spec in _CONTRACTIONS.items() if spec.index(",") == rank]
+    if first.kind.element == "i1" or not fitting:
+        return
+    name = w.one_of(*fitting)
+    layouts = _CONTRACTIONS[name].split(",")
+    known = dict(zip(layouts[0], first.kind.axes, strict=True))
+    _, other, out = _operands(w, first, layouts, known)
+    head = f"contract indexing_maps = [{_maps(layouts, 'mnk')}]" if name == "contract" else name
+    _named(w, head, [first, like(w, other, 0.6)], _destination(w, out, True))
+
+
+def convolution(w: Writer) -> None:
+    first, name = any_shaped(w), w.one_of(*_WINDOWS)
+    stride, dilation, window = w.between(1, 2), w.between(1, 2), w.between(1, 3)
+    width = first.kind.axes[0]
+    if first.kind.element in ("i1", "index") or not least(width) or volume([width]) > 24:
+        return
+    known = {"w": width, "k": window}
+    known["x"] = plus(w, times(w, width, stride), (window - 1) * dilation + 1 - stride)
+    known["n"], known["c"], known["f"] = new_shape(w, 3, 12)
+    image, kernel, out = _operands(w, first, _WINDOWS[name].split(","), known)
+    steps = f"strides = dense<{stride}> : tensor<1xi64>, dilations = dense<{dilation}>"
+    inputs = [like(w, image), like(w, kernel)]
+    _named(w, f"{name} {{{steps} : tensor<1xi64>}}", inputs, _destination(w, out, True))
+
+
+def elementwise(w: Writer) -> None:
+    first = any_shaped(w)
+    kind = first.kind
+    if kind.element in ("i1", "index"):
+        return
+    out = _destination(w, kind, False)
+    if w.chance(0.3):
+        name = w.one_of("copy", "negf", "abs", "floor") if kind.is_float else "copy"
+        _named(w, name, [first], out)
+    elif w.chance(0.2):
+        _named(w, f"map {{ arith.{_reducer(w, kind)} }}", [first, like(w, kind)], out, "")
+    else:
+        name = w.one_of(
+            "add", "sub", "mul", "max", "elementwise kind=#linalg.elementwise_kind<sub>"
+        )
+        _named(w, name, [first, like(w, kind)], out)
+
+
+def rearrangement(w: Writer) -> None:
+    first = any_shaped(w)
+    kind, shape = first.kind, first.kind.axes
+    axis = w.random.randrange(len(shape))
+    match w.between(0, 3):
+        case 0:
+            order = w.shuffled(range(len(shape)))
+            out = _destination(w, kind.shaped(shape[n] for n in order), False)
+            _named(w, "transpose", [first], out, f"permutation = {order}")
+        case 1 if len(shape) < 4:
+            added = new_shape(w, 1, LARGEST_VOLUME // max(volume(shape), 1))
+            out = _destination(w, kind.shaped((*shape[:axis], *added, *shape[axis:])), False)
+            _named(w, "broadcast", [first], out, f"dimensions = [{axis}]")
+        case 2:
+            out = _destination(w, kind.shaped((*shape[:axis], *shape[axis + 1 :])), True)
+            head = f"reduce {{ arith.{_reducer(w, kind)} }}"
+            _named(w, head, [first], out, f"dimensions = [{axis}]")
+        case _:
+            _named(w, "fill", [like(w, Kind(kind.element))], _destination(w, kind, False))
+
+
+def packing(w: Writer) -> None:
+    source = any_shaped(w)
+    kind, tile = source.kind, w.between(1, 4)
+    shape = [*kind.axes]
+    extent = shape[axis := w.random.randrange(len(shape))]
+    if isinstance(extent, Size):
+        text = f"arith.ceildivui {extent}, {w.index(tile)} : index"
+        shape[axis] = w.size_op(text, -(-extent.least // tile), -(-extent.most // tile))
+    else:
+        shape[axis] = -(-extent // tile)
+    order = w.shuffled(range(len(shape)))
+    packed = kind.shaped((*[shape[n] for n in order], tile))
+    layout = f"outer_dims_perm = {order} inner_dims_pos = [{axis}] inner_tiles = [{tile}]"
+    filler = f"padding_value({typed([like(w, Kind(kind.element))])})"
+    text = f"linalg.pack {source} {filler} {layout} into {empty(w, packed)} : {kind} -> {packed}"
+    w.op(text, packed)
+    if w.chance(0.6):
+        text = f"{like(w, packed)} {layout} into {empty(w, kind)} : {packed} -> {kind}"
+        w.op(f"linalg.unpack {text}", kind)
+
+
+def attention(w: Writer) -> None:
+    """Its result is returned and not used, since its rounding depends on how it is computed."""
+    if not w.is_iree or w.depth:
+        return
+    known = dict(zip("bmhsn", new_shape(w, 5, LARGEST_VOLUME), strict=True))
+    known["s"] = known["s"] if least(known["s"]) else 3
+    batch = w.one_of("b", "b", "")
+    layouts = [batch + w.one_of(*each) for each in (["mh"], ["sh"], ["sn", "ns"], ["mn"])]
+    *inputs, out = (Kind("f32", tuple(known[x] for x in layout)) for layout in layouts)
+    operands = [*[like(w, kind, 0) for kind in inputs], constant(w, Kind("f32"), 0.125)]
+    layouts.insert(3, "")
+    if w.chance(0.3):
+        operands.append(like(w, Kind("f32", (known["m"], known["s"])), 0))
+        layouts.insert(4, "ms")
+    head = f"iree_linalg_ext.attention {{indexing_maps = [{_maps(layouts, batch + 'mhsn')}]}}"
+    text = f"{head} ins({typed(operands)}) outs({typed([empty(w, out)])}) {{"
+    w.final_values += w.results(text, [out])
+    w.label(scores := w.fresh([Kind("f32")]))
+    with w.scope(closer=f"}} -> {out}"):
+        if w.chance(0.4):
+            loop = w.random.randrange(len(batch) + 4)
+            loop -= loop in (len(batch) + 1, len(batch) + 3)
+            counter = w.temporary(f"iree_linalg_ext.index {loop} : index", INDEX)
+            scores = [binary(w, "subf", scores[0], convert(w, counter, "f32"))]
+        w.line(f"iree_linalg_ext.yield {typed(scores)}")
+
+
+def scan(w: Writer) -> None:
+    source = any_shaped(w)
+    kind, shape = source.kind, source.kind.axes
+    axis = w.random.randrange(len(shape))
+    if not w.is_iree or not least(shape[axis]):
+        return
+    outs = [empty(w, kind), like(w, kind.shaped((*shape[:axis], *shape[axis + 1 :])))]
+    head = f"iree_linalg_ext.scan dimension({axis}) inclusive({w.one_of('true', 'false')})"
+    text = f"{head} ins({typed([source])}) outs({typed(outs)}) {{"
+    results = w.results(text, [out.kind for out in outs])
+    w.label(pair := w.fresh([Kind(kind.element)] * 2))
+    with w.scope(closer=f"}} -> {types(outs)}"):
+        w.line(f"iree_linalg_ext.yield {typed([binary(w, _reducer(w, kind), *pair)])}")
+    w.values += results
+
+
+GENERICS = (generic,)
+NAMED = (*[contraction, elementwise, rearrangement] * 3, convolution, packing, attention, scan)
+ON_BUFFERS = (partial(generic, container="memref"), partial(contraction, container="memref"))
