@@ -38,7 +38,7 @@ from dimopt.syntax.aliases import FileTables
 
 OPT, RUNNER = "mlir-opt-22", "mlir-runner-22"
 
-_GENERIC = ["--mlir-print-op-generic", "--mlir-print-local-scope"]
+_GENERIC = "--mlir-print-op-generic"
 _BUFFERIZE = [
     "--convert-elementwise-to-linalg",
     "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops "
@@ -195,7 +195,7 @@ class _Driver:
 def _execute(text: str, function: str, given: bytes) -> bytes:
     # Inlined, the payload would see the driver's constant sizes, or be optimized away.
     name = f'sym_name = "{function}"'
-    lowered = opt(text, *_TO_LLVM, "--mlir-print-op-generic").replace(name, f"no_inline, {name}")
+    lowered = opt(text, *_TO_LLVM, _GENERIC).replace(name, f"no_inline, {name}")
     libraries = Path(shutil.which(RUNNER) or RUNNER).resolve().parent.parent / "lib"
     support = [str(path) for path in sorted(libraries.glob("libmlir_c_runner_utils.so*"))[:1]]
     with tempfile.NamedTemporaryFile("w", suffix=".mlir") as file:
@@ -215,9 +215,9 @@ def run(
     optimize: bool = False,
 ) -> Run:
     """With `repeats`, also times that many rounds of `calls` calls each."""
-    text = opt(text, "--test-transform-dialect-erase-schedule", *_GENERIC)
+    text = opt(text, "--test-transform-dialect-erase-schedule", _GENERIC)
     in_place = [isinstance(type_, MemRefType) for type_ in _signature(text, function).inputs]
-    text = opt(text, *_BUFFERIZE, *(_OPTIMIZE if optimize else ()), *_GENERIC)
+    text = opt(text, *_BUFFERIZE, *(_OPTIMIZE if optimize else ()), _GENERIC)
     signature = _signature(text, function)
     if len(inputs) != len(signature.inputs):
         raise ToolError(f"@{function} takes {len(signature.inputs)} inputs, not {len(inputs)}")
