@@ -7,6 +7,7 @@ from functools import cached_property
 
 from dimopt.check.effort import ORDINARY, Effort
 from dimopt.check.inquiry import Inquiry, mismatch_of, run_after
+from dimopt.check.narrowing import narrowing_guard
 from dimopt.check.program import Program
 from dimopt.check.refinement import telling_elements
 from dimopt.check.rounding import Referee
@@ -14,7 +15,7 @@ from dimopt.check.runner import Call, Runner
 from dimopt.check.search import Trial
 from dimopt.check.trials import Trials, spell_error
 from dimopt.check.verdicts import Verdict
-from dimopt.interp import RunError, Trap
+from dimopt.interp import Observer, RunError, Trap
 from dimopt.ir import Attribute, Operation
 
 _USUAL_TILE = 32
@@ -50,6 +51,10 @@ class Checker:
         """Is called after each run."""
         self.common = [name for name in before.entries if name in after.entries]
 
+    @cached_property
+    def guard(self) -> Observer | None:
+        return narrowing_guard(self.before, self.after)
+
     def check(
         self, names: Collection[str] | None = None, given: Call | None = None
     ) -> list[Verdict]:
@@ -68,6 +73,7 @@ class Checker:
 
     def draw(self, trials: Trials, names: Sequence[str]) -> None:
         trials.runner = self._runner(self.before)
+        trials.runner.guard = self.guard
         trials.draw({name: self.landmarks(name) for name in names}, self.tick)
 
     def landmarks(self, name: str) -> list[int]:

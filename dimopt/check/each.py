@@ -49,9 +49,8 @@ class CheckEach(Observer):
             if verdict.outcome == "inconclusive" and verdict.function not in self._warned:
                 self._warned.add(verdict.function)
                 message = f"the check of '{step.name}' on @{verdict.function} is inconclusive"
-                self.context.emit(
-                    Diagnostic("warning", verdict.location, f"{message}: {verdict.reason}")
-                )
+                warning = Diagnostic("warning", verdict.location, f"{message}: {verdict.reason}")
+                self.context.emit(warning)
 
     def _judge(self, checker: Checker) -> list[Verdict]:
         before, after = checker.before, checker.after
@@ -65,7 +64,9 @@ class CheckEach(Observer):
             return []
         trials = self._trials or checker.new_trials()
         stale = {name for name in names if not _serves(trials, checker, name)}
-        if before.has_state and (stale or len(checker.common) < len(before.entries)):
+        if before.has_state and (
+            stale or checker.guard or len(checker.common) < len(before.entries)
+        ):
             trials, stale = checker.new_trials(), {*names}  # The calls go together.
         trials.discard(stale)
         checker.draw(trials, [name for name in names if name in stale])

@@ -21,4 +21,4 @@ class Effort(NamedTuple):
 
 QUICK = Effort(inputs=5, least_inputs=2, work=1_000, attempts=24, max_steps=100_000)
 ORDINARY = Effort(inputs=24, least_inputs=2, work=1_500, attempts=60, max_steps=1_000_000)
-THOROUGH = Effort(inputs=200, least_inputs=4, work=40_000, attempts=150, max_steps=5_000_000)
+THOROUGH = Effort(inputs=300, least_inputs=4, work=40_000, attempts=150, max_steps=5_000_000)

@@ -8,7 +8,6 @@ from functools import cached_property
 
 from dimopt.dialects.util.families import GlobalLike
 from dimopt.ir import (
-    INDEX,
     AffineMap,
     ArrayAttr,
     Attribute,
@@ -61,12 +60,6 @@ class Program:
             if isinstance(op, GlobalLike)
             else op.name == "memref.global" and "constant" not in op.attributes
             for op in self.declarations
-        )
-
-    @cached_property
-    def has_index_globals(self) -> bool:
-        return any(
-            isinstance(op, GlobalLike) and op.global_type is INDEX for op in self.declarations
         )
 
     def reached(self, name: str) -> list[Operation]:

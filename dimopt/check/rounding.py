@@ -17,11 +17,14 @@ from dimopt.interp.dtypes import is_float
 from dimopt.interp.machine import Machine
 from dimopt.ir import (
     F64,
+    INDEX,
     Attribute,
+    DenseAttr,
     FloatType,
     Operation,
     Type,
     TypeAttr,
+    attribute_type,
     element_type,
     with_element,
 )
@@ -29,6 +32,7 @@ from dimopt.ir.structure import Loop, structure_of
 
 _SUMS_IN_ANY_ORDER = ("linalg.softmax", "iree_linalg_ext.scan", "scf.reduce")
 _NEEDS_TRUE_WIDTHS = ("bitcast", "subspan", "constant.load", "memref.get_global", "memref.view")
+_ROUNDS_BY_ITSELF = ("truncf", "attention", "softmax")
 _F64_NOISE = 1e-10
 _FEWEST_BITS = 7  # Narrower floats hold data, not sums; their last place would excuse anything.
 
@@ -50,26 +54,40 @@ def _has_float_reduction(ops: Sequence[Operation]) -> bool:
     return False
 
 
+def _roundings(ops: Sequence[Operation]) -> set[object]:
+    """What still rounds narrowly in f64: float constants, truncations and whole algorithms."""
+    values = [op.attributes.get("value") for op in ops]
+    constants = [
+        each.data if isinstance(each, DenseAttr) else each
+        for each in values
+        if each and isinstance(element_type(attribute_type(each) or INDEX), FloatType)
+    ]
+    return {*constants, *(op.name for op in ops if op.name.endswith(_ROUNDS_BY_ITSELF))}
+
+
 class Referee:
     """Runs both modules again, in f64 where they allow it, so that rounding all but vanishes."""
 
     def __init__(self, before: Program, after: Program, seed: int, effort: Effort) -> None:
-        self.programs = before, after
+        self.programs = self.before, self.after = before, after
         self.seed = seed
         self.effort = effort
 
     def excuses(self, found: Mismatch, calls: Sequence[Call]) -> bool:
         """Whether the source leaves some rounding open, and the difference is no more than that."""
-        before = self.programs[0]
-        ops = [op for name in {call.function for call in calls} for op in before.reached(name)]
+        ops = self._ops(self.before, calls)
         is_open = _has_fast_math(ops) or (found.may_be_rounding and _has_float_reduction(ops))
         if not (found.is_of_values and is_open):
             return False
-        # Constants keep their narrow values in f64, so a few of their last places are allowed.
         widens, epsilon = self._precision(calls)
         outputs = self._outputs(calls, widens)
-        tolerance = 4 * epsilon if widens else max(8 * epsilon, 1e-4)
-        return outputs is not None and not mismatch(*outputs, max(tolerance, _F64_NOISE))
+        if not widens:
+            tolerance = max(8 * epsilon, 1e-4)
+        elif _has_fast_math(ops) or _roundings(ops) != _roundings(self._ops(self.after, calls)):
+            tolerance = max(4 * epsilon, _F64_NOISE)
+        else:
+            tolerance = _F64_NOISE
+        return outputs is not None and not mismatch(*outputs, tolerance)
 
     def refutes(self, calls: Sequence[Call]) -> bool:
         """Whether, on small integers, whole results differ: no rounding can explain that."""
@@ -83,10 +101,12 @@ class Referee:
         ]
         return any(mismatch([old], [new], _F64_NOISE) for old, new in pairs)
 
+    def _ops(self, program: Program, calls: Sequence[Call]) -> list[Operation]:
+        return [op for name in {call.function for call in calls} for op in program.reached(name)]
+
     def _precision(self, calls: Sequence[Call]) -> tuple[bool, float]:
         """Whether the calls can be run in f64, and the last place of their narrowest float."""
-        names = {call.function for call in calls}
-        ops = [op for each in self.programs for name in names for op in each.reached(name)]
+        ops = [op for program in self.programs for op in self._ops(program, calls)]
         elements = {element_type(type_) for op in ops for type_ in op.result_types}
         bits = [each.format.fraction_bits for each in elements if isinstance(each, FloatType)]
         widens = not any(op.name.endswith(_NEEDS_TRUE_WIDTHS) for op in ops)

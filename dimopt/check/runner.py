@@ -33,6 +33,8 @@ class Runner(Instance):
         super().__init__(program.module, ordered=True, provider=partial(missing_data, seed))
         self.program = program
         self.effort = effort
+        self.guard: Observer | None = None
+        """Raises a `Trap` to turn an input away."""
         self.steps = 0
         """Taken by all its calls together."""
 
@@ -55,7 +57,7 @@ class Runner(Instance):
                 with np.errstate(all="ignore"):
                     self._initialize(function, Frame(machine))
                 saved = self._save()
-            machine.observer = observer
+            machine.observer = observer or self.guard
             outputs = self.call(function, call.inputs, call.constants)
             saved = None if keep else saved
             return outputs

@@ -18,7 +18,7 @@ from dimopt.check.data import Style
 from dimopt.check.effort import Effort
 from dimopt.check.parameters import Parameters, Recipe
 from dimopt.check.runner import Call, Runner
-from dimopt.check.space import ANY_TURN, Numbers, Space, at_least
+from dimopt.check.space import ANY_TURN, MODEST, Numbers, Space, at_least
 from dimopt.interp import CannotRunError, LimitError, Origin, OutOfBounds, RunError, Tensor, Trap
 from dimopt.interp.limits import Budget
 from dimopt.ir import Block, CallLike, IntegralType, Operation
@@ -26,8 +26,7 @@ from dimopt.ir import Block, CallLike, IntegralType, Operation
 _STYLES = (Style.SIGNED, Style.POSITIVE, Style.EXACT, Style.SIGNED, Style.EXTREME)
 _INDEX_RANGES = (range(1, 8), range(2), range(1, 2), range(1))
 _ELEMENTS_PER_STEP = 1000
-# A size beyond this was drawn to be an extreme. If it really makes a tensor, the run is cut short.
-_WILD, _WILD_MEMORY = 1 << 12, 1 << 21
+_WILD_MEMORY = 1 << 21  # If an extreme number does make a tensor, the run is cut short.
 
 
 class Trial(NamedTuple):
@@ -108,7 +107,7 @@ class Search:
             raise _OutOfAttempts
         self._attempts -= 1
         runner, effort = self.runner, self._effort
-        if self._last and self._is_wild(recipe.numbers):
+        if any(self.space.is_wild(*each) for each in recipe.numbers.items() if self._last):
             effort = effort._replace(max_memory=_WILD_MEMORY)
         try:
             call = self._call(recipe, effort)
@@ -131,13 +130,6 @@ class Search:
                 self._effort = effort._replace(max_steps=min(effort.max_steps, 2 * effort.work))
         return complaint_of(
             result, lambda observer: runner.attempt(call, keep=False, observer=observer)
-        )
-
-    def _is_wild(self, numbers: Numbers) -> bool:
-        knobs = self.space.knobs
-        return any(
-            abs(number) > _WILD and knobs[origin].is_size and self.space.step(origin) == 1
-            for origin, number in numbers.items()
         )
 
     def _call(self, recipe: Recipe, effort: Effort) -> Call | Complaint:
@@ -213,7 +205,7 @@ class Search:
     ) -> Iterator[tuple[Move, Trial | Complaint]]:
         """The secant method: sees how the wrong number follows the knob, and aims by that."""
         old, step = recipe.numbers[knob], self.space.step(knob)
-        wanted = old + step if abs(old) < _WILD or step > 1 else 2
+        wanted = 2 * step if self.space.is_wild(knob, old) else old + step
         if self.space.moved(recipe.numbers, knob, wanted)[knob] == old:
             wanted = old - step
         is_axis = any(member.axis is not None for member in self.space.groups[knob])
@@ -267,10 +259,11 @@ class Search:
             shift = self._target(complaint) - complaint.gap
             guesses = [move(knob, numbers[knob] - shift) for knob in rights]
             guesses += [move(knob, numbers[knob] + shift) for knob in lefts]
-            sizes = [(guess, guess.recipe.numbers[guess.knob]) for guess in guesses if guess.knob]
-            yield from (guess for guess, size in sizes if 0 < size < _WILD)
+            yield from (
+                each for each in guesses if each.knob and each.recipe.numbers[each.knob] > 0
+            )
             if isinstance(complaint.error, OutOfBounds):  # In a loop, it was only the first step.
-                largest = max((abs(n) for n in numbers.values() if abs(n) < _WILD), default=0)
+                largest = max((abs(n) for n in numbers.values() if abs(n) < MODEST), default=0)
                 yield from (move(knob, 2 * largest + 1) for knob in rights)
         elif isinstance(complaint.error, LimitError):
             for size in (3, 1):

@@ -15,9 +15,12 @@ Numbers = Mapping[Origin, int]
 ANY_TURN = 9
 """A turn on which a size is drawn freely."""
 
+MODEST = 1 << 12
+
 _COMMON_TILES = (8, 4, 16, 32)
 _LARGEST_TILE = 256
 _MOST_ALTERNATIVES = 64
+_SWEEP_FROM = 40  # From this turn on, a lone scalar with few values goes through them all.
 
 
 class Space:
@@ -63,6 +66,13 @@ class Space:
 
     def step(self, origin: Origin) -> int:
         return min(row.step for row in self.domains[self.leaders[origin]]) or 1
+
+    def is_wild(self, origin: Origin, number: int) -> bool:
+        """Whether it is a size far beyond any that its assumptions call for."""
+        if abs(number) <= MODEST or not self.knobs[origin].is_size:
+            return False
+        rows = self.domains[self.leaders[origin]]
+        return abs(number) > 16 * max(max(row.low, row.step) for row in rows)
 
     def moved(self, numbers: Numbers, origin: Origin, value: int) -> Numbers:
         """With the group of `origin` at its first allowed value from `value` up, or its last."""
@@ -130,9 +140,11 @@ class Space:
         rng, half = self.rng, 1 << self.knobs[leader].width >> 1
         if not turn and half > 1:
             return self.plain_size(domain)
-        kind = rng.randrange(7)
+        kind, count = rng.randrange(7), (domain.high - domain.low) // (domain.step or 1) + 1
         if turn <= 2 and len(self.groups) == 1:
             wanted = (domain.high, domain.low)[turn - 1]
+        elif turn >= _SWEEP_FROM and len(self.groups) == 1 and count <= 256:
+            return domain.low + turn % count * domain.step
         elif kind < 2:
             wanted = rng.choice((domain.low, domain.high, -half, half - 1, -1, 0))
         elif kind == 2:

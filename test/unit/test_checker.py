@@ -287,3 +287,14 @@ def test_a_wrong_fact_is_caught(monkeypatch):
     (verdict,) = check(DEMANDING, check_facts=True)
     assert "axis 0 of argument 0" in verdict.difference
     assert "is said to be exactly 1" in verdict.difference
+
+
+def test_a_tiny_fault_beside_a_reordered_sum_is_not_taken_for_rounding():
+    def nudged(text, op):
+        nudge = f"""%e = arith.constant dense<1.0e-7> : tensor<4096xf32>
+            %a = arith.{op} %x, %e : tensor<4096xf32>
+            %s0 ="""
+        return changed(changed(text, "%a: ", "%x: "), "%s0 =", nudge)
+
+    before, after = total("f32", (0, 4096)), total("f32", (2048, 2048), (0, 2048))
+    assert worst(check(nudged(before, "addf"), nudged(after, "subf"), effort=QUICK)) == "differs"
