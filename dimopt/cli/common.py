@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import stat
 import sys
@@ -99,8 +98,6 @@ def with_two_dashes(words: Sequence[str]) -> list[str]:
 
 def run_command(command: click.Command, bad_input: int = FAILED) -> NoReturn:
     """Runs a command, whose function returns the exit status, as the whole of the process."""
-    # The IR is one large graph that lives to the end; collecting would cost a third of the time.
-    gc.set_threshold(2_000_000, 50, 100)
     status = _exit_status(command, bad_input)
     for stream in (sys.stdout, sys.stderr):
         try:
@@ -109,7 +106,7 @@ def run_command(command: click.Command, bad_input: int = FAILED) -> NoReturn:
             status = status or FAILED
     if sys.gettrace() or sys.getprofile():
         sys.exit(status)
-    os._exit(status)  # Freeing that graph piece by piece would take longer than printing it.
+    os._exit(status)  # Freeing the IR piece by piece would take longer than printing it.
 
 
 def _exit_status(command: click.Command, bad_input: int) -> int:

@@ -1,26 +1,23 @@
-"""Loads `grammar.lark`, feeds it tokens, and puts its refusals in MLIR's words."""
+"""Feeds tokens to Lark's parser for `grammar.lark`, and puts its refusals in MLIR's words."""
 
 from __future__ import annotations
 
-import os
-import sys
-import zlib
-from collections.abc import Container, Iterator
-from contextlib import suppress
+from collections.abc import Container
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import lark
 from lark.exceptions import UnexpectedToken
-from lark.lexer import Lexer
-from lark.parsers.lalr_parser_state import ParserState
+from lark.parse_tree_builder import ParseTreeBuilder
+from lark.parsers.lalr_parser_state import ParseConf, ParserState
 
 from dimopt.ir.diagnostics import DimoptError
+from dimopt.syntax.tables import STARTS, load_tables
 
 if TYPE_CHECKING:
     from dimopt.syntax.cursor import Cursor
 
-_STARTS = ["file", "region", "type", "attribute", "location", "affine_list"]
+_NO_LEXER: Any = None  # The reader feeds each token itself.
 
 # The first of these terminals that the grammar would have accepted names what was expected.
 _EXPECTATIONS = {
@@ -54,65 +51,27 @@ class Token:
         return self.cursor.error(message, self.position)
 
 
-class _FedByHand(Lexer):
-    """Stops Lark from building a lexer of its own."""
-
-    def __init__(self, configuration: object) -> None:
-        pass
-
-    def lex(self, lexer_state: Any, parser_state: Any = None) -> Iterator[Any]:
-        return iter(())
-
-
-def _cache_path(grammar: str) -> str:
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    digest = zlib.crc32(f"{grammar}{lark.__version__}{sys.version}".encode())
-    return os.path.join(home, "dimopt", f"grammar-{digest:08x}")
-
-
 @cache
-def _load() -> lark.Lark:
+def _configurations() -> dict[str, Any]:
     from dimopt.syntax.actions import Actions
 
-    package = os.path.dirname(os.path.dirname(__file__))
-    with open(os.path.join(package, "grammar.lark"), encoding="utf-8") as file:
-        grammar = file.read()
-
-    def build(cache_file: str | bool) -> lark.Lark:
-        options: dict[str, Any] = {"lexer": _FedByHand, "transformer": Actions(), "start": _STARTS}
-        return lark.Lark(grammar, parser="lalr", cache=cache_file, **options)
-
-    path = _cache_path(grammar)
-    try:
-        if os.path.exists(path):
-            return build(path)  # Lark rebuilds a file that it cannot load.
-        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-        parser = build(draft := f"{path}.{os.getpid()}")
-    except OSError:
-        return build(False)
-    with suppress(OSError):
-        os.replace(draft, path)
-    return parser
+    tables = load_tables()
+    callbacks = ParseTreeBuilder(tables.rules, lark.Tree, maybe_placeholders=True).create_callback(
+        Actions()
+    )
+    return {start: ParseConf(tables.states, callbacks, start) for start in STARTS}
 
 
-@cache
 def literal_terminals() -> dict[str, str]:
     """The terminal for each word that the grammar spells out."""
-    return {terminal.pattern.value: terminal.name for terminal in _load().terminals}
-
-
-@cache
-def _configuration(start: str) -> Any:
-    """Kept, as setting up Lark's whole parser would take longer than reading most regions."""
-    return _load().parse_interactive("", start).parser_state.parse_conf
+    return load_tables().literals
 
 
 class Parse:
-    """One run of the grammar from a start rule."""
+    """One run of Lark's LALR parser from a start rule."""
 
     def __init__(self, start: str) -> None:
-        self._start = start
-        self._state: Any = ParserState(_configuration(start), None)  # type: ignore[arg-type]
+        self._state: Any = ParserState(_configurations()[start], _NO_LEXER)
         self._table = self._state.parse_conf.states
 
     def accepted(self) -> Container[str]:
@@ -127,11 +86,21 @@ class Parse:
         except UnexpectedToken:
             raise token.error(f"expected {self._expectation()}") from None
 
+    def _would_take(self, terminal: str) -> bool:
+        """Exact, where `accepted` also has what the table allows only in another context."""
+        trial = self._state.copy(deepcopy_values=False)
+        trial.parse_conf = ParseConf(trial.parse_conf.parse_table, {}, trial.parse_conf.start)
+        try:
+            trial.feed_token(lark.Token(terminal, ""), terminal == "$END")
+        except UnexpectedToken:
+            return False
+        return True
+
     def _expectation(self) -> str:
-        trial: Any = _load().parse_interactive("", self._start)
-        trial.parser_state.state_stack = self._state.state_stack
-        trial.parser_state.value_stack = self._state.value_stack
-        accepted = trial.accepts()  # Slow, but exact where LALR's table merges contexts.
+        row = self._table[self._state.position]
+        accepted = {
+            terminal for terminal in row if terminal.isupper() and self._would_take(terminal)
+        }
         for terminal, description in _EXPECTATIONS.items():
             if terminal in accepted:
                 return description
