@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Callable, Sequence
+from functools import partial
 from io import BytesIO
 from typing import Any, NoReturn
 
@@ -11,7 +13,7 @@ import click
 import numpy as np
 
 from dimopt.cli import common
-from dimopt.interp import Array, Instance, RunError, Tensor
+from dimopt.interp import Array, Instance, Provider, RunError, Tensor
 from dimopt.interp.api import describe_undefined
 from dimopt.interp.arguments import output_types
 from dimopt.interp.comparison import Tolerances, unexpected
@@ -41,7 +43,7 @@ def byte_count(text: str | int) -> int:
     return int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " "))
 
 
-def _push_constant(text: str) -> int:
+def push_constant(text: str) -> int:
     return int(text, 16 if "0x" in text else 10)
 
 
@@ -82,7 +84,7 @@ def _threshold(type_: str, default: float) -> Decorator:
     "constant",
     "constants",
     multiple=True,
-    type=_push_constant,
+    type=push_constant,
     metavar="N",
     help="The next push constant of a dispatch.",
 )
@@ -125,6 +127,18 @@ def _threshold(type_: str, default: float) -> Decorator:
     metavar="N",
     help="How many elements of a result to print.",
 )
+@_flag(
+    "call-first",
+    multiple=True,
+    metavar="'NAME VALUE...'",
+    help="A call to make beforehand, for what it leaves in the globals.",
+)
+@_flag(
+    "seed",
+    type=int,
+    metavar="N",
+    help="Make up elided resources and external parameters, as the checker does with this seed.",
+)
 @_flag("ordered", is_flag=True, help="Reduce in source order, as the checker does, not by BLAS.")
 @_flag(
     "max-memory",
@@ -152,7 +166,9 @@ def command(**flags: Any) -> int:
     """
     module = common.load_module(flags["module"] or flags["file"])
     limits = {name: flags[name] for name in ("max_memory", "max_steps")}
-    instance = Instance(module, ordered=flags["ordered"], **limits)
+    instance = Instance(
+        module, ordered=flags["ordered"], provider=_provider(flags["seed"]), **limits
+    )
     if flags["function"] is None and (tests := _self_checking(functions_in(module))):
         return _run_tests(instance, tests)
     function, budget = instance.function(flags["function"]), Budget(**limits)
@@ -162,11 +178,15 @@ def command(**flags: Any) -> int:
         for text in flags["expected"]
         for value in ([None] if text == "(ignored)" else read_values(text, budget))
     ]
+    for call in flags["call_first"]:
+        name, *values = _words(call)
+        given = [value for text in values for value in read_values(text, budget)]
+        instance.call(name, given, flags["constants"])
     results = instance.call(function, inputs, flags["constants"], flags["workgroup_count"])
-    for name, given in (("--output", flags["outputs"]), ("--expected_output", expected)):
-        if given and len(given) != len(results):
+    for name, listed in (("--output", flags["outputs"]), ("--expected_output", expected)):
+        if listed and len(listed) != len(results):
             raise UsageError(
-                f"@{function.symbol} has {len(results)} outputs, but {len(given)} {name} are given"
+                f"@{function.symbol} has {len(results)} outputs, but {len(listed)} {name} are given"
             )
     places = flags["outputs"] or ["" if expected else "-"] * len(results)
     _deliver(function, results, places, flags["output_max_element_count"])
@@ -174,6 +194,21 @@ def command(**flags: Any) -> int:
     tolerances = Tolerances(absolute, flags["expected_rtol"])
     is_exact = flags["equality_mode"] == "exact"
     return _judge(results, expected, None if is_exact else tolerances) if expected else 0
+
+
+def _provider(seed: int | None) -> Provider | None:
+    if seed is None:
+        return None
+    from dimopt.check.data import missing_data
+
+    return partial(missing_data, seed)
+
+
+def _words(call: str) -> list[str]:
+    try:
+        return shlex.split(call) or [""]
+    except ValueError as error:
+        raise UsageError(f"cannot read the call '{call}': {error}") from None
 
 
 def _self_checking(functions: Sequence[FunctionLike]) -> list[FunctionLike]:

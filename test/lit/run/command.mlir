@@ -72,3 +72,21 @@ func.func @allocate(%n: index) {
   %e = tensor.empty(%n) : tensor<?xf32>
   return
 }
+
+// RUN: dimopt-run %s --function=swap --call-first='swap 5' --input=6 | filecheck %s --check-prefix=STATE
+// STATE: result[0]: i32=5
+util.global private mutable @last : i32
+util.func public @swap(%new: i32) -> i32 {
+  %old = util.global.load @last : i32
+  util.global.store %new, @last : i32
+  util.return %old : i32
+}
+
+// RUN: not dimopt-run %s --function=weights 2>&1 | filecheck %s --check-prefix=MISSING
+// MISSING: needs the data of 'elided', which is not in the file
+// RUN: dimopt-run %s --function=weights --seed=1 | filecheck %s --check-prefix=SEEDED
+// SEEDED: 2xf32={{[0-9]}}
+func.func @weights() -> tensor<2xf32> {
+  %w = arith.constant dense_resource<elided> : tensor<2xf32>
+  return %w : tensor<2xf32>
+}
