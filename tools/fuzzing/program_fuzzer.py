@@ -7,7 +7,7 @@ import traceback
 from collections import Counter
 from dataclasses import dataclass
 
-from dimopt import DimoptError, parse
+from dimopt import parse
 from fuzzing.campaign import Finding, Tally, TooSlow, time_limit
 from fuzzing.oracles import Examination, Fault, gist, is_upstream, read, refusals, run_tool
 from fuzzing.pipelines import Case, draw_case
@@ -15,11 +15,12 @@ from fuzzing.programs import Flavor
 from fuzzing.shrink import shrink_list, shrink_program
 
 _SECONDS_PER_CASE = 20
+_USUAL_MIX = (*[Flavor.UPSTREAM] * 9, *[Flavor.IREE] * 7, *[Flavor.DISPATCH] * 3, Flavor.VARIABLES)
 
 
 @dataclass(frozen=True)
 class ProgramFuzzer:
-    flavors: tuple[Flavor, ...] = tuple(Flavor)
+    flavors: tuple[Flavor, ...] = _USUAL_MIX
     mlir_opt: str | None = None
     iree_opt: str | None = None
     compile_every: int = 0
@@ -44,7 +45,9 @@ class ProgramFuzzer:
             texts = {
                 at: text
                 for at, text in enumerate(outcomes)
-                if isinstance(text, str) and is_upstream(text) == takes_upstream
+                if isinstance(text, str)
+                and is_upstream(text) == takes_upstream
+                and ".func " in text  # No tool reads the syntax of 2021.
             }
             if tool and texts and not self.against:
                 counts[f"tool/{'mlir' if takes_upstream else 'iree'}-opt read"] += len(texts)
@@ -100,7 +103,7 @@ class ProgramFuzzer:
             while len(case.passes) > 1 and fails(later := _after_first_pass(case)):
                 case = later
             text = shrink_program(case.text, lambda text: fails(case._replace(text=text)))
-        except DimoptError:  # The fault is that it cannot be read.
+        except Exception:  # The fault is met in reading or printing it.
             text = case.text
         return case._replace(text=text), detail
 

@@ -12,6 +12,7 @@ from random import Random
 
 from fuzzing.programs import control, scalars, structured, tensors
 from fuzzing.programs.dispatch import load_inputs, store_outputs
+from fuzzing.programs.variables import variables_program
 from fuzzing.programs.writer import Flavor, Program, Writer
 
 __all__ = ["Flavor", "generate"]
@@ -35,6 +36,8 @@ def generate(random: Random, flavor: Flavor) -> str:
         recipes=[recipe for family in families for recipe in random.choices(family, k=8)],
     )
     w = Writer(program, is_entry=True)
+    if flavor is Flavor.VARIABLES:
+        return variables_program(w)
     if flavor is Flavor.DISPATCH:
         load_inputs(w)
     length = random.randint(12, 40)

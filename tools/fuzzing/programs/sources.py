@@ -107,6 +107,7 @@ def any_shaped(w: Writer, container: str = "tensor") -> Val:
         if value.kind.shape
         and value.kind.container == container
         and volume(value.kind.shape) <= LARGEST_VOLUME
+        and 0 not in value.kind.shape  # mlir-opt refuses even an empty slice of such an axis.
     ]
     if found and w.chance(0.92):
         return w.recent(found)
@@ -199,7 +200,8 @@ def _promised(w: Writer, value: Val, low: int, high: int, divisor: int) -> Size:
 def new_size(w: Writer) -> Size:
     low, high, divisor = _multiples(w)
     if w.chance(0.12):
-        return w.size_op(f"arith.constant {high} : index", high, high)
+        number = w.one_of(high, high, low, 1)
+        return w.size_op(f"arith.constant {number} : index", number, number)
     if w.has_free_arguments and w.is_iree and w.chance(0.7):
         return _promised(w, w.argument(INDEX), low, high, divisor)
     size = like(w, INDEX, 0.3)

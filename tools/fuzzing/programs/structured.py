@@ -169,7 +169,7 @@ def contraction(w: Writer, container: str = "tensor") -> None:
     first = any_shaped(w, container)
     rank = len(first.kind.axes)
     fitting = [name for name, spec in _CONTRACTIONS.items() if spec.index(",") == rank]
-    if first.kind.element == "i1" or not fitting:
+    if first.kind.element in ("i1", "index") or not fitting:
         return
     name = w.one_of(*fitting)
     layouts = _CONTRACTIONS[name].split(",")

@@ -106,6 +106,8 @@ class Flavor(Enum):
     IREE = "iree"
     DISPATCH = "dispatch"
     """Inputs and outputs are bindings."""
+    VARIABLES = "2021"
+    """Variables in the old syntax, which no real tool reads any more."""
 
 
 Recipe = Callable[["Writer"], object]
