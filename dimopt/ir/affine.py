@@ -205,6 +205,8 @@ def _add(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
             return _add(rhs, lhs)
         case _, Const(0):
             return lhs
+        case _, Binary("+", first, second) if not isinstance(first, Const):
+            return lhs + first + second  # As it would be read back, since sums print flat.
         case Binary("+", rest, Const(a)), Const(b):
             return rest + (a + b) if fits_i64(a + b) else Binary("+", lhs, rhs)
     (left, a), (right, b) = _term_and_factor(lhs), _term_and_factor(rhs)

@@ -1,4 +1,4 @@
-"""Reads types and attributes: finds the words of one, and has Lark parse each spelling once."""
+"""Reads types and attributes: finds the words of one, and parses each spelling once."""
 
 from __future__ import annotations
 
@@ -12,9 +12,10 @@ from dimopt.ir.limits import MAX_NESTING
 from dimopt.ir.types import IntegerType, OpaqueType, Type
 from dimopt.syntax.aliases import FileTables
 from dimopt.syntax.cursor import Cursor, is_bare, is_number, is_string
-from dimopt.syntax.grammar import Parse, Token, literal_terminals
+from dimopt.syntax.grammar import Parse, Token
 from dimopt.syntax.lexer import END, is_left_open
 from dimopt.syntax.opaque import opaque_pieces, type_reader
+from dimopt.syntax.tables import load_tables
 
 _TYPE_HEADS = ("tensor", "memref", "vector", "complex", "tuple")
 _INTEGER_TYPE = re.compile(r"([su]?)i([0-9]{1,9})")
@@ -33,6 +34,7 @@ class Parser(Cursor):
     ) -> None:
         super().__init__(tables.source, text, start, origin)
         self.tables = tables
+        self._literals = load_tables().literals
         self._variables: dict[str, AffineExpr] = {}
 
     def at_type(self) -> bool:
@@ -139,7 +141,7 @@ class Parser(Cursor):
 
     def _parse(self, parse: Parse, end: int) -> Any:
         while self.position < end:
-            parse.feed(self._literal_token(parse.accepted()))
+            parse.feed(self._literal_token(parse.accepted))
         return parse.feed(Token("$END", None, self.position, self))
 
     def _literal_token(self, accepted: Container[str]) -> Token:
@@ -152,7 +154,7 @@ class Parser(Cursor):
         return Token(terminal, value, at, self)
 
     def _classify(self, word: str, at: int, accepted: Container[str]) -> tuple[str, Any]:
-        terminal = literal_terminals().get(word)
+        terminal = self._literals.get(word)
         if terminal and terminal in accepted and word not in self._variables:
             return terminal, word
         if is_number(word):
@@ -246,8 +248,8 @@ class Parser(Cursor):
         head, body_start = _head(word), word.find("<") + 1
         parse = Parse(start)
         for literal in (head, "<"):
-            parse.feed(Token(literal_terminals()[literal], literal, at, self))
-        if "SHAPE" in parse.accepted() and (shape := _SHAPE.match(word, body_start)):
+            parse.feed(Token(self._literals[literal], literal, at, self))
+        if "SHAPE" in parse.accepted and (shape := _SHAPE.match(word, body_start)):
             parse.feed(Token("SHAPE", shape[0], at, self))
             body_start = shape.end()
         inner = self._inside(at, body_start)

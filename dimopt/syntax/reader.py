@@ -1,4 +1,4 @@
-"""Reads a file: feeds Lark its structure, and runs each custom op's format in between."""
+"""Reads a file: feeds the grammar its structure, and runs each custom op's format in between."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from dimopt.syntax.aliases import FileTables
 from dimopt.syntax.cursor import is_bare, is_string
 from dimopt.syntax.formats import OpSyntax, syntax_of
 from dimopt.syntax.generic import build_generic_op
-from dimopt.syntax.grammar import Parse, Token, literal_terminals
+from dimopt.syntax.grammar import Parse, Token
 from dimopt.syntax.lexer import END
 from dimopt.syntax.op_parser import OpParser
 from dimopt.syntax.scopes import Argument, RegionScope
@@ -81,10 +81,10 @@ class Reader(OpParser):
                 return region
 
     def _feed_structure(self, parse: Parse) -> str:
-        token = self._structure_token(parse.accepted())
+        token = self._structure_token(parse.accepted)
         parse.feed(token)
         if token.type == "CUSTOM_OPS":
-            # Only now has Lark reduced the generic op or block label that came before.
+            # Only now has the grammar reduced the generic op or block label that came before.
             self._read_custom_ops()
         return token.type
 
@@ -94,7 +94,7 @@ class Reader(OpParser):
         terminal: str
         value: Any = word
         if word in _STRUCTURAL:
-            terminal = literal_terminals()[word]
+            terminal = self._literals[word]
             self.position += 1
         elif word == "(" and "ARGUMENTS" in accepted:
             terminal, value = "ARGUMENTS", self.bracketed("(", self.argument)
@@ -116,7 +116,7 @@ class Reader(OpParser):
             terminal, value = "WHOLE_ATTRIBUTE", self.attribute()
         else:
             self.position += 1
-            terminal = literal_terminals().get(word, "UNEXPECTED")
+            terminal = self._literals.get(word, "UNEXPECTED")
             if is_bare(word):
                 terminal = "NAME"
             elif terminal == "UNEXPECTED" and len(word) > 1:

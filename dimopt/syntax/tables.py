@@ -1,49 +1,75 @@
-"""Compiles `grammar.lark` with Lark, and keeps the result in the user's cache folder.
+"""Compiles `grammar.lark` with Lark, and keeps its LALR tables in the user's cache folder.
 
-Lark's own cache is written in place, in a folder that all users share, and is slow to load.
+As with Lark's stand-alone parsers, a run that finds the tables need not import Lark, which is a
+quarter of the time of a small run.
 """
 
 from __future__ import annotations
 
-import io
+import marshal
 import os
-import pickle
-import sys
 import zlib
 from contextlib import suppress
 from functools import cache
-from typing import Any, NamedTuple
-
-import lark
-from lark.parsers.lalr_analysis import Reduce, Shift
+from typing import Any
 
 STARTS = ["file", "region", "type", "attribute", "location", "affine_list"]
 
-_ACTIONS = {"shift": Shift, "reduce": Reduce}
+Pick = tuple[int, bool] | None
+"""A child of a rule: its position and whether its own children are spliced in; or a missing one."""
+
+Rule = tuple[str, int, tuple[Pick, ...], str, bool]
+"""What it reduces to, its length, its children, its action, and if a lone child replaces it."""
+
+_LAYOUT = 1  # Change this with the shape of `Tables`.
+_GRAMMAR = os.path.join(os.path.dirname(os.path.dirname(__file__)), "grammar.lark")
 
 
-class Tables(NamedTuple):
-    rules: Any
-    states: Any
-    literals: dict[str, str]
+class Tables:
+    def __init__(self, parts: Any) -> None:
+        self.states: list[dict[str, int]] = parts[0]
+        """For each symbol, the state to shift to, or `~n` to reduce by rule `n`."""
+        self.rules: list[Rule] = parts[1]
+        self.first_and_last: dict[str, tuple[int, int]] = parts[2]
+        """The states in which each start rule begins and ends."""
+        self.literals: dict[str, str] = parts[3]
+        """The terminal for each word that the grammar spells out."""
 
 
-class _Pickler(pickle.Pickler):
-    """Lark tells its two actions apart by identity, which a plain pickle would lose."""
+def _compile(grammar: str) -> tuple[object, ...]:
+    from lark import Lark
+    from lark.parsers.lalr_analysis import Shift
 
-    def persistent_id(self, obj: object) -> str | None:
-        return "shift" if obj is Shift else "reduce" if obj is Reduce else None
+    parser: Any = Lark(grammar, parser="lalr", lexer="basic", start=STARTS)
+    table = parser.parse_interactive("", STARTS[0]).parser_state.parse_conf.parse_table
+    numbers = {rule: number for number, rule in enumerate(parser.rules)}
+    states = [
+        {
+            str(symbol): target if action is Shift else ~numbers[target]
+            for symbol, (action, target) in table.states[state].items()
+        }
+        for state in range(len(table.states))
+    ]
+    return (
+        states,
+        [_describe(rule) for rule in parser.rules],
+        {start: (table.start_states[start], table.end_states[start]) for start in STARTS},
+        {str(terminal.pattern.value): str(terminal.name) for terminal in parser.terminals},
+    )
 
 
-class _Unpickler(pickle.Unpickler):
-    persistent_load = staticmethod(_ACTIONS.__getitem__)
-
-
-def _compile(grammar: str) -> Tables:
-    parser: Any = lark.Lark(grammar, parser="lalr", lexer="basic", start=STARTS)
-    literals = {terminal.pattern.value: terminal.name for terminal in parser.terminals}
-    states = parser.parse_interactive("", STARTS[0]).parser_state.parse_conf.parse_table
-    return Tables(parser.rules, states, literals)
+def _describe(rule: Any) -> Rule:
+    options, symbols = rule.options, iter(enumerate(rule.expansion))
+    picks: list[Pick] = []
+    for is_missing in options.empty_indices or [False] * len(rule.expansion):
+        if is_missing:
+            picks.append(None)
+            continue
+        position, symbol = next(symbols)
+        if not (symbol.is_term and symbol.filter_out) or options.keep_all_tokens:
+            picks.append((position, not symbol.is_term and symbol.name.startswith("_")))
+    name, action = str(rule.origin.name), str(rule.alias or rule.origin.name)
+    return name, len(rule.expansion), tuple(picks), action, options.expand1 and not rule.alias
 
 
 def _checksum(data: bytes) -> bytes:
@@ -53,25 +79,22 @@ def _checksum(data: bytes) -> bytes:
 @cache
 def load_tables() -> Tables:
     """A cache that is missing, damaged or read-only costs time and nothing else."""
-    with open(
-        os.path.join(os.path.dirname(__file__), "..", "grammar.lark"), encoding="utf-8"
-    ) as file:
+    with open(_GRAMMAR, encoding="utf-8") as file:
         grammar = file.read()
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    version = _checksum(f"{grammar}{STARTS}{lark.__version__}{sys.version}".encode())
-    path = os.path.join(home, "dimopt", f"tables-{version.hex()}")
+    version = _checksum(f"{grammar}{STARTS}{_LAYOUT}{marshal.version}".encode())
+    path = os.path.join(home, "dimopt", f"grammar-{version.hex()}")
     with suppress(OSError), open(path, "rb") as cached:
         checksum, data = cached.read(4), cached.read()
         if data and checksum == _checksum(data):
-            return Tables(*_Unpickler(io.BytesIO(data)).load())
-    tables = _compile(grammar)
-    _Pickler(buffer := io.BytesIO()).dump(tuple(tables))
-    draft = f"{path}.{os.urandom(6).hex()}"
+            return Tables(marshal.loads(data))
+    parts: Any = _compile(grammar)
+    data, draft = marshal.dumps(parts), f"{path}.{os.urandom(6).hex()}"
     with suppress(OSError):
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
         with open(draft, "xb") as written:
-            written.write(_checksum(buffer.getvalue()) + buffer.getvalue())
+            written.write(_checksum(data) + data)
         os.replace(draft, path)
     with suppress(OSError):
         os.unlink(draft)
-    return tables
+    return Tables(parts)
