@@ -9,6 +9,7 @@ from pathlib import Path
 
 import dimopt
 from dimopt.ir import ANY_ERA, Operation
+from dimopt.ir.interfaces import INTERFACES
 from dimopt.ir.registry import all_ops
 from dimopt.passes.base import Option
 from dimopt.passes.table import UPSTREAM_NAMES, find_pass, pass_names
@@ -21,8 +22,8 @@ These ops are read and printed in custom and generic form. Any other op passes t
 form. *Syntax* is the op's format string, which [extending dimopt](extending.md) explains, and
 *interfaces* are those that it promises."""
 _PASSES_INTRODUCTION = """\
-Each pass is a flag (`--name="option=value"`) and a name in `--pass-pipeline` (`name{option=value}`).
-Every "after" on this page is the pass's real output."""
+Each pass is a flag (`--name="option=value"`) and a name in `--pass-pipeline`
+(`name{option=value}`). Every "after" on this page is the pass's real output."""
 
 
 def _cell(text: str) -> str:
@@ -42,7 +43,7 @@ def _op_row(kind: type[Operation]) -> str:
     summary = inspect.cleandoc(kind.__doc__ or "").partition("\n\n")[0]
     eras = ["all" if kind.known_in is ANY_ERA else kind.known_in.label]
     eras += [f"`{name}` in {era.label}" for name, era in kind.former_names.items()]
-    interfaces = ", ".join(interface.name for interface in kind.promises)
+    interfaces = ", ".join(each.name for each in INTERFACES if each.promised_files(kind))
     return (
         f"| `{kind.name}` | {_cell(summary)} | {_syntax(kind)} | {interfaces} | {'; '.join(eras)} |"
     )

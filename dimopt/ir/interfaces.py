@@ -1,14 +1,13 @@
 """Promised interfaces: what an engine may ask of an op without knowing its dialect.
 
-An op lists the interfaces it has in `promises`. Each one's model lives in a file of the dialect's
-package, which is imported on the first request.
+An op, or a base of its family, lists interfaces in `promises`. Each one's model lives in a
+file beside that class, which is imported on the first request.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from dimopt.ir.operation import Operation
@@ -49,23 +48,30 @@ class Interface:
         models = self._resolved.get(kind)
         if models is None:
             models = self.load(kind)
-            if not models and self in kind.promises:
+            if not models and (files := self.promised_files(kind)):
                 raise op.error(
                     f"promises the {self.name} interface, but "
-                    f"{self.module_for(kind).replace('.', '/')}.py has no model for it"
+                    f"{files[0].replace('.', '/')}.py has no model for it"
                 )
             self._resolved[kind] = models
         return models
 
-    def module_for(self, kind: type[Operation]) -> str:
-        """The module that should hold the model: a sibling of the one that defines the op."""
-        package = kind.__module__.rpartition(".")[0]
-        return f"{package}.{self.file}" if package else self.file
+    def promised_files(self, kind: type[Operation]) -> list[str]:
+        """The modules that should hold its models: one beside each class that makes the promise."""
+        return [
+            ".".join([*base.__module__.split(".")[:-1], self.file])
+            for base in kind.__mro__
+            if self in vars(base).get("promises", ())
+        ]
 
     def load(self, kind: type[Operation]) -> tuple[Model, ...]:
         load_installed_plugins()
-        if find_spec(module := self.module_for(kind)):
-            import_module(module)
+        for module in self.promised_files(kind):
+            try:
+                import_module(module)
+            except ModuleNotFoundError as missing:
+                if missing.name != module:
+                    raise
         return tuple(model for base in kind.__mro__ for model in self.models.get(base, ()))
 
     def __repr__(self) -> str:

@@ -56,6 +56,7 @@ class Operation:
     """The format string, or one for each set of eras. With none, the op has only a generic form."""
     traits: ClassVar[tuple[Trait, ...]] = ()
     promises: ClassVar[tuple[Interface, ...]] = ()
+    """The interfaces that it has, besides those that its bases promise."""
     known_in: ClassVar[Era] = ANY_ERA
     former_names: ClassVar[Mapping[str, Era]] = {}
     """Its names in the eras where it was not called `name`."""

@@ -62,12 +62,8 @@ def test_promises_and_models_match_both_ways(interface):
         if find_spec(module := f"dimopt.dialects.{dialect}.{interface.file}"):
             import_module(module)
     ours = [kind for kind in all_ops().values() if kind.__module__.startswith("dimopt.")]
-    promised = {kind.name for kind in ours if interface in kind.promises}
-    modelled = {
-        kind.name
-        for kind in ours
-        if any(model.__module__.startswith("dimopt.") for model in interface.load(kind))
-    }
+    promised = {kind.name for kind in ours if interface.promised_files(kind)}
+    modelled = {kind.name for kind in ours if interface.load(kind)}
     assert promised == modelled != set()
 
 

@@ -6,10 +6,13 @@ from typing import ClassVar
 
 from dimopt.ir import (
     BOOL_LIKE,
+    BOUNDS,
+    FACTS,
     FLOAT_LIKE,
     I1,
     I32,
     INTEGER_LIKE,
+    PATTERNS,
     PURE,
     SINCE_MLIR22,
     Attr,
@@ -57,6 +60,7 @@ class Elementwise(Operation):
     """Works on scalars, and on tensors and vectors element by element."""
 
     traits: ClassVar[tuple[Trait, ...]] = (PURE,)
+    promises = (FACTS, BOUNDS)
     has_only_type_rules = True
 
 
@@ -66,6 +70,7 @@ class IntegerBinary(Elementwise):
     result = Result(INTEGER_LIKE)
 
     syntax = "$lhs `,` $rhs attr-dict `:` type($result)"
+    promises = (PATTERNS,)
 
 
 class WrappingBinary(IntegerBinary):
@@ -99,6 +104,7 @@ class FloatBinary(Elementwise):
     fastmath = Attr(FAST_MATH, default=NO_FLAGS)
 
     syntax = f"$lhs `,` $rhs {FAST_MATH_SYNTAX} attr-dict `:` type($result)"
+    promises = (PATTERNS,)
 
 
 class RoundingBinary(FloatBinary):

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from dimopt.ir import (
+    EXECUTE,
+    FOLD,
     GRAPH_REGIONS,
     ISOLATED,
     NO_TERMINATOR,
@@ -49,6 +51,7 @@ class UnrealizedConversionCastOp(Operation, name="builtin.unrealized_conversion_
 
     syntax = "($inputs^ `:` type($inputs))? `to` type($outputs) attr-dict"
     traits = (PURE,)
+    promises = (FOLD, EXECUTE)
 
     def verify(self) -> None:
         if not self.outputs:

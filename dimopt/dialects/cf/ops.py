@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 from dimopt.ir import (
+    BOUNDS,
+    EXECUTE,
+    FACTS,
     I1,
+    PATTERNS,
     PURE,
     SINCE_MLIR22,
     TERMINATOR,
@@ -33,6 +37,7 @@ class AssertOp(Operation, name="cf.assert"):
 
     syntax = "$arg `,` $msg attr-dict"
     former_names = {"std.assert": Era.Y2021}
+    promises = (PATTERNS, FACTS, BOUNDS, EXECUTE)
 
     def effects(self) -> Effect:
         return Effect.WRITE
@@ -46,6 +51,7 @@ class BranchOp(BranchLike, name="cf.br"):
 
     syntax = f"{_destination('dest', 'dest_operands')} attr-dict"
     traits = (PURE, TERMINATOR)
+    promises = (PATTERNS, BOUNDS, EXECUTE)
     former_names = {"std.br": Era.Y2021}
 
     def successor_operands(self, index: int) -> tuple[Value, ...]:
@@ -68,6 +74,7 @@ class CondBranchOp(BranchLike, name="cf.cond_br"):
         `,` {_destination("false_dest", "false_dest_operands")} attr-dict
     """
     traits = (PURE, TERMINATOR)
+    promises = (PATTERNS, FACTS, BOUNDS, EXECUTE)
     former_names = {"std.cond_br": Era.Y2021}
 
     def successor_operands(self, index: int) -> tuple[Value, ...]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dimopt.dialects.util.constants import can_hold
 from dimopt.ir import (
+    EXECUTE,
     F32,
     I32,
     SINCE_MLIR22,
@@ -80,9 +81,13 @@ class ExpectScalarOp(ExpectOp):
 class ExpectTrueOp(ExpectScalarOp, name="check.expect_true"):
     """An integer is not zero."""
 
+    promises = (EXECUTE,)
+
 
 class ExpectFalseOp(ExpectScalarOp, name="check.expect_false"):
     """An integer is zero."""
+
+    promises = (EXECUTE,)
 
 
 class ExpectTensorOp(ExpectOp):
@@ -97,16 +102,21 @@ class ExpectAllTrueOp(ExpectTensorOp, name="check.expect_all_true"):
     operand = Operand()
 
     syntax = f"{_DEVICE} $operand `)` attr-dict `:` type($operand)"
+    promises = (EXECUTE,)
 
 
 class ComparesOperands(ExpectTensorOp):
     lhs = Operand()
     rhs = Operand(like="lhs")
 
+    promises = (EXECUTE,)
+
 
 class ComparesWithValue(ExpectTensorOp):
     lhs = Operand()
     value = Attr(ANY)
+
+    promises = (EXECUTE,)
 
     def verify(self) -> None:
         if not can_hold(self.lhs.type, attribute_type(self.value)):

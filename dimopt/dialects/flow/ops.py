@@ -18,8 +18,12 @@ from dimopt.dialects.util.constants import ValueOp
 from dimopt.dialects.util.dims import ReinterpretOp, read_dims, spell_dims, verify_dims
 from dimopt.dialects.util.workgroups import COUNT_TYPES, verify_returns
 from dimopt.ir import (
+    EXECUTE,
+    FACTS,
+    FOLD,
     INDEX,
     KEEPS_CONSTANTS,
+    PATTERNS,
     PURE,
     RECURSIVE_EFFECTS,
     SINCE_MLIR19,
@@ -64,6 +68,7 @@ class TensorConstantOp(ValueOp, name="flow.tensor.constant"):
     result = Result(TensorType)
 
     traits = (PURE,)
+    promises = (FACTS,)
 
 
 class TensorDynamicConstantOp(ValueOp, name="flow.tensor.dynamic_constant"):
@@ -86,6 +91,7 @@ class TensorTieShapeOp(SizedResults, name="flow.tensor.tie_shape"):
 
     syntax = _TIE
     traits = (PURE,)
+    promises = (FOLD, FACTS, EXECUTE)
     known_in = SINCE_MLIR19
 
     def verify(self) -> None:
@@ -104,6 +110,7 @@ class DispatchTieShapeOp(Operation, name="flow.dispatch.tie_shape"):
 
     syntax = _TIE
     traits = (PURE,)
+    promises = (FOLD, FACTS, EXECUTE)
     known_in = SINCE_MLIR19
 
     def verify(self) -> None:
@@ -114,6 +121,7 @@ class TensorReshapeOp(ReinterpretOp, name="flow.tensor.reshape"):
     """The same elements under another shape."""
 
     traits = (PURE,)
+    promises = (FOLD, PATTERNS)
     known_in = SINCE_MLIR19
 
     def verify(self) -> None:
@@ -126,6 +134,7 @@ class TensorBitCastOp(ReinterpretOp, name="flow.tensor.bitcast"):
     """The same bits as a tensor of another element type."""
 
     traits = (PURE,)
+    promises = (FOLD,)
     known_in = SINCE_MLIR19
 
 
@@ -161,6 +170,7 @@ class DispatchRegionOp(SizedResults, name="flow.dispatch.region"):
         "attr-dict-with-keyword $body (`count` `` custom<CountRegion>($workgroup_count)^)?"
     )
     traits = (RECURSIVE_EFFECTS, KEEPS_CONSTANTS)
+    promises = (FACTS, EXECUTE)
     known_in = SINCE_MLIR19
 
     def dims_of(self, result: Value) -> tuple[Value, ...]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dimopt.dialects.util.patterns  # noqa: F401 (it simplifies the variables)
 from dimopt.dialects.flow.ops import (
     DispatchTieShapeOp,
     TensorBitCastOp,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dimopt.dialects.func.families import ATTRIBUTE_LISTS, DirectCall, FunctionReturn, NamedFunction
-from dimopt.ir import Attr, Era, OptionalAttr
+from dimopt.ir import EXECUTE, Attr, Era, OptionalAttr
 from dimopt.syntax import kinds
 
 
@@ -35,3 +35,4 @@ class CallOp(DirectCall, name="func.call"):
         "`:` functional-type($arguments, results)"
     )
     former_names = {"std.call": Era.Y2021}
+    promises = (EXECUTE,)

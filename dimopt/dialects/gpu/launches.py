@@ -8,6 +8,10 @@ from typing import Any
 from dimopt.dialects.gpu.attributions import HasAttributions, read_attributions, write_attributions
 from dimopt.dialects.scf.directives import declare, read_bindings, spell_bindings
 from dimopt.ir import (
+    BOUNDS,
+    CONVERT,
+    EXECUTE,
+    FACTS,
     I32,
     INDEX,
     PURE,
@@ -194,6 +198,7 @@ class LaunchOp(HasAttributions, Launch, name="gpu.launch"):
         custom<LaunchBody>($module, $function, $cooperative, $workgroup_attributions) attr-dict
     """
     traits = (RECURSIVE_EFFECTS,)
+    promises = (CONVERT, FACTS, BOUNDS, EXECUTE)
 
     @property
     def leading_argument_count(self) -> int:
@@ -238,6 +243,7 @@ class LaunchFuncOp(Launch, name="gpu.launch_func"):
         `threads` `in` ` ` `(` $block_size_x `,` $block_size_y `,` $block_size_z `)`
         custom<LaunchSizeType>() {_SHARED_MEMORY} {_COOPERATIVE} custom<KernelArguments>() attr-dict
     """
+    promises = (EXECUTE,)
 
     def verify(self) -> None:
         super().verify()

@@ -25,6 +25,8 @@ from dimopt.dialects.gpu.ids import (
 )
 from dimopt.dialects.gpu.launches import LaunchFuncOp, LaunchOp, TerminatorOp
 from dimopt.ir import (
+    CONVERT,
+    EXECUTE,
     GRAPH_REGIONS,
     ISOLATED,
     NO_TERMINATOR,
@@ -218,6 +220,7 @@ class BarrierOp(Operation, name="gpu.barrier"):
         @mlir24 (`named` `(` $named_barrier^ `:` type($named_barrier) `)`)?
         (`memfence` $address_spaces^)? (`scope` ` ` `<` $scope^ `>`)? attr-dict
     """
+    promises = (CONVERT, EXECUTE)
 
     def effects(self) -> Effect:
         return Effect.READ | Effect.WRITE

@@ -10,6 +10,9 @@ from dimopt.dialects.hal.types import BUFFER_VIEW, DEVICE, FENCE, FENCE_FLAGS
 from dimopt.dialects.tensor.sized import Axis, SizedResults, listed_size
 from dimopt.dialects.util.dims import SizedType, verify_dims
 from dimopt.ir import (
+    CONVERT,
+    EXECUTE,
+    FACTS,
     I32,
     I64,
     INDEX,
@@ -76,6 +79,7 @@ class TensorImportOp(HalOp, SizedResults, name="hal.tensor.import"):
         "@mlir24 (`offset` `(` $byte_offset^ `)`)? ($label^)? `:` type($source) "
         "`->` custom<EncodedType>($target, $target_dims, $target_encoding) attr-dict"
     )
+    promises = (CONVERT, FACTS, EXECUTE)
 
     def size_of(self, result: Value, axis: int) -> Mixed:
         return listed_size(self.target.type, self.target_dims, axis)
@@ -113,6 +117,7 @@ class TensorExportOp(HalOp, name="hal.tensor.export"):
         "`:` custom<EncodedType>($source, $source_dims, $source_encoding) "
         "`->` type($target) attr-dict"
     )
+    promises = (FACTS, EXECUTE)
 
     def effects(self) -> Effect:
         return Effect.ALLOCATE
@@ -135,6 +140,7 @@ class TensorAliasOp(HalOp, SizedResults, name="hal.tensor.alias"):
         f"{_AFFINITY} {_WAIT} $source `:` custom<SizedType>($source, $source_dims) "
         "`to` $storage `:` type($storage) attr-dict"
     )
+    promises = (FACTS, EXECUTE)
 
     def size_of(self, result: Value, axis: int) -> Mixed:
         return listed_size(self.source.type, self.source_dims, axis)
@@ -154,6 +160,7 @@ class TensorBarrierOp(HalOp, SizedResults, name="hal.tensor.barrier"):
         "`join` `(` ($sources^ `:` type($sources))? `)` `=` `` `>` "
         "$signal_fence `:` type($signal_fence) attr-dict-with-keyword"
     )
+    promises = (FACTS, EXECUTE)
 
     def size_of(self, result: Value, axis: int) -> Axis:
         return self.sources[result.index], axis
@@ -171,6 +178,7 @@ class BufferViewDimOp(HalOp, name="hal.buffer_view.dim"):
         "attr-dict-with-keyword"
     )
     traits = (PURE,)
+    promises = (FACTS, EXECUTE)
 
 
 class DevicesGetOp(HalOp, name="hal.devices.get"):
@@ -181,6 +189,7 @@ class DevicesGetOp(HalOp, name="hal.devices.get"):
 
     syntax = "$index attr-dict `:` type($device)"
     traits = (PURE,)
+    promises = (EXECUTE,)
 
     def result_names(self) -> Sequence[str]:
         number = constant_int(self.index)
@@ -199,6 +208,7 @@ class FenceCreateOp(HalOp, name="hal.fence.create"):
         "attr-dict-with-keyword"
     )
     result_name = "fence"
+    promises = (EXECUTE,)
 
     def effects(self) -> Effect:
         return Effect.ALLOCATE
@@ -234,6 +244,7 @@ class FenceAwaitOp(HalOp, name="hal.fence.await"):
         SINCE_MLIR22: _await_format("`flags` `(` $flags `)`"),
     }
     result_name = "status"
+    promises = (EXECUTE,)
 
     def adopt_generic(self) -> None:
         if "flags" not in self.attributes:

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from dimopt.analysis.bounds import Constraints, Quantity
 from dimopt.dialects.hal.interface import InterfaceWorkgroupCountOp, InterfaceWorkgroupIDOp
-from dimopt.dialects.tensor.bounds import listed_size
 from dimopt.ir.interfaces import BOUNDS
-
-__all__ = ["listed_size", "workgroup"]
 
 
 @BOUNDS.model(InterfaceWorkgroupIDOp, InterfaceWorkgroupCountOp)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dimopt.dialects.util.convert  # noqa: F401 (it converts the variables)
 from dimopt.dialects.hal.ops import InterfaceWorkgroupIDOp, TensorImportOp, WorkgroupOp
 from dimopt.dialects.util.ops import AssumeIntOp, Assumption
 from dimopt.ir import CONVERT, UNTIL_MLIR19, UNTIL_MLIR22, Era

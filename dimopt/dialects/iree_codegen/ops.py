@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dimopt.dialects.tensor.sized import Axis, SizedResults
 from dimopt.ir import (
+    EXECUTE,
+    FACTS,
     SINCE_MLIR22,
     Effect,
     MemRefType,
@@ -29,6 +31,7 @@ class LoadFromBufferOp(SizedResults, name="iree_codegen.load_from_buffer"):
 
     syntax = "$buffer attr-dict `:` type($buffer) `->` type($tensor)"
     known_in = SINCE_MLIR22
+    promises = (FACTS, EXECUTE)
 
     def size_of(self, result: Value, axis: int) -> Axis:
         return self.buffer, axis
@@ -48,6 +51,7 @@ class StoreToBufferOp(Operation, name="iree_codegen.store_to_buffer"):
 
     syntax = "$tensor `,` $buffer attr-dict `:` type($tensor) `into` type($buffer)"
     known_in = SINCE_MLIR22
+    promises = (FACTS, EXECUTE)
 
     def effects(self) -> Effect:
         return Effect.WRITE

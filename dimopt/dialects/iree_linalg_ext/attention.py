@@ -8,8 +8,14 @@ from typing import ClassVar
 from dimopt.dialects.iree_linalg_ext.base import ARROW, ExtOp
 from dimopt.dialects.linalg.base import looped_shape
 from dimopt.ir import (
+    BOUNDS,
+    CONVERT,
+    EXECUTE,
+    FACTS,
     INDEX,
+    PATTERNS,
     PURE,
+    STRUCTURE,
     TENSOR_OR_MEMREF,
     AffineMap,
     Attr,
@@ -44,6 +50,8 @@ class AttentionLikeOp(ExtOp):
     region = Body()
 
     output_names: ClassVar[tuple[str, ...]]
+
+    promises = (PATTERNS, STRUCTURE, EXECUTE)
 
     @property
     def input_count(self) -> int:
@@ -130,6 +138,7 @@ class IndexOp(Operation, name="iree_linalg_ext.index"):
 
     syntax = "$dim attr-dict `:` type($result)"
     traits = (PURE,)
+    promises = (CONVERT, FACTS, BOUNDS, EXECUTE)
     parents = (AttentionOp.name, OnlineAttentionOp.name, "iree_linalg_ext.custom_op")
 
     def verify(self) -> None:

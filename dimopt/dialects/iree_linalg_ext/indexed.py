@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from dimopt.dialects.iree_linalg_ext.base import ARROW, ExtOp
 from dimopt.ir import (
+    CONVERT,
+    EXECUTE,
+    FACTS,
     SINCE_MLIR22,
     TENSOR_OR_MEMREF,
     UNTIL_MLIR19,
@@ -100,6 +103,7 @@ class GatherOp(IndexedOp, name="iree_linalg_ext.gather"):
         f"{_operand_syntax('source', 'output')} {ARROW}"
     )
     known_in = SINCE_MLIR22
+    promises = (CONVERT, FACTS, EXECUTE)
 
     @property
     def table(self) -> Value[ShapedType]:
@@ -127,6 +131,7 @@ class ScatterOp(IndexedOp, name="iree_linalg_ext.scatter"):
         "attr-dict `dimension_map` `=` $dimension_map `unique_indices` `(` $unique_indices `)` "
         f"{_operand_syntax('updates', 'original')} $region {ARROW}"
     )
+    promises = (CONVERT, FACTS, EXECUTE)
 
     @property
     def table(self) -> Value[ShapedType]:

@@ -8,7 +8,12 @@ from typing import Self
 
 from dimopt.dialects.tensor.sized import Axis, SizedResults
 from dimopt.ir import (
+    BOUNDS,
+    EXECUTE,
+    FACTS,
+    PATTERNS,
     RECURSIVE_EFFECTS,
+    STRUCTURE,
     AffineMap,
     Block,
     Constraint,
@@ -52,6 +57,7 @@ class DestinationOp(SizedResults):
     """An op that writes its memref outputs in place, and gives a result for each tensor one."""
 
     traits = (RECURSIVE_EFFECTS,)
+    promises = (FACTS, BOUNDS)
 
     @property
     def input_count(self) -> int:
@@ -105,6 +111,7 @@ class LinalgOp(DestinationOp):
     """A perfect loop nest around a scalar computation."""
 
     has_only_type_rules = True
+    promises = (PATTERNS, STRUCTURE, EXECUTE)
 
     def loop_maps(self) -> Sequence[AffineMap]:
         """For each operand, the map from the loops to its axes."""
@@ -192,6 +199,8 @@ def _bounds_problem(
     """Checks the elements that the first and the last iteration touch."""
     for number, (map_, shape) in enumerate(zip(maps, shapes, strict=True)):
         starts, ends = map_.evaluate([0] * len(last)), map_.evaluate(last)
+        if starts and not ends:
+            return f"the last iteration's index into operand #{number} does not fit in 64 bits"
         for axis, (size, start, end) in enumerate(
             zip(shape, starts or (), ends or (), strict=False)
         ):

@@ -5,12 +5,9 @@ from __future__ import annotations
 from dimopt.analysis.bounds import Constraints, Quantity
 from dimopt.dialects.linalg.base import DestinationOp
 from dimopt.dialects.linalg.generic import IndexOp
-from dimopt.dialects.tensor.bounds import listed_size
 from dimopt.ir import Operation, TensorType
 from dimopt.ir.interfaces import BOUNDS
 from dimopt.ir.structure import structure_of
-
-__all__ = ["listed_size", "loop_counter", "result_size"]
 
 
 @BOUNDS.model(DestinationOp)

@@ -9,7 +9,7 @@ from typing import ClassVar
 from dimopt.dialects.linalg.base import iterators_of_output
 from dimopt.dialects.linalg.named import CAST, OPERANDS_AND_RESULTS, NamedOp, define
 from dimopt.dialects.linalg.scalars import Formula
-from dimopt.ir import SINCE_MLIR22, UNTIL_MLIR19, AffineMap, Attr, OptionalAttr
+from dimopt.ir import CONVERT, SINCE_MLIR22, UNTIL_MLIR19, AffineMap, Attr, OptionalAttr
 from dimopt.syntax import kinds
 
 _WITH_MAPS = (
@@ -50,6 +50,7 @@ class MatmulLikeOp(ContractionOp):
     indexing_maps = Attr(kinds.MAPS)
 
     syntax = _WITH_MAPS
+    promises = (CONVERT,)
 
     def loop_maps(self) -> Sequence[AffineMap]:
         return self.indexing_maps
@@ -103,6 +104,7 @@ class TransposedMatmulOp(ContractionOp):
     cast = OptionalAttr(CAST)
 
     known_in = UNTIL_MLIR19
+    promises = (CONVERT,)
     plain: ClassVar[type[MatmulLikeOp]]
 
 
@@ -138,6 +140,7 @@ class ContractOp(ContractionOp, name="linalg.contract"):
 
     syntax = _WITH_MAPS
     known_in = SINCE_MLIR22
+    promises = (CONVERT,)
 
     def wanted_inputs(self) -> int:
         return 2

@@ -14,7 +14,16 @@ from typing import ClassVar
 from dimopt.dialects.linalg.contractions import ContractionOp, maps_of_layout
 from dimopt.dialects.linalg.named import define
 from dimopt.dialects.linalg.scalars import Formula
-from dimopt.ir import ANY_ERA, I64, SINCE_MLIR22, AffineMap, DenseAttr, IntegerAttr, OptionalAttr
+from dimopt.ir import (
+    ANY_ERA,
+    CONVERT,
+    I64,
+    SINCE_MLIR22,
+    AffineMap,
+    DenseAttr,
+    IntegerAttr,
+    OptionalAttr,
+)
 from dimopt.ir.affine import Dim
 from dimopt.syntax import kinds
 
@@ -101,6 +110,8 @@ class ConvolutionOp(SlidingOp):
 
     strides = OptionalAttr(_STEPS)
     dilations = OptionalAttr(_STEPS)
+
+    promises = (CONVERT,)
 
     def verify_own_rules(self) -> None:
         super().verify_own_rules()

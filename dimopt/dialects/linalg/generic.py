@@ -7,6 +7,10 @@ from collections.abc import Sequence
 from dimopt.dialects.linalg.base import SCALAR_OR_RANKED, LinalgOp, looped_element
 from dimopt.dialects.linalg.directives import ARROW, INS, ITERATOR, OUTS
 from dimopt.ir import (
+    BOUNDS,
+    EXECUTE,
+    FACTS,
+    FOLD,
     INDEX,
     PURE,
     TENSOR_OR_MEMREF,
@@ -97,6 +101,7 @@ class IndexOp(Operation, name="linalg.index"):
 
     syntax = "$dim attr-dict `:` type($result)"
     traits = (PURE,)
+    promises = (FOLD, FACTS, BOUNDS, EXECUTE)
     parents = _OPS_WITH_BODIES
 
     def verify(self) -> None:

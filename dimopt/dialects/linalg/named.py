@@ -17,6 +17,7 @@ from dimopt.dialects.linalg.scalars import (
     arity,
 )
 from dimopt.ir import (
+    CONVERT,
     SINCE_MLIR22,
     UNTIL_MLIR22,
     AffineMap,
@@ -29,6 +30,7 @@ from dimopt.ir import (
     Region,
     TensorType,
     Type,
+    verify,
 )
 from dimopt.ir.operation import GenericForm
 from dimopt.syntax import kinds
@@ -89,12 +91,26 @@ class ImpliedBodyOp(LinalgOp):
     def adopt_generic(self) -> None:
         self.attributes.pop(MEMOIZED_MAPS, None)
         if len(self.regions) == 1 and len(self.regions[0].blocks) == 1:
+            self._verify_written_body(self.regions[0].entry)
             inner = self.walk()[1:]
             self._written_steps = {op.name for op in inner[:-1]} - _NEUTRAL_STEPS
             self.has_only_type_rules = False
             for op in inner:
                 op.set_operands(())
             self.regions = ()
+
+    def _verify_written_body(self, body: Block) -> None:
+        """The generic form's region is about to be dropped, so the verifier will not see it."""
+        self._verify_arguments(body)
+        if body.last is None or body.last.name != "linalg.yield":
+            raise self.error("expects regions to end with 'linalg.yield'")
+        if body.last.operand_types != tuple(argument.type for argument in body.arguments[-1:]):
+            raise body.last.error("must yield one value, of the output's element type")
+        for op in body.ops:
+            if any(v.op and v.op.parent is body and not v.op.is_before(op) for v in op.operands):
+                raise op.error("has an operand that does not dominate this use")
+            if op is not body.last:
+                verify(op)
 
     def adapt_generic(self, era: Era, form: GenericForm) -> None:
         form.regions.append(Region(self.payload()))
@@ -145,6 +161,8 @@ class PointwiseOp(NamedOp):
 class FillOp(PointwiseOp, name="linalg.fill"):
     """Sets each element to a scalar. Until mlir19, the scalar may be of another type."""
 
+    promises = (CONVERT,)
+
     def verify_own_rules(self) -> None:
         super().verify_own_rules()
         if isinstance(self.operands[0].type, TensorType | MemRefType):
@@ -161,6 +179,7 @@ class NamedElementwiseOp(PointwiseOp):
     """The function of its name, on each element. mlir24 has only `linalg.elementwise`."""
 
     known_in = UNTIL_MLIR22
+    promises = (CONVERT,)
     function: ClassVar[str]
 
     def scalar_function(self) -> str:
@@ -191,6 +210,7 @@ class ElementwiseOp(NamedOp, name="linalg.elementwise"):
         "`` custom<IdentityMaps>()"
     )
     known_in = SINCE_MLIR22
+    promises = (CONVERT,)
 
     def scalar_function(self) -> str:
         return self.kind

@@ -15,6 +15,10 @@ from dimopt.dialects.linalg.base import (
 from dimopt.dialects.linalg.directives import INS
 from dimopt.dialects.linalg.named import ImpliedBodyOp
 from dimopt.ir import (
+    CONVERT,
+    EXECUTE,
+    PATTERNS,
+    STRUCTURE,
     TENSOR_OR_MEMREF,
     UNTIL_MLIR19,
     AffineMap,
@@ -56,6 +60,7 @@ class MapOp(LinalgOp, name="linalg.map"):
 
     syntax = f"`` custom<PayloadName>() {INS} {_INIT} attr-dict `` custom<Payload>($mapper)"
     result_name = "mapped"
+    promises = (CONVERT,)
 
     def loop_maps(self) -> Sequence[AffineMap]:
         return [AffineMap.identity(self.init.type.rank)] * len(self.operands)
@@ -225,6 +230,7 @@ class SoftmaxOp(DestinationOp, name="linalg.softmax"):
         "attr-dict `dimension` `(` $dimension `)` `ins` `(` $input `:` type($input) `)` "
         "`outs` `(` $output `:` type($output) `)` (`->` type($result)^)?"
     )
+    promises = (PATTERNS, STRUCTURE, EXECUTE)
 
     def verify(self) -> None:
         shape = looped_shape(self.input.type)

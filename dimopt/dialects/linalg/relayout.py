@@ -6,7 +6,10 @@ from collections.abc import Sequence
 
 from dimopt.dialects.linalg.base import DestinationOp, spell_shape
 from dimopt.ir import (
+    CONVERT,
     DYNAMIC,
+    EXECUTE,
+    FOLD,
     INDEX,
     TENSOR_OR_MEMREF,
     UNTIL_MLIR19,
@@ -43,6 +46,8 @@ class RelayoutOp(DestinationOp):
     inner_dims_pos = Attr(kinds.INT64_ARRAY)
     static_inner_tiles = Attr(kinds.INT64_ARRAY)
     result = OptionalResult(TensorType)
+
+    promises = (CONVERT,)
 
     @property
     def outs(self) -> tuple[Value, ...]:
@@ -134,6 +139,7 @@ class PackOp(RelayoutOp, name="linalg.pack"):
     )
     former_names = {"tensor.pack": UNTIL_MLIR19}
     result_name = "pack"
+    promises = (EXECUTE,)
 
     @property
     def plain(self) -> Value[ShapedType]:
@@ -165,6 +171,7 @@ class UnPackOp(RelayoutOp, name="linalg.unpack"):
     syntax = f"$source {_TILING}"
     former_names = {"tensor.unpack": UNTIL_MLIR19}
     result_name = "unpack"
+    promises = (FOLD, EXECUTE)
 
     @property
     def plain(self) -> Value[ShapedType]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dimopt.ir import (
+    PATTERNS,
     PURE,
     RECURSIVE_EFFECTS,
     TERMINATOR,
@@ -63,6 +64,8 @@ class RegionFlow(Operation):
 class Conditional(RegionFlow):
     """Runs its first region or its second, which may be left out if there are no results."""
 
+    promises = (PATTERNS,)
+
     def verify(self) -> None:
         if self.results and not self.regions[1].blocks:
             raise self.error("must have an else block if defining values")
@@ -76,6 +79,8 @@ class Conditional(RegionFlow):
 
 class CountingLoop(RegionFlow):
     """A loop whose body takes a counter and the carried values, and yields the next ones."""
+
+    promises = (PATTERNS,)
 
     @property
     def body_block(self) -> Block:

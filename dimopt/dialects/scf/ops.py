@@ -7,10 +7,14 @@ from collections.abc import Sequence
 from dimopt.dialects.scf import directives
 from dimopt.dialects.scf.families import Conditional, CountingLoop, RegionFlow, Yield
 from dimopt.ir import (
+    BOUNDS,
     DYNAMIC,
+    EXECUTE,
+    FACTS,
     I1,
     INDEX,
     NO_TERMINATOR,
+    PATTERNS,
     PURE,
     SIGNLESS,
     SINCE_MLIR22,
@@ -62,6 +66,7 @@ class ForOp(CountingLoop, name="scf.for"):
     body = Body(implicit_terminator="scf.yield")
 
     syntax = "(`unsigned` $unsigned_cmp^)? custom<CountedLoop>() attr-dict"
+    promises = (FACTS, BOUNDS, EXECUTE)
 
     def verify(self) -> None:
         self.verify_carried(self.init_args)
@@ -79,6 +84,7 @@ class IfOp(Conditional, name="scf.if"):
     syntax = """
         $condition `` custom<ParenthesizedResults>() $then_region (`else` $else_region^)? attr-dict
     """
+    promises = (FACTS, BOUNDS, EXECUTE)
 
 
 class ConditionOp(Operation, name="scf.condition"):
@@ -100,6 +106,7 @@ class WhileOp(RegionFlow, name="scf.while"):
     after = Body()
 
     syntax = "`` custom<WhileHead>() `do` $after attr-dict-with-keyword"
+    promises = (PATTERNS, FACTS, BOUNDS, EXECUTE)
 
     @property
     def condition_op(self) -> ConditionOp:
@@ -129,6 +136,7 @@ class ExecuteRegionOp(RegionFlow, name="scf.execute_region"):
     body = Body(may_branch=True)
 
     syntax = "`` custom<ArrowTypes>($values) (`no_inline` $no_inline^)? $body attr-dict"
+    promises = (PATTERNS, FACTS, BOUNDS, EXECUTE)
 
     def verify(self) -> None:
         if self.body.entry.arguments:
@@ -152,6 +160,7 @@ class IndexSwitchOp(RegionFlow, name="scf.index_switch"):
         $arg attr-dict `` custom<SwitchResults>()
         `` custom<SwitchCases>($cases) `` `default` $default_region
     """
+    promises = (PATTERNS, FACTS, BOUNDS, EXECUTE)
 
     def verify(self) -> None:
         cases, regions = self.cases, self.case_regions
@@ -209,6 +218,7 @@ class ForallOp(RegionFlow, name="scf.forall"):
             $dynamic_step, $static_step
         ) attr-dict
     """
+    promises = (PATTERNS, FACTS, BOUNDS, EXECUTE)
 
     @property
     def rank(self) -> int:

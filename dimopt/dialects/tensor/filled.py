@@ -7,7 +7,11 @@ from collections.abc import Sequence
 from dimopt.dialects.tensor.sized import Axis, SizedResults, listed_size, verify_size_count
 from dimopt.dialects.tensor.slices import verify_mixed_list
 from dimopt.ir import (
+    CONVERT,
+    EXECUTE,
+    FACTS,
     INDEX,
+    PATTERNS,
     PURE,
     RECURSIVE_EFFECTS,
     TERMINATOR,
@@ -47,6 +51,7 @@ class GenerateOp(SizedResults, name="tensor.generate"):
 
     syntax = "$dynamic_extents $body attr-dict `:` type($result)"
     traits = (RECURSIVE_EFFECTS,)
+    promises = (PATTERNS, FACTS, EXECUTE)
     result_name = "generated"
 
     def verify(self) -> None:
@@ -77,6 +82,7 @@ class PadOp(SizedResults, name="tensor.pad"):
         "attr-dict `:` type($source) `to` type($result)"
     )
     traits = (RECURSIVE_EFFECTS,)
+    promises = (CONVERT, PATTERNS, FACTS, EXECUTE)
     result_name = "padded"
 
     @property

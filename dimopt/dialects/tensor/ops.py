@@ -18,7 +18,13 @@ from dimopt.dialects.tensor.sized import (
 from dimopt.dialects.tensor.slices import SLICE, SliceOp
 from dimopt.ir import (
     ANY_TENSOR,
+    BOUNDS,
+    CONVERT,
+    EXECUTE,
+    FACTS,
+    FOLD,
     INDEX,
+    PATTERNS,
     PURE,
     Attr,
     Constraint,
@@ -83,6 +89,7 @@ class EmptyOp(SizedResults, name="tensor.empty"):
 
     syntax = "`(` $dynamic_sizes `)` attr-dict `:` type($result)"
     traits = (PURE,)
+    promises = (PATTERNS, FACTS, EXECUTE)
 
     @property
     def mixed_sizes(self) -> list[Mixed]:
@@ -104,6 +111,7 @@ class SplatOp(SizedResults, name="tensor.splat"):
 
     syntax = "$input (`[` $dynamic_sizes^ `]`)? attr-dict `:` type($aggregate)"
     traits = (PURE,)
+    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
     result_name = "splat"
 
     def verify(self) -> None:
@@ -121,6 +129,7 @@ class FromElementsOp(Operation, name="tensor.from_elements"):
 
     syntax = "$elements attr-dict `:` type($result)"
     traits = (PURE,)
+    promises = (FOLD, EXECUTE)
     result_name = "from_elements"
 
     def verify(self) -> None:
@@ -135,6 +144,8 @@ class _OfAnyTensor(Operation):
 class DimOp(_OfAnyTensor, DimLike, name="tensor.dim"):
     """The size of an axis."""
 
+    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
+
 
 class RankOp(Operation, name="tensor.rank"):
     """The number of axes."""
@@ -144,6 +155,7 @@ class RankOp(Operation, name="tensor.rank"):
 
     syntax = "$tensor attr-dict `:` type($tensor)"
     traits = (PURE,)
+    promises = (FOLD, PATTERNS, FACTS, BOUNDS, EXECUTE)
     result_name = "rank"
 
 
@@ -153,12 +165,15 @@ class CastOp(_OfAnyTensor, CastLike, name="tensor.cast"):
     dest = Result(ANY_TENSOR)
 
     result_name = "cast"
+    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
 
 
 class BitcastOp(_OfAnyTensor, CastLike, name="tensor.bitcast"):
     """The same bits, read as other elements of the same width."""
 
     dest = Result(ANY_TENSOR)
+
+    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
 
     def is_compatible(self) -> bool:
         old, new = self.source.type.element, self.dest.type.element
@@ -179,6 +194,7 @@ class ConcatOp(SizedResults, name="tensor.concat"):
 
     syntax = "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)"
     traits = (PURE,)
+    promises = (PATTERNS, FACTS, EXECUTE)
     result_name = "concat"
 
     def _inferred_shape(self) -> Shape:
@@ -216,6 +232,7 @@ class ReshapeOp(_OfAnyTensor, name="tensor.reshape"):
 
     syntax = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)"
     traits = (PURE,)
+    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
     result_name = "reshape"
 
     def verify(self) -> None:
@@ -248,12 +265,14 @@ class ExpandShapeOp(_Reshaping, ExpandLike, name="tensor.expand_shape"):
     """Splits each axis into a group of axes."""
 
     result_name = "expanded"
+    promises = (CONVERT, FOLD, PATTERNS, FACTS, EXECUTE)
 
 
 class CollapseShapeOp(_Reshaping, CollapseLike, name="tensor.collapse_shape"):
     """Merges each group of axes into one."""
 
     result_name = "collapsed"
+    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
 
 
 class _OfTensor(Operation):
@@ -267,6 +286,7 @@ class ExtractSliceOp(_OfTensor, SliceOp, SizedResults, name="tensor.extract_slic
 
     syntax = f"$source `` {SLICE} attr-dict `:` type($source) `to` type($result)"
     traits = (PURE,)
+    promises = (CONVERT, FOLD, PATTERNS, FACTS, EXECUTE)
     result_name = "extracted_slice"
 
     @property
@@ -288,6 +308,7 @@ class InsertSliceLike(_IntoTensor, SliceOp):
     """Puts `source` in the place of a part of `dest`."""
 
     syntax = f"$source `into` $dest `` {SLICE} attr-dict `:` type($source) `into` type($dest)"
+    promises = (FACTS,)
 
     @property
     def slice_type(self) -> TensorType:
@@ -303,6 +324,7 @@ class InsertSliceOp(InsertSliceLike, SizedResults, name="tensor.insert_slice"):
     result = Result(TensorType, like="dest")
 
     traits = (PURE,)
+    promises = (CONVERT, FOLD, PATTERNS, EXECUTE)
     result_name = "inserted_slice"
 
     def size_of(self, result: Value, axis: int) -> Axis:
@@ -313,6 +335,7 @@ class ParallelInsertSliceOp(InsertSliceLike, name="tensor.parallel_insert_slice"
     """One iteration's part of a result of `scf.forall`."""
 
     has_only_type_rules = False
+    promises = (CONVERT, PATTERNS, EXECUTE)
 
     def verify(self) -> None:
         parent = self.parent_op

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from dimopt.ir import (
+    BOUNDS,
     INDEX,
     PURE,
     ContainerType,
@@ -27,6 +28,8 @@ Axis = tuple[Value, int]
 
 class SizedResults(Operation):
     """An op that knows where the sizes of its shaped results are to be found."""
+
+    promises = (BOUNDS,)
 
     def size_of(self, result: Value, axis: int) -> Mixed | Axis | None:
         """For a dynamic axis: an existing size, another value's axis that has it, or None.
@@ -62,6 +65,7 @@ class DimLike(Operation):
 
     syntax = "attr-dict $source `,` $index `:` type($source)"
     traits = (PURE,)
+    promises = (BOUNDS,)
     result_name = "dim"
 
     @property

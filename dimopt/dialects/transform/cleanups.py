@@ -6,6 +6,7 @@ from dimopt.dialects.transform.base import HANDLE, PARAM, ConsumingOp, Transform
 from dimopt.dialects.transform.directives import option_entries, option_leaves, option_operand
 from dimopt.dialects.transform.handles import SIGNATURE, keywords
 from dimopt.ir import (
+    CONVERT,
     NO_TERMINATOR,
     SINCE_MLIR19,
     Attr,
@@ -92,6 +93,7 @@ class ApplyRegisteredPassOp(ConsumingOp, name="transform.apply_registered_pass")
     syntax = (
         f"$pass_name `` custom<PassOptions>($options, $dynamic_options) `to` $target {SIGNATURE}"
     )
+    promises = (CONVERT,)
 
     def adopt_generic(self) -> None:
         if self.options in (DictionaryAttr({}), StringAttr("")):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dimopt.dialects.transform.base import HANDLE, SIZES, ConsumingOp, TransformOp
 from dimopt.dialects.transform.handles import SIGNATURE, keywords
 from dimopt.ir import (
+    CONVERT,
     DYNAMIC,
     I1,
     I32,
@@ -125,6 +126,7 @@ class SplitOp(ConsumingOp, name="transform.structured.split"):
     multiway = Attr(PRESENT, default=False)
 
     syntax = "custom<SplitTarget>($static_chunk_sizes) attr-dict `:` custom<SplitTypes>()"
+    promises = (CONVERT,)
 
     def verify(self) -> None:
         if len(self.pieces) not in (1, 2):

@@ -1,6 +1,6 @@
 """The ub ops."""
 
-from dimopt.ir import CONSTANT, Attr, OpaqueAttr, Operation, Result
+from dimopt.ir import CONSTANT, EXECUTE, Attr, OpaqueAttr, Operation, Result
 from dimopt.syntax.kinds import ANY
 
 POISON = OpaqueAttr("#ub.poison")
@@ -14,3 +14,4 @@ class PoisonOp(Operation, name="ub.poison"):
 
     syntax = "attr-dict (`<` $value^ `>`)? `:` type($result)"
     traits = (CONSTANT,)
+    promises = (EXECUTE,)

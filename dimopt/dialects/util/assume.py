@@ -7,6 +7,10 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from dimopt.ir import (
+    BOUNDS,
+    EXECUTE,
+    FACTS,
+    FOLD,
     PURE,
     SINCE_MLIR19,
     ArrayAttr,
@@ -118,6 +122,7 @@ class AssumeIntOp(Operation, name="util.assume.int"):
 
     syntax = "`` custom<AssumedOperands>($values, $assumptions) `` `:` type($values) attr-dict"
     traits = (PURE,)
+    promises = (FOLD, FACTS, BOUNDS, EXECUTE)
     known_in = SINCE_MLIR19
 
     def alternatives(self, index: int) -> Sequence[Assumption]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dimopt.dialects.arith.ops  # noqa: F401 (it defines `TypedValue`)
 from dimopt.ir import (
+    EXECUTE,
     SINCE_MLIR19,
     Attr,
     Operation,
@@ -29,6 +30,7 @@ class ValueOp(Operation):
 
     syntax = "attr-dict custom<TypedValue>($value, $result)"
     known_in = SINCE_MLIR19
+    promises = (EXECUTE,)
 
     def verify(self) -> None:
         if not can_hold(self.result.type, attribute_type(self.value)):

@@ -6,7 +6,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from dimopt.dialects.tensor.sized import SizedResults, listed_size
-from dimopt.ir import INDEX, Mixed, Operand, Operands, Operation, Result, TensorType, Value
+from dimopt.ir import (
+    EXECUTE,
+    FACTS,
+    INDEX,
+    Mixed,
+    Operand,
+    Operands,
+    Operation,
+    Result,
+    TensorType,
+    Value,
+)
 from dimopt.syntax import Directive, Draft, OpParser, Printer, Use
 
 
@@ -53,6 +64,7 @@ class ReinterpretOp(SizedResults):
         "$source `:` custom<SizedType>($source, $source_dims) "
         "`->` custom<SizedType>($result, $result_dims) attr-dict-with-keyword"
     )
+    promises = (FACTS, EXECUTE)
 
     def verify(self) -> None:
         verify_dims(self, len(self.source.type.dynamic_axes), self.source_dims)

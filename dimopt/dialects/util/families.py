@@ -8,6 +8,11 @@ from typing import ClassVar
 from dimopt.dialects.util.constants import can_hold
 from dimopt.dialects.util.types import POINTER, PointerType
 from dimopt.ir import (
+    CONVERT,
+    EXECUTE,
+    FACTS,
+    FOLD,
+    PATTERNS,
     PURE,
     Attr,
     Block,
@@ -52,6 +57,8 @@ class GlobalLike(Operation):
     store_op: ClassVar[type[GlobalStore]]
 
     _written: Written | None = None
+
+    promises = (EXECUTE,)
 
     @property
     def initializer(self) -> str | None:
@@ -139,6 +146,8 @@ class GlobalLoad(GlobalAccess):
 
     result = Result()
 
+    promises = (FOLD, FACTS, EXECUTE)
+
     def effects(self) -> Effect:
         target = self.target()
         if target is None or target.is_mutable or target.written is Written.ANY_TIME:
@@ -159,6 +168,8 @@ class GlobalStore(GlobalAccess):
 
     value = Operand()
 
+    promises = (EXECUTE,)
+
     def effects(self) -> Effect:
         return Effect.WRITE
 
@@ -173,6 +184,7 @@ class GlobalAddress(GlobalAccess):
     result = Result()
 
     traits = (PURE,)
+    promises = (EXECUTE,)
 
     @property
     def is_only_loaded_from(self) -> bool:
@@ -197,6 +209,7 @@ class IndirectLoad(IndirectAccess):
     result = Result()
 
     syntax = "$pointer attr-dict `:` type($pointer) `->` type($result)"
+    promises = (CONVERT, PATTERNS, FACTS, EXECUTE)
 
     def effects(self) -> Effect:
         return Effect.READ
@@ -212,6 +225,7 @@ class IndirectStore(IndirectAccess):
     pointer = Operand(POINTER)
 
     syntax = "$value `,` $pointer attr-dict `:` type($value) `->` type($pointer)"
+    promises = (CONVERT, PATTERNS, EXECUTE)
 
     def effects(self) -> Effect:
         return Effect.WRITE

@@ -15,6 +15,7 @@ from dimopt.dialects.func.families import (
     set_attribute_list,
 )
 from dimopt.ir import (
+    EXECUTE,
     ISOLATED,
     SINCE_MLIR19,
     Attr,
@@ -183,6 +184,7 @@ class CallOp(DirectCall, TiedResults, name="util.call"):
         "`:` custom<TiedCallType>($arguments, $outputs, $tied_operands)"
     )
     known_in = SINCE_MLIR19
+    promises = (EXECUTE,)
 
     def verify(self) -> None:
         self.verify_ties(len(self.arguments))

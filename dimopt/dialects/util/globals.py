@@ -17,7 +17,7 @@ from dimopt.dialects.util.families import (
     IndirectStore,
 )
 from dimopt.dialects.util.types import POINTER
-from dimopt.ir import SINCE_MLIR19, Attr, OptionalAttr, Result
+from dimopt.ir import CONVERT, SINCE_MLIR19, Attr, OptionalAttr, Result
 from dimopt.syntax import Directive, Draft, OpParser, Printer
 from dimopt.syntax.kinds import ANY, PRESENT, VISIBILITY
 
@@ -61,6 +61,7 @@ class GlobalStoreOp(GlobalStore, name="util.global.store"):
 
     syntax = STORE
     known_in = SINCE_MLIR19
+    promises = (CONVERT,)
 
 
 class GlobalOp(GlobalLike, name="util.global"):

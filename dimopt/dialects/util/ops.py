@@ -15,6 +15,8 @@ from dimopt.dialects.util.globals import (
 )
 from dimopt.dialects.util.types import PointerType
 from dimopt.ir import (
+    EXECUTE,
+    FACTS,
     PURE,
     SINCE_MLIR19,
     Effect,
@@ -52,6 +54,7 @@ class OptimizationBarrierOp(Operation, name="util.optimization_barrier"):
 
     syntax = "attr-dict ($values^ `:` type($values))?"
     known_in = SINCE_MLIR19
+    promises = (FACTS, EXECUTE)
 
 
 class UnfoldableConstantOp(ValueOp, name="util.unfoldable_constant"):
@@ -68,4 +71,5 @@ class NullOp(Operation, name="util.null"):
 
     syntax = "attr-dict `:` type($result)"
     traits = (PURE,)
+    promises = (EXECUTE,)
     known_in = SINCE_MLIR19

@@ -13,6 +13,7 @@ from dimopt.dialects.util.families import (
     GlobalStore,
 )
 from dimopt.ir import (
+    CONVERT,
     Attr,
     Era,
     FunctionLike,
@@ -67,6 +68,8 @@ class VariableLike(GlobalLike):
 
     init = OptionalAttr(SYMBOL, "initializer", known_in=Era.Y2021)
 
+    promises = (CONVERT,)
+
     @property
     def initializer(self) -> str | None:
         return self.init
@@ -94,6 +97,7 @@ class VariableLoad(GlobalLoad):
 
     syntax = LOAD
     known_in = Era.Y2021
+    promises = (CONVERT,)
 
 
 class VariableStore(GlobalStore):
@@ -101,6 +105,7 @@ class VariableStore(GlobalStore):
 
     syntax = STORE
     known_in = Era.Y2021
+    promises = (CONVERT,)
 
     def verify_symbols(self) -> None:
         super().verify_symbols()
@@ -113,3 +118,4 @@ class VariableAddress(GlobalAddress):
 
     syntax = LOAD
     known_in = Era.Y2021
+    promises = (CONVERT,)
