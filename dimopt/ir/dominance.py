@@ -34,7 +34,7 @@ class DominatorTree:
         order = reverse_postorder(region)
         rank = {block: position for position, block in enumerate(order)}
         predecessors: dict[Block, list[Block]] = {block: [] for block in order}
-        for block in order:
+        for block in reversed(order):  # Latest first, so that many paths meet in a few steps each.
             for successor in successors_of(block):
                 predecessors[successor].append(block)
         parent = {region.entry: region.entry}

@@ -8,7 +8,6 @@ from functools import reduce
 
 from dimopt.dialects.cf.ops import AssertOp
 from dimopt.dialects.flow import ops as flow
-from dimopt.dialects.func.families import NamedFunction
 from dimopt.dialects.hal import ops as hal
 from dimopt.dialects.iree_codegen.ops import LoadFromBufferOp, StoreToBufferOp
 from dimopt.dialects.iree_tensor_ext.ops import DispatchWorkloadOrdinalOp
@@ -49,6 +48,7 @@ from dimopt.lowering.loop_nests import compare, loops, read, run_block, scalar, 
 from dimopt.lowering.upstream_attributes import is_iree_name, mentions_iree, upstream_attributes
 from dimopt.lowering.upstream_signatures import (
     drop_scheduling_arguments,
+    host_functions,
     merge_wrappers,
     retype_buffer_views,
     to_plain_function,
@@ -100,6 +100,8 @@ def _reinterpret(b: Builder, op: ReinterpretOp) -> list[Value]:
         has_sign = any(getattr(type_.element, "signedness", "") for type_ in (old, new))
         name = "tensor.bitcast" if has_sign else "arith.bitcast"
         source = scalar(b, name, source, to=old.with_element(new.element))
+    if None not in (counts := {old.element_count, new.element_count}) and len(counts) > 1:
+        raise op.error("has no upstream form unless it keeps the number of elements")
     if source.type is new and op.source_dims == op.result_dims:
         return [source]
     sizes = [b.index(size) for size in join_mixed(new.shape, op.result_dims)]
@@ -257,7 +259,7 @@ def lower_to_upstream(root: Operation, keeps_assumptions: bool) -> Counter[str]:
         hits += lower_each(root, _AS_ASSERTIONS)
     hits += lower_each(root, _LOWERINGS)
     _remove_leftovers(root)
-    for function in root.find(NamedFunction):
+    for function in host_functions(root):
         to_plain_function(function)
     merge_wrappers(root)
     _require_upstream(root)

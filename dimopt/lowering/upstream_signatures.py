@@ -23,7 +23,7 @@ from dimopt.ir import (
     shapes_compatible,
 )
 from dimopt.ir.symbols import symbol_references
-from dimopt.lowering.upstream_attributes import upstream_attributes
+from dimopt.lowering.upstream_attributes import is_iree_name, upstream_attributes
 from dimopt.rewrite import Builder, Rewriter
 
 T = TypeVar("T")
@@ -36,6 +36,12 @@ def is_for_scheduling(type_: Type) -> bool:
     return type_ in (FENCE, DEVICE)
 
 
+def host_functions(root: Operation) -> list[NamedFunction]:
+    """Kernels and transform scripts are functions too, but stay what they are."""
+    functions = root.find(NamedFunction)
+    return [each for each in functions if isinstance(each, func.FuncOp) or is_iree_name(each.name)]
+
+
 def _kept(items: Sequence[T], types: Sequence[Type]) -> list[T]:
     return [item for item, type_ in zip(items, types, strict=True) if not is_for_scheduling(type_)]
 
@@ -43,7 +49,7 @@ def _kept(items: Sequence[T], types: Sequence[Type]) -> list[T]:
 def _crossings(root: Operation) -> dict[Value, list[Value]]:
     """For each buffer view, those that it becomes or comes from across a call or a return."""
     pairs: list[tuple[Value, Value]] = []
-    for function in root.find(NamedFunction):
+    for function in host_functions(root):
         for other in (returns := function.returns())[1:]:
             pairs += zip(returns[0].operands, other.operands, strict=True)
     for call in root.find(DirectCall):
@@ -92,7 +98,7 @@ def drop_scheduling_arguments(root: Operation) -> None:
         for result in [result for result in call.results if result.users]:
             result.replace_uses(rewriter.insert(NullOp.create(result=result.type)).result)
         call.erase()
-    for function in root.find(NamedFunction):
+    for function in host_functions(root):
         for op in function.returns():
             rewriter = Rewriter.before(op)
             rewriter.insert(func.ReturnOp(_kept(op.operands, op.operand_types)))

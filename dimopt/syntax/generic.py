@@ -12,6 +12,7 @@ from dimopt.ir.operation import GenericForm, Operation, UnknownOp
 from dimopt.ir.registry import find_op
 from dimopt.ir.types import I32, Type
 from dimopt.ir.values import Value
+from dimopt.syntax.kinds import INT32_ARRAY
 from dimopt.syntax.spellings import eras_of_name
 
 SEGMENTS = "operandSegmentSizes"
@@ -40,8 +41,12 @@ def build_generic_op(
         raise op.error("expected DictionaryAttr to set properties")
     if op.schema.has_segments:
         sizes = attributes.pop(SEGMENTS, None) or attributes.pop("operand_segment_sizes", None)
+        if sizes and not INT32_ARRAY.accepts(sizes):
+            raise op.error(f"attribute '{SEGMENTS}' must be an {INT32_ARRAY.description}")
         op.segments = sizes.values if isinstance(sizes, DenseArrayAttr) else ()
     op.eras = eras_of_name(type(op), name)
+    if properties:
+        op.eras = op.eras & op.has_properties_in or op.eras
     for key, field in op.schema.attributes.items():
         if key in attributes:
             op.eras = op.eras & field.known_in or op.eras

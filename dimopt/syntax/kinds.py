@@ -257,6 +257,7 @@ class ListOf(Kind[Sequence[V]]):
         self.item = item
         self.description = f"array of {item.description}"
         self._decoded: dict[ArrayAttr, tuple[V, ...]] = {}
+        self._encoded: dict[tuple[object, ...], ArrayAttr] = {}
 
     def accepts(self, attribute: Attribute) -> bool:
         return isinstance(attribute, ArrayAttr) and all(map(self.item.accepts, attribute.items))
@@ -267,7 +268,11 @@ class ListOf(Kind[Sequence[V]]):
         return self._decoded[attribute]
 
     def encode(self, value: Sequence[V]) -> Attribute:
-        return ArrayAttr(self.item.encode(each) or UNIT for each in value)
+        items = [*value]
+        key = tuple([tuple(each) if isinstance(each, list | range) else each for each in items])
+        if key not in self._encoded:
+            self._encoded[key] = ArrayAttr(self.item.encode(each) or UNIT for each in items)
+        return self._encoded[key]
 
 
 class Choice(Kind[str]):

@@ -136,8 +136,8 @@ class Formula:
         return self.apply("add", self.output, self.apply("mul", *factors))
 
     def block(self, location: Location) -> Block:
-        block = Block(self.types[: self.argument_count])
-        values: list[Value] = [*block.arguments]
+        block, inputs = Block(), self.types[: self.argument_count]
+        values: list[Value] = [block.add_argument(type_, location) for type_ in inputs]
         for name, operands in self.steps:
             op = _scalar_op(name, [values[number] for number in operands], self.types[len(values)])
             values += op.results

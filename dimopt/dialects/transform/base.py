@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from dimopt.ir import SINCE_MLIR19, Constraint, OpaqueType, Operation, Type, Value
@@ -18,6 +19,9 @@ def is_handle(type_: Type) -> bool:
 
 def is_param(type_: Type) -> bool:
     """Whether its values stand for lists of attributes."""
+    if isinstance(type_, OpaqueType) and type_.name == "transform.param":
+        integer = re.fullmatch(r"[su]?i(\d\d?)", restriction(type_))
+        return integer is not None and int(integer[1]) <= 64
     return isinstance(type_, OpaqueType) and type_.name in _PARAMS
 
 

@@ -1,0 +1,27 @@
+// RUN: dimopt %s --split-input-file --verify-diagnostics --lower-to-upstream | filecheck %s
+
+// Scripts and kernels are functions, but do not become `func.func`.
+// CHECK: transform.named_sequence @nothing
+// CHECK: gpu.func @kernel() kernel
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @nothing() {
+    transform.yield
+  }
+  transform.named_sequence @caller() {
+    transform.include @nothing failures(propagate) () : () -> ()
+    transform.yield
+  }
+}
+gpu.module @device {
+  gpu.func @kernel() kernel {
+    gpu.return
+  }
+}
+
+// -----
+
+func.func @f(%t: tensor<12xf32>) {
+  // expected-error @below {{unless it keeps the number of elements}}
+  %0 = flow.tensor.reshape %t : tensor<12xf32> -> tensor<12x4xf32>
+  return
+}

@@ -1,0 +1,19 @@
+// RUN: dimopt %s --split-input-file --mlir-print-op-generic --mlir-print-debuginfo \
+// RUN:   | dimopt --split-input-file --mlir-print-op-generic | filecheck %s
+
+// The arguments of an implied body have a location.
+// CHECK: "linalg.exp"
+func.func @f(%t: tensor<4xf32>) {
+  %0 = linalg.exp ins(%t : tensor<4xf32>) outs(%t : tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+// Properties date a file, even if an op after them has its name of 2021.
+// CHECK: "affine.apply"(%{{.+}}) <{map = #map}>
+func.func @f(%n: index) {
+  %0 = affine.apply affine_map<(i) -> (i * 2)>(%n)
+  %1 = constant 9 : index
+  return
+}

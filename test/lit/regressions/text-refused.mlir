@@ -1,0 +1,80 @@
+// RUN: dimopt %s --split-input-file --verify-diagnostics
+
+// The region of a named op in generic form is verified before it is dropped.
+func.func @f(%t: tensor<4xf32>) {
+  // expected-error @below {{expected type of bb argument #0 ('f64')}}
+  %0 = "linalg.exp"(%t, %t) <{operandSegmentSizes = array<i32: 1, 1>}> ({
+  ^bb0(%in: f64, %out: f64):
+    %1 = math.exp %in : f64
+    linalg.yield %1 : f64
+  }) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%t: tensor<4xf32>) {
+  // expected-error @below {{expects regions to end with 'linalg.yield'}}
+  %0 = "linalg.exp"(%t, %t) <{operandSegmentSizes = array<i32: 1, 1>}> ({
+  ^bb0(%in: f32, %out: f32):
+    %1 = math.exp %in : f32
+    scf.yield %1 : f32
+  }) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%t: tensor<4xf32>) {
+  %0 = "linalg.exp"(%t, %t) <{operandSegmentSizes = array<i32: 1, 1>}> ({
+  ^bb0(%in: f32, %out: f32):
+    %1 = math.exp %in : f32
+    // expected-error @below {{must yield one value}}
+    linalg.yield
+  }) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%t: tensor<4xf32>) {
+  %0 = "linalg.exp"(%t, %t) <{operandSegmentSizes = array<i32: 1, 1>}> ({
+  ^bb0(%in: f32, %out: f32):
+    // expected-error @below {{does not dominate this use}}
+    %1 = math.exp %1 : f32
+    linalg.yield %1 : f32
+  }) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%t: tensor<4xf32>) {
+  %0 = "linalg.exp"(%t, %t) <{operandSegmentSizes = array<i32: 1, 1>}> ({
+  ^bb0(%in: f32, %out: f32):
+    // expected-error @below {{expected 1 operand, but found 2}}
+    %1 = "math.exp"(%in, %in) : (f32, f32) -> f32
+    linalg.yield %1 : f32
+  }) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+// expected-error @below {{'operandSegmentSizes' must be an i32 dense array}}
+%0 = "memref.alloc"() <{operandSegmentSizes = array<i8: 0, 0>}> : () -> memref<f32>
+
+// -----
+
+func.func @f(%image: tensor<1x4x1xf32>, %filter: tensor<1x1x1xf32>) {
+  // expected-error @below {{index into operand #0 does not fit in 64 bits}}
+  %0 = linalg.conv_1d_nwc_wcf {strides = dense<9223372036854775807> : vector<1xi64>}
+    ins(%image, %filter : tensor<1x4x1xf32>, tensor<1x1x1xf32>)
+    outs(%image : tensor<1x4x1xf32>) -> tensor<1x4x1xf32>
+  return
+}
+
+// -----
+
+// expected-error @below {{must be TransformParamTypeInterface instance}}
+%0 = transform.param.constant 1 -> !transform.param<i128>

@@ -1,0 +1,46 @@
+"""A slice of `tools/fuzz_text.py`, and proof that it can see a fault."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+import fuzz_text
+import pytest
+from fuzzing import peers
+from fuzzing.outcomes import Fault, Trial, judge, load
+
+from dimopt.dialects.arith.ops import AddIOp
+from dimopt.syntax.kinds import Flags
+
+SUM = "func.func @f(%x: i8) { %0 = arith.addi %x, %x overflow<nsw> : i8 return }"
+
+
+def test_a_slice_finds_no_fault():
+    tally = fuzz_text.try_seeds(range(800))
+    assert [(each.kind, each.seed) for each in tally.findings] == []
+    assert tally.counts["accepted"] > 80 and tally.counts["passes run"] > 160
+
+
+def test_a_crash_is_a_fault(monkeypatch):
+    monkeypatch.setattr(Flags, "read", lambda kind, parser: [][0])
+    with pytest.raises(Fault, match="IndexError"):
+        judge(SUM, Trial(), Counter())
+
+
+def test_output_that_does_not_read_back_is_a_fault(monkeypatch):
+    monkeypatch.setattr(Flags, "spell", lambda kind, attribute, show: "<odd>")
+    with pytest.raises(Fault, match="output is refused"):
+        judge(SUM, Trial(), Counter())
+
+
+def test_what_only_the_peer_refuses_is_a_gap():
+    peer = str(Path(sys.executable).with_name("dimopt"))
+    unverified = load(SUM)
+    (add,) = unverified.find(AddIOp)
+    add.set_operand(0, add.result)
+    verdicts = [
+        peers.Verdict(0, SUM, load(SUM)),
+        peers.Verdict(1, SUM.replace("addi %x", "addi %0"), unverified),
+    ]
+    found = [(each.seed, each.kind) for each in peers.differences(verdicts, peer, [])]
+    assert found == [(1, f"{peers.GAP}: operand #_ does not dominate this use")]

@@ -1,0 +1,99 @@
+"""Programs that are very long, very deep or very large. `tools/bench_scaling.py` times them."""
+
+import subprocess
+import sys
+from contextlib import suppress
+
+import large_programs
+import pytest
+
+import dimopt
+from dimopt.ir import DimoptError, UsageError, limits
+
+PASSES = large_programs.every_pass()
+FRAMES = 150
+SPLAT = """
+func.func @main() -> tensor<1000000x1000000xi32> {
+  %two = arith.constant dense<2> : tensor<1000000x1000000xi32>
+  %four = arith.muli %two, %two : tensor<1000000x1000000xi32>
+  %flat = tensor.collapse_shape %four [[0, 1]] : tensor<1000000x1000000xi32> into tensor<1000000000000xi32>
+  %last = arith.constant 999999999999 : index
+  %element = tensor.extract %flat[%last] : tensor<1000000000000xi32>
+  %all = tensor.splat %element : tensor<1000000x1000000xi32>
+  %six = arith.addi %all, %two : tensor<1000000x1000000xi32>
+  return %six : tensor<1000000x1000000xi32>
+}
+"""
+
+
+def command(name, *arguments, text):
+    code = f"from dimopt.cli.{name} import main; main()"
+    words = [sys.executable, "-c", code, *arguments]
+    return subprocess.run(words, input=text, capture_output=True, text=True)
+
+
+def through_every_pass(module):
+    """The names of those that did not refuse it."""
+    passed = set()
+    for name, pipeline in PASSES.items():
+        with suppress(DimoptError, UsageError):
+            module.run_pipeline(pipeline)
+            passed.add(name)
+    return passed
+
+
+@pytest.fixture
+def few_frames(monkeypatch):
+    """With so small a stack, a short chain finds whatever would overflow the real one."""
+    through_every_pass(dimopt.parse(large_programs.linalg_chain(1)))  # Imports take frames too.
+    frame, depth, usual = sys._getframe(), 0, sys.getrecursionlimit()
+    while frame := frame.f_back:
+        depth += 1
+    monkeypatch.setattr(limits, "_FRAMES_NEEDED", 0)
+    sys.setrecursionlimit(depth + FRAMES)
+    yield
+    sys.setrecursionlimit(usual)
+
+
+@pytest.mark.parametrize("shape", large_programs.SHAPES)
+def test_nothing_recurses_along_a_chain(shape, few_frames):
+    module = dimopt.parse(large_programs.SHAPES[shape](2 * FRAMES))
+    assert through_every_pass(module) >= {"canonicalize", "block-dynamic-dims", "simplify-bounds"}
+    assert len(module.execute("main", 3)) == 1
+
+
+def test_a_chain_of_30_000_ops_folds_to_what_it_computes():
+    module = dimopt.parse(large_programs.arith_chain(30_000).replace("remui %n,", "remui %c1,"))
+    (value,) = module.execute("main", 0)
+    assert f"return %c{value} :" in str(module.run_pipeline("cse,canonicalize"))
+
+
+def test_250_levels_of_regions_go_through_every_pass():
+    module = dimopt.parse(large_programs.nest(250))
+    assert through_every_pass(module) >= {"canonicalize", "block-dynamic-dims", "continuous-tile"}
+    assert module.execute("main", 0)[0].tolist() == [2.0] * 4
+
+
+def test_250_levels_of_regions_are_checked():
+    run = command("opt", "--block-dynamic-dims", "--check-each", text=large_programs.nest(250))
+    assert (run.returncode, run.stderr) == (0, "")
+    assert "tensor<?x4xf32>" in run.stdout
+
+
+def test_a_vast_splat_is_never_built():
+    module = dimopt.parse(SPLAT)
+    assert "dense<6> : tensor<1000000x1000000xi32>" in str(module.run_pipeline("canonicalize"))
+    assert through_every_pass(module) >= {"cse", "int-range-optimizations", "lower-to-upstream"}
+
+
+def test_running_a_vast_splat_is_refused():
+    run = command("run", "-", text=SPLAT)
+    assert run.returncode and "memory" in run.stderr and "Traceback" not in run.stderr
+
+
+@pytest.mark.parametrize("make", [large_programs.hex_constant, large_programs.resource])
+def test_80_megabytes_of_weights_pass_through(make):
+    text = make(80_000_000)
+    digits = text.split('"0x')[1].partition('"')[0]
+    printed = str(dimopt.parse(text).run_pipeline("canonicalize,cse"))
+    assert printed.split('"0x')[1].startswith(f'{digits}"')
