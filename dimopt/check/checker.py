@@ -11,7 +11,7 @@ from dimopt.check.narrowing import narrowing_guard
 from dimopt.check.program import Program
 from dimopt.check.refinement import telling_elements
 from dimopt.check.rounding import Referee
-from dimopt.check.runner import Call, Runner
+from dimopt.check.runner import Call, Result, Runner
 from dimopt.check.search import Trial
 from dimopt.check.trials import Trials, spell_error
 from dimopt.check.verdicts import Verdict
@@ -103,18 +103,12 @@ class Checker:
         setters: dict[Attribute, set[str]] = {}
         for position, trial in enumerate(trials.drawn):
             verdict = verdicts.get(trial.call.function)
-            if verdict is None or verdict.difference or verdict.obstacle:
+            if verdict is None or verdict.obstacle or (verdict.difference and not has_state):
                 continue
             result = run_after(runner, trial.call)
             self.tick()
-            verdict.inputs += 1
-            if isinstance(result, RunError) and not isinstance(result, Trap):
-                verdict.inputs -= 1
-                verdict.obstacle = f"after, it cannot be run to its end: {spell_error(result)}"
-                trials.obstacles[verdict.function] = verdict.obstacle
-            elif found := mismatch_of(trial, result):
-                inquiry = Inquiry(self._referee, history, trials.searches.get(verdict.function))
-                inquiry.decide(verdict, trial, found)
+            if not verdict.difference:  # Or else it is run only to keep the globals in step.
+                self._compare(verdict, trial, result, history, trials)
             if not (verdict.difference or isinstance(result, RunError)):
                 count = self._elements(trial)
                 verdict.elements += count
@@ -125,10 +119,26 @@ class Checker:
                 history.append(trial.call)
                 if isinstance(result, RunError):
                     self._abandon(verdicts.values(), verdict)
+        for verdict in verdicts.values():
+            for call in verdict.calls[:-1]:
+                reason = f"@{verdict.function} differs after a call of it"
+                verdicts[call.function].obstacle = reason
         if self.check_facts:
             for program in (self.before, self.after):
                 self._audit(program, trials.drawn, verdicts)
         return [*verdicts.values()]
+
+    def _compare(
+        self, verdict: Verdict, trial: Trial, result: Result, history: list[Call], trials: Trials
+    ) -> None:
+        if isinstance(result, RunError) and not isinstance(result, Trap):
+            verdict.obstacle = f"after, it cannot be run to its end: {spell_error(result)}"
+            trials.obstacles[verdict.function] = verdict.obstacle
+            return
+        verdict.inputs += 1
+        if found := mismatch_of(trial, result):
+            inquiry = Inquiry(self._referee, history, trials.searches.get(verdict.function))
+            inquiry.decide(verdict, trial, found)
 
     def _obstacle(self, trials: Trials, name: str) -> str:
         reads_id = [each.mentions(name, _WORKGROUP + "id") for each in (self.before, self.after)]

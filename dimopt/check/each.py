@@ -42,7 +42,7 @@ class CheckEach(Observer):
             checker = Checker(before, after, self.seed, ORDINARY, self.check_facts, tick)
             verdicts = checker.lost() + self._judge(checker)
         self._previous = after
-        for verdict in verdicts:
+        for verdict in sorted(verdicts, key=lambda each: not each.difference):
             self.context.statistics[f"check-{verdict.outcome}"] += 1
             if verdict.difference:
                 raise self._error(step, checker, verdict)

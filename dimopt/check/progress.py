@@ -15,5 +15,6 @@ def progress(title: str) -> Iterator[Callable[[], object]]:
         return
     from tqdm import tqdm
 
-    with tqdm(desc=title, unit=" runs", delay=1, leave=False) as bar:
+    # Sizes are given because tqdm shows nothing on a terminal that does not report its own.
+    with tqdm(desc=title, unit=" runs", delay=1, leave=False, ncols=79, nrows=24) as bar:
         yield bar.update

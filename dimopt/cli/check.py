@@ -13,7 +13,7 @@ from dimopt.check.progress import progress
 from dimopt.check.reproducer import save_reproducer
 from dimopt.check.runner import Call
 from dimopt.cli import common
-from dimopt.cli.run import _push_constant, byte_count
+from dimopt.cli.run import byte_count, push_constant
 from dimopt.interp.limits import Budget
 from dimopt.interp.notation import read_values
 from dimopt.ir import UsageError
@@ -37,7 +37,7 @@ _STATUS = {"agrees": 0, "differs": 1, "inconclusive": 3}
     "--constant",
     "constants",
     multiple=True,
-    type=_push_constant,
+    type=push_constant,
     metavar="N",
     help="The next push constant that goes with the given inputs.",
 )

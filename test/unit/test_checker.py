@@ -262,7 +262,8 @@ def test_a_call_that_traps_leaves_no_trace_in_the_globals():
 
 
 def test_state_counts_and_only_the_calls_that_matter_are_shown():
-    _, verdict = check(COUNTER, changed(COUNTER, "addi %old, %x", "addi %x, %x"))
+    setter, verdict = check(COUNTER, changed(COUNTER, "addi %old, %x", "addi %x, %x"))
+    assert (setter.outcome, verdict.outcome) == ("inconclusive", "differs")
     assert [call.function for call in verdict.calls] == ["add", "read"]
 
 
