@@ -1,4 +1,4 @@
-// RUN: dimopt %s --lower-affine --split-input-file --verify-diagnostics | filecheck %s
+// RUN: dimopt %s --lower-affine --split-input-file --verify-diagnostics --check-each | filecheck %s
 
 // CHECK-LABEL: @divisions
 // CHECK: %[[NEGATIVE:.+]] = arith.cmpi slt, %arg0, %c0

@@ -1,4 +1,4 @@
-// RUN: dimopt %s --convert-variables-to-vm | filecheck %s
+// RUN: dimopt %s --convert-variables-to-vm --check-each | filecheck %s
 // RUN: dimopt %s --convert-variables-to-vm=index-bits=64 | filecheck %s --check-prefix=WIDE
 // RUN: dimopt %s --convert-variables-to-vm --explain 2>&1 | filecheck %s --check-prefix=EXPLAIN
 // RUN: dimopt %s --convert-variables-to-vm | dimopt-run - --function=casts --input=-3 | filecheck %s --check-prefix=RESULT

@@ -1,4 +1,4 @@
-// RUN: dimopt %s --expand-variable-dims | filecheck %s
+// RUN: dimopt %s --expand-variable-dims --check-each | filecheck %s
 
 // The size of this initial value is only known once it has been loaded.
 // CHECK:      util.global private @weights__d0 : index

@@ -1,4 +1,4 @@
-// RUN: dimopt %s --split-input-file --expand-variable-dims | filecheck %s
+// RUN: dimopt %s --split-input-file --expand-variable-dims --check-each | filecheck %s
 // RUN: dimopt %s --split-input-file --expand-variable-dims --canonicalize --symbol-dce | filecheck %s --check-prefix=FOLDED
 // RUN: dimopt %s --split-input-file --expand-variable-dims --explain 2>&1 | filecheck %s --check-prefix=EXPLAIN
 

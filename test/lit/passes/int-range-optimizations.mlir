@@ -1,4 +1,4 @@
-// RUN: dimopt %s --int-range-optimizations | filecheck %s
+// RUN: dimopt %s --int-range-optimizations --check-each | filecheck %s
 // RUN: dimopt %s --int-range-optimizations --explain -o /dev/null 2>&1 | filecheck %s --check-prefix=WHY
 
 // CHECK-LABEL: func.func @constants

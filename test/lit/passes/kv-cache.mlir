@@ -1,4 +1,4 @@
-// RUN: dimopt %s --expand-variable-dims --canonicalize --block-dynamic-dims | filecheck %s
+// RUN: dimopt %s --expand-variable-dims --canonicalize --block-dynamic-dims --check-each | filecheck %s
 // RUN: dimopt %s --expand-variable-dims --canonicalize --block-dynamic-dims \
 // RUN:   | dimopt-run - --input=16x8xf32=1 --input=8xf32=2 --expected_output=48xf32=16
 

@@ -1,4 +1,4 @@
-// RUN: dimopt %s --simplify-bounds --mlir-print-local-scope | filecheck %s
+// RUN: dimopt %s --simplify-bounds --mlir-print-local-scope --check-each | filecheck %s
 // RUN: dimopt %s --simplify-bounds --explain -o /dev/null 2>&1 | filecheck %s --check-prefix=WHY
 
 // CHECK-LABEL: func.func @full_tiles

@@ -1,4 +1,4 @@
-// RUN: dimopt %s --transform-preload-library=transform-library-paths=%S/Inputs/tiling-library.mlir --transform-interpreter --transform-erase-schedule | filecheck %s
+// RUN: dimopt %s --transform-preload-library=transform-library-paths=%S/Inputs/tiling-library.mlir --transform-interpreter --transform-erase-schedule --check-each | filecheck %s
 // RUN: dimopt %s --transform-preload-library=transform-library-paths=%S/Inputs/tiling-library.mlir --transform-interpreter=entry-point=own --transform-erase-schedule | filecheck %s --check-prefixes=PRINTED,CHECK
 // RUN: not dimopt %s --transform-preload-library=transform-library-paths=%S/Inputs/missing.mlir 2>&1 | filecheck %s --check-prefix=MISSING
 

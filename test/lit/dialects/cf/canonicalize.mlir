@@ -1,4 +1,4 @@
-// RUN: dimopt %s --canonicalize | filecheck %s
+// RUN: dimopt %s --canonicalize --check-each | filecheck %s
 
 // CHECK-LABEL: @constant_path
 // CHECK-NEXT: return %arg1

@@ -1,4 +1,4 @@
-// RUN: dimopt %s --canonicalize --cse --mlir-print-local-scope | filecheck %s
+// RUN: dimopt %s --canonicalize --cse --mlir-print-local-scope --check-each | filecheck %s
 
 #layout = #hal.pipeline.layout<bindings = [#hal.pipeline.binding<storage_buffer>, #hal.pipeline.binding<storage_buffer>]>
 !In = !iree_tensor_ext.dispatch.tensor<readonly:tensor<8xf32>>

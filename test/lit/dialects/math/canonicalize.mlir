@@ -1,4 +1,4 @@
-// RUN: dimopt %s --canonicalize | filecheck %s
+// RUN: dimopt %s --canonicalize --check-each | filecheck %s
 
 // CHECK-LABEL: func.func @rounding
 // CHECK-DAG:   %[[AWAY:.+]] = arith.constant dense<[-3.000000e+00, -0.000000e+00, 2.000000e+00]>

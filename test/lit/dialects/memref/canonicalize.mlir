@@ -1,4 +1,4 @@
-// RUN: dimopt %s --canonicalize | filecheck %s
+// RUN: dimopt %s --canonicalize --check-each | filecheck %s
 
 // CHECK-LABEL: func.func @sizes
 // CHECK-NEXT:  %[[FOUR:.+]] = arith.constant 4

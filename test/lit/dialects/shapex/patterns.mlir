@@ -1,4 +1,4 @@
-// RUN: dimopt %s --canonicalize | filecheck %s
+// RUN: dimopt %s --canonicalize --check-each | filecheck %s
 
 // CHECK-LABEL: @dims_of_a_made_shape
 // CHECK-NEXT:  %c2 = constant 2 : index

@@ -1,4 +1,4 @@
-// RUN: dimopt %s --canonicalize | filecheck %s
+// RUN: dimopt %s --canonicalize --check-each | filecheck %s
 
 // CHECK-LABEL: func.func @round_trips
 // CHECK-NEXT:  return %arg0, %arg0

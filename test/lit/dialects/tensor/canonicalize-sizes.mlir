@@ -1,4 +1,4 @@
-// RUN: dimopt %s --canonicalize --mlir-print-local-scope | filecheck %s
+// RUN: dimopt %s --canonicalize --mlir-print-local-scope --check-each | filecheck %s
 
 // CHECK-LABEL: func.func @static_size_and_rank
 // CHECK-DAG:   %[[FOUR:.+]] = arith.constant 4

@@ -1,4 +1,4 @@
-// RUN: dimopt %s --canonicalize --cse | filecheck %s
+// RUN: dimopt %s --canonicalize --cse --check-each | filecheck %s
 
 util.global private @small = 3 : index
 util.global private @pinned {inlining_policy = #util.inline.never} = 4 : index
