@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import count
 from itertools import product as pairs
 
 from dimopt.analysis.bounds.constraints import Constraints
@@ -29,6 +30,9 @@ from dimopt.ir.values import Value
 
 QUICK = Effort(definitions=40, cases=16)
 """For a pass that asks about every op, and so needs each question to take bounded time."""
+HASTY = Effort(definitions=10, cases=4)
+MAX_LONG_SEARCHES = 100
+"""After so many `QUICK` questions have met their cap, as on a long chain, the rest are `HASTY`."""
 THOROUGH = Effort(definitions=100_000, cases=512)
 
 MAX_NESTING = 24
@@ -55,6 +59,7 @@ class ValueBounds:
         self.context = Context()
         self._effort = effort
         self._nesting = 0
+        self._long_searches = 0
         self._definitions: dict[Subject, Definition] = {}
         self._quantities: dict[tuple[Value, int | None], Quantity] = {}
         self._derived: dict[object, Variable] = {}
@@ -87,15 +92,20 @@ class ValueBounds:
         self, op: Operation | None, is_frontier: Callable[[Subject], bool] | None = None
     ) -> Search:
         """A question asked at `op`, which does not look behind the subjects on the frontier."""
+        effort = QUICK if self._nesting > 1 else self._effort
+        if self._effort is QUICK and self._long_searches >= MAX_LONG_SEARCHES:
+            effort = HASTY
+        described = count(1)
 
         def describe(subject: Subject) -> Sequence[Statement]:
+            self._long_searches += next(described) == QUICK.definitions
             stops = is_frontier is not None and is_frontier(subject)
             definition = _NOTHING if stops else self.definition(subject)
             if isinstance(subject, Quantity) and not definition.may_overflow:
                 return [*definition.statements, *self._seed(subject, op)]
             return definition.statements
 
-        return Search(describe, self._relation, QUICK if self._nesting > 1 else self._effort)
+        return Search(describe, self._relation, effort)
 
     def range_of(self, quantity: Quantity, op: Operation | None) -> tuple[Interval, int, int]:
         """The interval, modulus and residue that the facts give it at `op`."""

@@ -27,19 +27,23 @@ _ARGUMENT_OF: dict[Query, int] = {
     ids.ThreadIdOp: 3,
     ids.GridDimOp: 6,
     ids.BlockDimOp: 9,
-    ids.ClusterDimBlocksOp: 15,
 }
 
 
 @BOUNDS.model(LaunchOp)
 def launch_argument(op: LaunchOp, it: Quantity, known: Constraints) -> None:
-    """A size is its operand and at least 1, as the body runs. An id is below its size."""
+    """A size is its operand and at least 1, as the body runs. An id is below its size.
+
+    Outlining makes a cluster size argument the number of clusters, where the operand is the blocks
+    in each. So only the test pass, which rewrites nothing on it, takes those two to be equal.
+    """
     arguments = op.body.entry.arguments
     for level, (first_id, first_size) in _LEVELS.items():
         for axis, operand in enumerate(op.sizes(level)):
             size = arguments[first_size + axis]
             if it.value is size:
-                known.define(known[operand])
+                if level != "cluster" or known.bounds.exact_index:
+                    known.define(known[operand])
                 known.add(known.this >= 1)
             elif it.value is arguments[first_id + axis]:
                 known.add(known.this >= 0, known.this < known[size])
@@ -59,8 +63,10 @@ def query_result(op: ids.IndexQuery, it: Quantity, known: Constraints) -> None:
 
     def answer(query: Query) -> Linear:
         position = _ARGUMENT_OF.get(query)
-        if launch and position is not None and position < launch.leading_argument_count:
+        if launch and position is not None:
             return known[launch.body.entry.arguments[position + axis]]
+        if launch and query is ids.ClusterDimBlocksOp and (sizes := launch.sizes("cluster")):
+            return known[sizes[axis]]
         number = known.bounds.ambient(kernel, query, axis)
         if query in _SIZE_OF:
             known.add(number >= 0, number < answer(_SIZE_OF[query]))

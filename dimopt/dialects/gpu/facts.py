@@ -83,8 +83,12 @@ def launch(op: LaunchOp, known: Known) -> None:
     def enter() -> None:
         for level, (first_id, first_size) in _ARGUMENTS.items():
             for axis, size in enumerate(op.sizes(level)):
-                known.equal(arguments[first_size + axis], size)
-                known.bound(size, index_range(1, MAX_LAUNCH_SIZE))
-                is_position(known, arguments[first_id + axis], size)
+                count = arguments[first_size + axis]
+                # Outlining makes this one the number of clusters; the operand is the size of each.
+                if level != "cluster":
+                    known.equal(count, size)
+                for each in (size, count):
+                    known.bound(each, index_range(1, MAX_LAUNCH_SIZE))
+                is_position(known, arguments[first_id + axis], count)
 
     known.inside(op.body, enter)

@@ -6,13 +6,15 @@ from collections.abc import Iterator, Sequence
 from functools import singledispatch
 from typing import NamedTuple
 
+from dimopt.dialects.arith.families import Elementwise
+from dimopt.dialects.arith.ops import SelectOp
 from dimopt.dialects.flow.ops import TensorTieShapeOp
 from dimopt.dialects.hal.interface import InterfaceBindingSubspanOp
 from dimopt.dialects.iree_codegen.ops import LoadFromBufferOp, StoreToBufferOp
 from dimopt.dialects.iree_tensor_ext.ops import DispatchTensorLoadOp, DispatchTensorStoreOp
 from dimopt.dialects.iree_tensor_ext.types import DispatchTensorType
 from dimopt.dialects.memref.layouts import strided_layout
-from dimopt.dialects.scf.ops import ForOp, IfOp, WhileOp
+from dimopt.dialects.scf.ops import ForallOp
 from dimopt.dialects.tensor import ops as tensor
 from dimopt.dialects.tensor.filled import PadOp
 from dimopt.dialects.tensor.sized import Axis
@@ -27,6 +29,7 @@ from dimopt.ir import (
     constant_int,
 )
 from dimopt.ir.structure import Loop, Structure
+from dimopt.transforms.blocking.threads import ControlFlow, threads_of
 
 Need = tuple[Operation, Mixed, int | None]
 """When this op runs, this number, or this axis of a value, must be a multiple of the factor."""
@@ -60,7 +63,7 @@ def obstacle_in(axes: Sequence[Axis]) -> str:
         type_ = shaped_type(value)
         assert type_
         if type_.shape[axis] is not None:
-            return f"'{type_}' already gives it a static size, which canonicalize will spread"
+            return f"'{type_}' gives it a static size"
         if isinstance(type_, TensorType) and type_.encoding:
             return "a tensor's encoding may describe its present axes"
         if isinstance(type_, MemRefType) and not strided_layout(type_):
@@ -112,7 +115,7 @@ def _passing(op: Operation, key: object, axes: Sequence[Axis], *numbers: Mixed) 
 
 @singledispatch
 def passing_lanes(op: Operation) -> Iterator[Lane]:
-    """The lanes of an op that moves data. With none, the op is a boundary."""
+    """The lanes of an op that is not a loop nest. With none, the op is a boundary."""
     return iter(())
 
 
@@ -121,8 +124,29 @@ def aligned_values(op: Operation) -> list[Value]:
     return [value for value in (*op.operands, *op.results) if shaped_type(value)]
 
 
+def is_computation(op: Elementwise) -> bool:
+    """A `select` with a scalar condition only passes on one of two tensors, of any sizes."""
+    return not isinstance(op, SelectOp) or isinstance(op.condition.type, ShapedType)
+
+
 @passing_lanes.register
-def _(op: TensorTieShapeOp | LoadFromBufferOp | StoreToBufferOp | tensor.CastOp) -> Iterator[Lane]:
+def _(op: Elementwise) -> Iterator[Lane]:
+    values = aligned_values(op)
+    if not all(isinstance(value.type, TensorType) for value in values):
+        return
+    for axis in _dynamic_axes(op.results[0]):
+        axes = [(value, axis) for value in values]
+        if is_computation(op):
+            needs = [(op, value, axis) for value in values if value.op is not op]
+            yield Lane(op, axis, axes, needs, Loop.PARALLEL, obstacle_in(axes))
+        else:
+            yield from _passing(op, axis, axes)
+
+
+@passing_lanes.register
+def _(
+    op: TensorTieShapeOp | LoadFromBufferOp | StoreToBufferOp | tensor.CastOp | tensor.BitcastOp,
+) -> Iterator[Lane]:
     values = aligned_values(op)
     for axis in _dynamic_axes(values[0]) if len(values) == 2 else ():
         yield from _passing(op, axis, [(value, axis) for value in values])
@@ -190,37 +214,32 @@ def _(op: tensor.ExpandShapeOp | tensor.CollapseShapeOp) -> Iterator[Lane]:
             yield from _passing(op, wide[0], [(collapsed, axis), (expanded, wide[0])])
 
 
-class Thread(NamedTuple):
-    """A value that control flow carries: the operands that feed it, and where it appears."""
-
-    feeds: Sequence[tuple[Operation, int]]
-    values: Sequence[Value]
-
-
-ControlFlow = ForOp | IfOp | WhileOp
-
-
-def threads_of(op: ControlFlow) -> list[Thread]:
-    ends = [region.entry.terminator for region in op.regions if region.blocks]
-    if isinstance(op, IfOp):
-        return [Thread([(end, r.index) for end in ends], [r]) for r in op.results]
-    if isinstance(op, ForOp):
-        first = len(op.operands) - len(op.results)
-        return [
-            Thread([(op, first + r.index), (ends[0], r.index)], [argument, r])
-            for argument, r in zip(op.iter_args, op.results, strict=True)
-        ]
-    return [Thread([(op, a.index), (ends[1], a.index)], [a]) for a in op.before.entry.arguments] + [
-        Thread([(ends[0], 1 + r.index)], [argument, r])
-        for argument, r in zip(op.after.entry.arguments, op.results, strict=True)
-    ]
+def _written_parts(op: ForallOp, shared: Value, axis: int) -> tuple[list[Axis], list[Need]] | None:
+    """What the threads write along an axis; None if a part could not be blocked with it."""
+    axes: list[Axis] = []
+    needs: list[Need] = []
+    for write in op.in_parallel.body.entry.ops:
+        if not isinstance(write, tensor.InsertSliceLike):
+            return None
+        if write.dest is shared:
+            if axis not in write.kept_axes or constant_int(write.mixed_strides[axis]) != 1:
+                return None
+            axes.append((write.source, write.kept_axes.index(axis)))
+            needs += [(write, *axes[-1]), (write, write.mixed_offsets[axis], None)]
+    return axes, needs
 
 
 @passing_lanes.register
 def _(op: ControlFlow) -> Iterator[Lane]:
     for number, thread in enumerate(threads_of(op)):
-        if isinstance(type_ := thread.values[0].type, TensorType) and not type_.encoding:
-            for axis in type_.dynamic_axes:
-                needs = [(user, user.operands[index], axis) for user, index in thread.feeds]
-                axes = [(value, axis) for value in (*(need[1] for need in needs), *thread.values)]
+        type_ = thread.values[0].type
+        for axis in type_.dynamic_axes if isinstance(type_, TensorType) else ():
+            needs: list[Need] = [(user, user.operands[index], axis) for user, index in thread.feeds]
+            axes = [(user.operands[index], axis) for user, index in thread.feeds]
+            axes += [(value, axis) for value in thread.values]
+            if isinstance(op, ForallOp):
+                if (parts := _written_parts(op, thread.values[0], axis)) is None:
+                    continue
+                axes, needs = axes + parts[0], needs + parts[1]
+            if not obstacle_in(axes):
                 yield Lane(op, (number, axis), axes, needs)

@@ -25,6 +25,8 @@ from dimopt.transforms.blocking.lanes import (
 LARGEST_FACTOR = 1 << 16
 """A size shifted left by 32 is a multiple of 2^32, but no back end wants such a tile."""
 
+CONSTANT_SIZE = "its size is a constant"
+
 
 class Policy(NamedTuple):
     max_factor: int = LARGEST_FACTOR
@@ -84,7 +86,8 @@ class Plan:
             room //= _earlier_factor(computations)
         factors = {divisor: _largest_divisor(divisor, room) for divisor in set(divisors)}
         for lane, divisor in zip(computations, divisors, strict=True):
-            obstacle = lane.obstacle or self._excluded(lane)
+            obstacle = self._static(lane) if divisor > 1 else ""
+            obstacle = obstacle or lane.obstacle or self._excluded(lane)
             verdicts.append(Verdict(lane, divisor, 1 if obstacle else factors[divisor], obstacle))
             self._record(lane, verdicts[-1].factor)
         self.classes.append(verdicts)
@@ -92,6 +95,12 @@ class Plan:
             for lane in lanes:
                 if not lane.loop:
                     self._record(lane, gcd(shared, *map(self._divisor, lane.needs)))
+
+    def _static(self, lane: Lane) -> str:
+        """Blocking an axis of one possible size would only hide that size."""
+        op, value, axis = lane.needs[0]
+        assert isinstance(value, Value)
+        return "" if self.facts.at(op, value, axis).constant is None else CONSTANT_SIZE
 
     def _excluded(self, lane: Lane) -> str:
         if self.policy.ops and lane.op.name not in self.policy.ops:

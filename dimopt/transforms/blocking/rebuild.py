@@ -14,22 +14,36 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from dimopt.dialects.arith.families import Elementwise
 from dimopt.dialects.arith.ops import AddIOp, MulIOp
-from dimopt.dialects.flow.ops import TensorTieShapeOp
+from dimopt.dialects.flow.ops import DispatchRegionOp, TensorTieShapeOp
 from dimopt.dialects.hal.interface import InterfaceBindingSubspanOp
 from dimopt.dialects.iree_codegen.ops import LoadFromBufferOp, StoreToBufferOp
 from dimopt.dialects.iree_tensor_ext.ops import DispatchTensorLoadOp
 from dimopt.dialects.iree_tensor_ext.types import DispatchTensorType
+from dimopt.dialects.scf.ops import ForallOp
 from dimopt.dialects.tensor import ops as tensor
 from dimopt.dialects.tensor.filled import PadOp
 from dimopt.dialects.tensor.sized import shape_of
 from dimopt.dialects.tensor.slices import SliceOp, slice_fields
-from dimopt.ir import INDEX, AffineMap, Operation, ShapedType, TensorType, Value, split_mixed
+from dimopt.ir import (
+    INDEX,
+    AffineMap,
+    Block,
+    Operation,
+    Region,
+    ShapedType,
+    TensorType,
+    Value,
+    split_mixed,
+)
 from dimopt.ir.affine import AffineExpr, Dim
+from dimopt.ir.dominance import reverse_postorder
 from dimopt.ir.structure import Structure, structure_of
 from dimopt.rewrite import Builder
 from dimopt.transforms.blocking import lanes
 from dimopt.transforms.blocking.plan import Plan
+from dimopt.transforms.blocking.threads import ControlFlow, threads_of
 from dimopt.transforms.blocking.views import Factors, Views, blocked_type, groups_of
 
 Chosen = Mapping[object, int]
@@ -56,6 +70,11 @@ def _blocked_map(map_: AffineMap, factors: Factors) -> AffineMap:
     return AffineMap(sum(map(len, groups)), map_.symbol_count, results)
 
 
+def _in_order(region: Region) -> Sequence[Block]:
+    """The blocks that can run, each after those that define what it uses."""
+    return reverse_postorder(region) if len(region.blocks) > 1 else region.blocks
+
+
 def rebuild(function: Operation, plan: Plan) -> None:
     rebuilder = _Rebuilder(plan)
     rebuilder.visit_inside(function)
@@ -68,9 +87,10 @@ class _Rebuilder:
         self.views = Views()
 
     def visit_inside(self, holder: Operation) -> None:
-        for op in [op for region in holder.regions for block in region.blocks for op in block.ops]:
+        blocks = [block for region in holder.regions for block in _in_order(region)]
+        for op in [op for block in blocks for op in block.ops]:
             chosen = self.plan.factors.get(op)
-            if chosen and isinstance(op, lanes.ControlFlow):
+            if chosen and isinstance(op, ControlFlow):
                 self._control_flow(op, chosen)
                 continue
             if op.regions:
@@ -175,7 +195,7 @@ class _Rebuilder:
         if isinstance(op, lanes.BindingAccess):
             wanted = {} if isinstance(op, DispatchTensorLoadOp) else {0: part}
         else:
-            wanted = {0: part, 1: whole} if isinstance(op, tensor.InsertSliceOp) else {0: whole}
+            wanted = {0: part, 1: whole} if isinstance(op, tensor.InsertSliceLike) else {0: whole}
         if not self._take_operands(b, op, wanted, always=isinstance(op, lanes.BindingAccess)):
             return
         strides = [
@@ -221,9 +241,9 @@ class _Rebuilder:
         wanted = {
             n: factors for n, each in enumerate(op.operands) if isinstance(each.type, ShapedType)
         }
-        if not self._take_operands(
-            b, op, wanted, always=isinstance(op, LoadFromBufferOp | StoreToBufferOp)
-        ):
+        computes = isinstance(op, Elementwise) and lanes.is_computation(op)
+        always = computes or isinstance(op, LoadFromBufferOp | StoreToBufferOp)
+        if not self._take_operands(b, op, wanted, always):
             return
         if isinstance(op, tensor.ConcatOp):
             op.update(dim=groups_of(factors)[op.dim][0])
@@ -238,11 +258,16 @@ class _Rebuilder:
         for result in op.results:
             self._retype(result, factors)
 
-    def _control_flow(self, op: lanes.ControlFlow, chosen: Chosen) -> None:
+    def _control_flow(self, op: ControlFlow, chosen: Chosen) -> None:
         carried = []
-        for number, thread in enumerate(lanes.threads_of(op)):
+        for number, thread in enumerate(threads_of(op)):
             if isinstance(type_ := thread.values[0].type, TensorType):
                 carried.append((thread, _factors(chosen, [(number, a) for a in range(type_.rank)])))
+        if isinstance(op, DispatchRegionOp):
+            b, sizes = Builder.before(op, self.views), []
+            for result, (_, factors) in zip(op.outputs, carried, strict=True):
+                sizes += self._dynamic_sizes(b, result.type, op.dims_of(result), factors)
+            op.update(result_dims=sizes)
         for thread, factors in carried:
             for value in thread.values:
                 self._retype(value, factors)
@@ -254,3 +279,12 @@ class _Rebuilder:
                     if (user is op) == is_entry:
                         b = Builder.before(user, self.views)
                         user.set_operand(index, self.views.view(b, user.operands[index], factors))
+        if isinstance(op, ForallOp):
+            self._parallel_writes(op)
+
+    def _parallel_writes(self, op: ForallOp) -> None:
+        """They must name the blocked argument itself, and no other op may stand among them."""
+        b = Builder.before(op.in_parallel, self.views)
+        for write in [*op.in_parallel.body.entry.ops]:
+            if isinstance(write, tensor.InsertSliceLike) and write.dest in self.views.blocked:
+                self._slice(b, write, dict(enumerate(self.views.blocked[write.dest][1])))

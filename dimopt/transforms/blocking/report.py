@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from dimopt.analysis.facts import Facts
-from dimopt.dialects.tensor.sized import shape_of
+from dimopt.analysis.facts import Facts, is_tracked
+from dimopt.analysis.facts.program import unit_of
+from dimopt.analysis.lattice import MAX_SIZE
+from dimopt.dialects.tensor.sized import Axis, shape_of
 from dimopt.dialects.tensor.tracing import trace_size
-from dimopt.ir import FunctionLike, Location, Value
-from dimopt.transforms.blocking.plan import Plan, Verdict
+from dimopt.ir import FunctionLike, Location, Operation, ShapedType, Value
+from dimopt.transforms.blocking.plan import CONSTANT_SIZE, Plan, Verdict
 
 
 class Remark(NamedTuple):
@@ -24,6 +26,7 @@ def describe(plan: Plan) -> Iterator[Remark]:
         alike: dict[tuple[int, int, str], list[Verdict]] = {}
         for verdict in verdicts:
             obstacle = verdict.obstacle if verdict.divisor > 1 else ""
+            obstacle = "" if obstacle == CONSTANT_SIZE else obstacle
             reason = f"'{verdict.lane.op.name}' is in the way: {obstacle}" if obstacle else ""
             alike.setdefault((verdict.divisor, verdict.factor, reason), []).append(verdict)
         for (_, _, reason), members in alike.items():
@@ -39,11 +42,14 @@ def _remark(facts: Facts, members: Sequence[Verdict], reason: str) -> Remark:
     origin = facts.origin(lane.op, value, axis) if divisor > 1 else None
     ops = len({member.lane.op for member in members})
     subject = f"axis {axis} of '{value.type}', in {ops} op{'s' * (ops > 1)},"
-    size = f"is in [{known.smin}, {known.smax if known.smax < 2**63 - 1 else 'inf'}]"
-    if divisor > 1:
-        size += f" and a multiple of {divisor}{f' (from line {origin.line})' if origin else ''}"
+    most = "inf" if known.smax > MAX_SIZE // 2 else known.smax
+    size, source = f"is in [{known.smin}, {most}]", f" (from line {origin.line})" if origin else ""
+    if known.constant is not None:
+        size, reason = f"is always {known.constant}{source}", "it needs a static type, not blocks"
+    elif divisor > 1:
+        size += f" and a multiple of {divisor}{source}"
     if factor == 1 and not reason:
-        reason = _why_whole(divisor, value, axis)
+        reason = _why_whole(facts, lane.op, divisor, value, axis)
     outcome = f"left whole, as {reason}" if reason else f"blocked by {factor}"
     details: dict[str, object] = {
         "axis": axis,
@@ -59,24 +65,33 @@ def _remark(facts: Facts, members: Sequence[Verdict], reason: str) -> Remark:
     return Remark(lane.op.location, f"{subject} {size}: {outcome}", details)
 
 
-def _why_whole(divisor: int, value: Value, axis: int) -> str:
-    if divisor == 0:
-        return "it is always 0"
+def _why_whole(facts: Facts, op: Operation, divisor: int, value: Value, axis: int) -> str:
     if divisor > 1:
         return "no divisor fits within 'max-factor'"
+    if options := _as_argument(facts, op, (value, axis)):
+        return f"no divisor is known; state one with --assume-dims='{options} multiple-of=N'"
     origin = trace_size(value, axis)
     source = origin[0] if isinstance(origin, tuple) else origin
-    if isinstance(source, int):
-        return f"it is always {source}"
-    holder = source.owner
-    if (
-        isinstance(origin, tuple)
-        and isinstance(holder, FunctionLike)
-        and source.block is holder.code.entry
-    ):
-        options = f"function={holder.symbol} argument={source.index} axis={origin[1]} multiple-of=N"
-        return f"no divisor is known; state one with --assume-dims='{options}'"
+    source = value if isinstance(source, int) else source
     return (
-        f"no divisor is known of the size from '{holder.name}' on line {source.location.line}; "
-        "state one there with util.assume.int, or for an argument with --assume-dims"
+        f"no divisor is known of the size from '{source.owner.name}' on line "
+        f"{source.location.line}; state one there with util.assume.int, or for an argument with "
+        "--assume-dims"
     )
+
+
+def _as_argument(facts: Facts, op: Operation, size: Axis) -> str:
+    """The options by which `assume-dims` names this size, if the function is given it."""
+    function = unit_of(op)
+    if not isinstance(function, FunctionLike):
+        return ""
+    for argument in function.code.entry.arguments:
+        options = f"function={function.symbol} argument={argument.index}"
+        if is_tracked(argument.type) and facts.are_equal(op, size, argument):
+            return options
+        imports = [user.results[0] for user in argument.users if user.name == "hal.tensor.import"]
+        for holder in imports or [argument]:
+            for axis in holder.type.dynamic_axes if isinstance(holder.type, ShapedType) else ():
+                if facts.are_equal(op, size, (holder, axis)):
+                    return f"{options} axis={axis}"
+    return ""

@@ -9,13 +9,14 @@ from dimopt.dialects.arith.ops import DivUIOp, MulIOp
 from dimopt.dialects.memref import layouts
 from dimopt.dialects.memref.views import ExpandShapeOp as ExpandMemRefOp
 from dimopt.dialects.tensor import build
-from dimopt.dialects.tensor.ops import EmptyOp
+from dimopt.dialects.tensor.ops import CollapseShapeOp, EmptyOp, SplatOp
 from dimopt.dialects.tensor.tracing import Origin, trace_size
 from dimopt.ir import (
     MemRefType,
     Mixed,
     Operation,
     ShapedType,
+    Type,
     Value,
     constant_int,
     is_dead,
@@ -56,6 +57,7 @@ class Views(Listener):
         self._made: dict[tuple[object, ...], Value] = {}
         self._quotients: dict[tuple[Value, int], Value] = {}
         self._products: dict[tuple[Value, int], Value] = {}
+        self._collapses: dict[tuple[Type, Factors], Operation] = {}
         self._leftovers: list[Operation] = []
         self._dominance = Dominance()
 
@@ -155,9 +157,14 @@ class Views(Listener):
         if isinstance(value.op, EmptyOp):
             self._leftovers.append(value.op)
             return build.empty(b, sizes, value.op.result.type.element)
+        static, dynamic = split_mixed(sizes)
+        if isinstance(value.op, SplatOp):
+            self._leftovers.append(value.op)
+            blocked = value.op.aggregate.type.with_shape(shape_of_mixed(sizes))
+            splat = SplatOp.create(input=value.op.input, dynamic_sizes=dynamic, aggregate=blocked)
+            return b.insert(splat).aggregate
         if not isinstance(value.type, MemRefType):
             return build.expand_shape(b, value, groups, sizes)
-        static, dynamic = split_mixed(sizes)
         type_ = layouts.expanded_type(value.type, shape_of_mixed(sizes), groups)
         fields = {"output_shape": dynamic, "static_output_shape": static, "result": type_}
         return b.insert(ExpandMemRefOp.create(src=value, reassociation=groups, **fields)).result
@@ -166,6 +173,11 @@ class Views(Listener):
         """The flat form of a newly blocked value."""
         if max(factors, default=1) == 1:
             return value
-        flat = build.collapse_shape(b, value, groups_of(factors))
+        if like := self._collapses.get((value.type, factors)):
+            op = CollapseShapeOp([value], like.result_types, dict(like.attributes))
+            flat = b.insert(op).results[0]
+        else:
+            flat = build.collapse_shape(b, value, groups_of(factors))
+            self._collapses[value.type, factors] = flat.owner
         self.blocked[flat] = value, factors
         return flat
