@@ -8,6 +8,7 @@ from typing import Self
 
 from dimopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, spell_integer
 from dimopt.ir.interned import Speller
+from dimopt.ir.limits import MAX_NESTING
 from dimopt.ir.strings import bare_or_quoted
 from dimopt.ir.types import I1, ComplexType, FloatType, IntegralType, ShapedType, Type
 
@@ -93,7 +94,8 @@ class DenseAttr(Attribute):
     def spell(self, show: Speller) -> str:
         element, size = self.type.element, storage_size(self.type.element)
         # Eras disagree on how i1 is packed in hexadecimal, while all of them read a list.
-        if len(self.data) > _LONGEST_LIST * size and element is not I1:
+        is_long = len(self.data) > _LONGEST_LIST * size and element is not I1
+        if is_long or (self.type.rank > MAX_NESTING and not self.is_splat):
             return f'dense<"0x{self.data.hex().upper()}"> : {show(self.type)}'
         starts = range(0, len(self.data), size)
         items = [_spell_element(self.data[start : start + size], element) for start in starts]

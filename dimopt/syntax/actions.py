@@ -7,7 +7,7 @@ from typing import Any
 from dimopt.ir.affine import AffineExpr, Const, combine, fits_i64
 from dimopt.ir.affine_map import AffineMap, IntegerSet
 from dimopt.ir.attributes import Attribute, LocationAttr
-from dimopt.ir.limits import MAX_NESTING
+from dimopt.ir.limits import MAX_NESTING, TOO_DEEP
 from dimopt.ir.strings import quote
 from dimopt.syntax.literals import Children, LiteralActions
 
@@ -56,7 +56,7 @@ class AffineActions:
                 "either a constant or symbolic"
             )
         if max(lhs.depth, rhs.depth) >= MAX_NESTING:
-            raise operator.error(f"nesting is deeper than the limit of {MAX_NESTING}")
+            raise operator.error(TOO_DEEP)
         return (
             combine("+", lhs, -rhs) if operator.value == "-" else combine(operator.value, lhs, rhs)
         )

@@ -7,6 +7,7 @@ from functools import cache
 from typing import TypeVar
 
 from dimopt.ir.diagnostics import DimoptError, Location, Place, Source
+from dimopt.ir.limits import MAX_BRACKETS, TOO_DEEP
 from dimopt.ir.strings import unquote
 from dimopt.syntax.lexer import END, is_left_open, split_words, word_spans
 
@@ -152,7 +153,8 @@ class Cursor:
         while word := words[at]:
             at += 1
             if word == opener:
-                depth += 1
+                if (depth := depth + 1) > MAX_BRACKETS:
+                    raise self.error(TOO_DEEP, at - 1)
             elif word == closer and not (depth := depth - 1):
                 break
         return at

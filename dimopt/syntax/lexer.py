@@ -66,10 +66,17 @@ def word_spans(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
             return
 
 
-def _end_of_body(text: str, start: int) -> int | None:
-    depth = 1
+def _depths(text: str, start: int) -> Iterator[tuple[int, int]]:
+    """Offsets from `start` on, each with how many more `<` than `>` lie between."""
+    depth = 0
     for match in re.compile(f"{_INTEGER_SET}|{_NOT_A_BRACKET}|[<>]").finditer(text, start):
         depth += (match[0] == "<") - (match[0] == ">")
-        if depth == 0:
-            return match.end()
-    return None
+        yield match.end(), depth
+
+
+def _end_of_body(text: str, start: int) -> int | None:
+    return next((end for end, depth in _depths(text, start) if depth < 0), None)
+
+
+def nests_deeper(word: str, limit: int) -> bool:
+    return word.count("<") > limit and any(depth > limit for _, depth in _depths(word, 0))

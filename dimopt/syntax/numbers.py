@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from dimopt.ir.attributes import FALSE, TRUE, FloatAttr, IntegerAttr
 from dimopt.ir.dense import DenseAttr, Scalar, scalar_bytes, storage_size
-from dimopt.ir.limits import MAX_NESTING
+from dimopt.ir.limits import MAX_NESTING, TOO_DEEP
 from dimopt.ir.types import INDEX, ComplexType, FloatType, IntegralType, ShapedType, Type
 
 _NUMBER = re.compile(r"-?(?:0x[0-9A-Fa-f]+|[0-9]{1,4000}(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)")
@@ -89,7 +89,7 @@ def _read_nest(word: str, rest: Iterator[str], elements: list[str], depth: int) 
         elements.append(word)
         return ()
     if depth > MAX_NESTING:
-        raise ValueError(f"nesting is deeper than the limit of {MAX_NESTING}")
+        raise ValueError(TOO_DEEP)
     if (word := next(rest, "")) == "]":
         return (0,)
     inner, length = _read_nest(word, rest, elements, depth + 1), 1

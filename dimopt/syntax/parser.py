@@ -8,12 +8,12 @@ from typing import Any
 
 from dimopt.ir.affine import AffineExpr, Dim, Symbol
 from dimopt.ir.attributes import Attribute, DictionaryAttr, LocationAttr, OpaqueAttr
-from dimopt.ir.limits import MAX_NESTING
+from dimopt.ir.limits import MAX_NESTING, TOO_DEEP
 from dimopt.ir.types import IntegerType, OpaqueType, Type
 from dimopt.syntax.aliases import FileTables
 from dimopt.syntax.cursor import Cursor, is_bare, is_number, is_string
 from dimopt.syntax.grammar import Parse, Token
-from dimopt.syntax.lexer import END, is_left_open
+from dimopt.syntax.lexer import END, is_left_open, nests_deeper
 from dimopt.syntax.opaque import opaque_pieces, type_reader
 from dimopt.syntax.tables import load_tables
 
@@ -230,12 +230,14 @@ class Parser(Cursor):
         return type_
 
     def _inside(self, at: int, start: int) -> Parser:
+        if nests_deeper(self.words[at], MAX_NESTING):
+            raise self.error(TOO_DEEP, at)
         place = self.place
         return Parser(self.tables, self.words[at], start, lambda: place.offset_of(at))
 
     def _deeper(self, at: int, read: Callable[[], Any]) -> Any:
         if self.tables.open_brackets >= MAX_NESTING:
-            raise self.error(f"nesting is deeper than the limit of {MAX_NESTING}", at)
+            raise self.error(TOO_DEEP, at)
         self.tables.open_brackets += 1
         try:
             return read()

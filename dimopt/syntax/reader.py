@@ -271,7 +271,10 @@ class Reader(OpParser):
             raise name.error(f"{noun} names with a '.' are reserved for dialect-defined names")
         if name.value in self.tables.aliases:
             raise name.error(f"redefinition of {noun} alias id '{name.value[1:]}'")
-        self.tables.aliases[name.value] = meaning.value
+        try:
+            self.tables.define_alias(name.value, meaning.value)
+        except ValueError as problem:
+            raise name.error(str(problem)) from None
         is_ours = re.fullmatch(r"#(map|set|loc)\d*", name.value)
         if isinstance(meaning.value, OpaqueAttr | OpaqueType) and not is_ours:
             self.tables.style.alias_names.setdefault(meaning.value, name.value)

@@ -97,3 +97,24 @@ def test_80_megabytes_of_weights_pass_through(make):
     digits = text.split('"0x')[1].partition('"')[0]
     printed = str(dimopt.parse(text).run_pipeline("canonicalize,cse"))
     assert printed.split('"0x')[1].startswith(f'{digits}"')
+
+
+def holding(attribute):
+    return f'"x.y"() {{a = {attribute}}} : () -> ()\n'
+
+
+@pytest.mark.parametrize(("opener", "closer"), [("loc(fused<", ">[])"), ("!util.ptr<", ">")])
+def test_a_far_too_deep_attribute_is_refused_before_it_is_parsed(opener, closer):
+    with pytest.raises(DimoptError, match="deeper than the limit"):
+        dimopt.parse(holding(opener * 50_000 + "i1" + closer * 50_000))
+
+
+def test_many_uses_of_a_long_alias_are_refused():
+    aliases = "#a0 = 0\n" + "".join(f"#a{i + 1} = [#a{i}, #a{i}]\n" for i in range(20))
+    with pytest.raises(DimoptError, match=r"21:1: error: aliases expand .* in all"):
+        dimopt.parse(aliases + holding("#a20") * 3000)
+
+
+def test_a_constant_of_more_axes_than_lists_may_nest_reads_back():
+    printed = str(dimopt.parse(holding(f'dense<"0x0102"> : tensor<{"1x" * 300}2xi8>')))
+    assert str(dimopt.parse(printed)) == printed

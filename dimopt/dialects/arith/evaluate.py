@@ -31,6 +31,8 @@ from dimopt.ir.dense import Scalar
 
 # Folding a longer list would make the file larger than the op that it replaces.
 _MOST_ELEMENTS = 256
+# Dividing or multiplying wider integers can take minutes.
+_WIDEST_FOLDED = 1 << 16
 
 
 def fold_elementwise(op: Operation, rule: Callable[..., Scalar | None]) -> Attribute | None:
@@ -101,7 +103,8 @@ def integer_constants(op: Operation) -> Attribute | None:
     compute = (_SIGNED_RULES if is_signed else _UNSIGNED_RULES)[type(op)]
 
     def rule(lhs: IntegerAttr, rhs: IntegerAttr) -> Scalar | None:
-        type_ = lhs.type
+        if (type_ := lhs.type).width > _WIDEST_FOLDED:
+            return None
         a, b = (lhs.value, rhs.value) if is_signed else (lhs.unsigned, rhs.unsigned)
         if isinstance(op, SHIFTS) and (b := rhs.unsigned) >= type_.width:
             return None
