@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import shutil
 import sys
@@ -96,6 +97,7 @@ def main(
         compile_every if shutil.which(run_mlir.RUNNER) else 0,
         against,
     )
+    gc.set_threshold(50_000)  # The IR is full of cycles, and frequent collections find few dead.
     batch = max(min(_BATCH, count // (4 * jobs)), 1)
     tally = run_campaign(fuzzer, range(seed, seed + count), jobs=jobs, batch=batch, unit="programs")
     report(tally)

@@ -96,15 +96,20 @@ class ProgramFuzzer:
                 detail = str(fault)
             return is_same
 
+        def fails_as(text: str) -> bool:
+            return fails(case._replace(text=text))
+
         case = self.case(finding.seed)
         passes = shrink_list(case.passes, lambda kept: fails(case._replace(passes=kept)))
         case = case._replace(passes=passes)
         try:
             while len(case.passes) > 1 and fails(later := _after_first_pass(case)):
                 case = later
-            text = shrink_program(case.text, lambda text: fails(case._replace(text=text)))
-        except Exception:  # The fault is met in reading or printing it.
+            text = shrink_program(case.text, fails_as)
+        except Exception:
             text = case.text
+        if text == case.text:  # The fault may be in reading, or go once the text is reprinted.
+            text = "".join(shrink_list(text.splitlines(True), lambda kept: fails_as("".join(kept))))
         return case._replace(text=text), detail
 
 

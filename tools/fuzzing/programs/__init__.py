@@ -32,7 +32,8 @@ def generate(random: Random, flavor: Flavor) -> str:
         random,
         flavor,
         integers=(random.choice(("i8", "i8", "i16", "i32", "i32", "i64")), "index"),
-        float=random.choice(("f32", "f32", "f32", "f64")),
+        float=random.choice(("f32", "f32", "f32", "f64", "f16")),
+        constancy=random.choice((0.05, 0.05, 0.2, 0.7)),
         recipes=[recipe for family in families for recipe in random.choices(family, k=8)],
     )
     w = Writer(program, is_entry=True)

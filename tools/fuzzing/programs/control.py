@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import wraps
 
-from fuzzing.programs.scalars import affine_expression, combine, condition
+from fuzzing.programs.scalars import affine_expression, combine, compare, condition
 from fuzzing.programs.sources import (
     any_scalar,
     any_shaped,
@@ -15,8 +15,9 @@ from fuzzing.programs.sources import (
     like,
     literal,
     measured,
+    plus,
 )
-from fuzzing.programs.tensors import Window
+from fuzzing.programs.tensors import Window, access
 from fuzzing.programs.writer import (
     BOOL,
     INDEX,
@@ -150,6 +151,33 @@ def narrow_loop(w: Writer) -> None:
     w.keep(result)
 
 
+@_within_depth(1)
+def loop_of_any_bounds(w: Writer) -> None:
+    """They may be negative, or in the wrong order, and the step is not a constant."""
+    start, end = (
+        w.op(f"arith.subi {any_size(w)}, {w.index(w.between(0, 8))} : index", INDEX) for _ in "se"
+    )
+    step, values = plus(w, any_size(w), 3), _carried(w)
+    counter, *carried = w.fresh([INDEX, *_kinds(values)])
+    head = f"scf.for {counter} = {start} to {end} step {step} iter_args({_bound(carried, values)})"
+    results = w.results(f"{head} -> ({types(values)}) {{", _kinds(values))
+    with w.scope([*carried, counter]):
+        if w.chance(0.6):
+            holds = compare(w, counter, w.one_of(start, end))
+            chosen = f"{holds}, {carried[0]}, {like(w, carried[0].kind, 0.3)}"
+            carried[0] = w.op(f"arith.select {chosen} : {carried[0].kind}", carried[0].kind)
+        w.line(f"scf.yield {typed(_next_values(w, carried))}")
+    w.values += results
+
+
+@_within_depth(1)
+def effects(w: Writer) -> None:
+    """A branch that matters only for what it stores."""
+    w.line(f"scf.if {condition(w)} {{")
+    with w.scope():
+        w.one_of(variable, access)(w)
+
+
 @_within_depth(0)
 def growing_loop(w: Writer) -> None:
     size, added, trips = any_size(w), w.between(1, 4), w.between(0, 3)
@@ -210,6 +238,8 @@ def while_loop(w: Writer) -> None:
     results = w.results(text, _kinds(values))
     with w.scope(before, "} do {"):
         goes_on = w.op(f"arith.cmpi {w.one_of('slt', 'ule')}, {before[0]}, {end} : index", BOOL)
+        if w.chance(0.1):
+            goes_on = constant(w, BOOL, 0)
         passed = [before[0], *(_next_values(w, before[1:]) if w.chance(0.4) else before[1:])]
         w.line(f"scf.condition({goes_on}) {typed(passed)}")
     w.label(after)
@@ -313,5 +343,14 @@ def variable(w: Writer) -> None:
 
 
 BRANCHES = (branch, branch, guard, merge_of_sizes, jumps)
-LOOPS = (loop, loop, narrow_loop, growing_loop, tiled_loop, tiled_loop, while_loop)
-SYMBOLS = (call, variable)
+LOOPS = (
+    loop,
+    loop,
+    loop_of_any_bounds,
+    narrow_loop,
+    growing_loop,
+    tiled_loop,
+    tiled_loop,
+    while_loop,
+)
+SYMBOLS = (call, call, variable, variable, effects)

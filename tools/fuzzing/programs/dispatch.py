@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from fuzzing.programs.sources import new_shape
+from fuzzing.programs.scalars import combine
+from fuzzing.programs.sources import like, new_shape
 from fuzzing.programs.tensors import Window, braced_sizes, window_in
 from fuzzing.programs.writer import INDEX, Kind, Val, Writer, listed
 
@@ -37,11 +38,21 @@ def load_inputs(w: Writer) -> None:
         w.size_op(f"util.assume.int {size}{row} : index", step, 12)
     for number in range(w.between(1, _INPUTS)):
         kind = Kind(w.element(), new_shape(w, w.between(1, 3)))
-        binding, type_ = _binding(w, number, "readonly", kind)
-        window = window_in(w, kind.axes) if w.chance(0.4) else _whole(kind)
-        part = kind.shaped(window.sizes)
-        text = f"iree_tensor_ext.dispatch.tensor.load {binding}, {_spelled(window)}"
-        w.op(f"{text} : {type_} -> {part}", part)
+        updates = w.one_of(0, 0, 1, 2)
+        binding, type_ = _binding(w, number, "readwrite" if updates else "readonly", kind)
+        for update in range(updates + 1):
+            window = window_in(w, kind.axes) if w.chance(0.4) else _whole(kind)
+            part = kind.shaped(window.sizes)
+            text = f"iree_tensor_ext.dispatch.tensor.load {binding}, {_spelled(window)}"
+            loaded = w.op(f"{text} : {type_} -> {part}", part)
+            if update < updates:
+                w.grow(1)
+                _store(w, combine(w, loaded, like(w, part, 0.6)), binding, type_, window)
+
+
+def _store(w: Writer, value: Val, binding: Val, type_: str, window: Window) -> None:
+    text = f"iree_tensor_ext.dispatch.tensor.store {value}, {binding}, {_spelled(window)}"
+    w.line(f"{text} : {value.kind} -> {type_}")
 
 
 def store_outputs(w: Writer, values: Sequence[Val]) -> None:
@@ -50,6 +61,4 @@ def store_outputs(w: Writer, values: Sequence[Val]) -> None:
         if value.kind.shape is None:
             kind = value.kind.shaped([1])
             value = w.temporary(f"tensor.from_elements {value} : {kind}", kind)
-        binding, type_ = _binding(w, number, "writeonly", value.kind)
-        text = f"iree_tensor_ext.dispatch.tensor.store {value}, {binding}"
-        w.line(f"{text}, {_spelled(_whole(value.kind))} : {value.kind} -> {type_}")
+        _store(w, value, *_binding(w, number, "writeonly", value.kind), _whole(value.kind))

@@ -92,7 +92,7 @@ def cast(w: Writer) -> None:
     value = any_integer(w)
     there = convert(w, value, w.one_of(*w.program.integers, *WIDTHS))
     if w.chance(0.6):
-        convert(w, there, w.one_of(value.kind.element, *w.program.integers))
+        convert(w, there, w.one_of(value.kind.element, value.kind.element, *WIDTHS))
 
 
 def compare(w: Writer, left: Val, right: Val) -> Val:
@@ -111,7 +111,9 @@ def condition(w: Writer) -> Val:
         left = like(w, Kind(w.one_of(*w.program.integers)))
         right = _partner(w, left)
     holds = compare(w, left, right)
-    if w.chance(0.2):
+    if w.chance(0.1):
+        return binary(w, "xori", holds, constant(w, BOOL, 1))
+    if w.chance(0.15):
         return binary(w, w.one_of("xori", "andi", "ori"), holds, _partner(w, holds))
     return holds
 
@@ -170,6 +172,32 @@ def float_arithmetic(w: Writer) -> None:
         w.op(f"{name} {value} : {kind}", kind)
 
 
+def float_cast(w: Writer) -> None:
+    value = _operand(w, w.program.float, True)
+    for _ in range(2):
+        source, target = value.kind.element, w.one_of("f16", "f32", "f64")
+        if source != target:
+            name, kind = "extf" if source < target else "truncf", value.kind.of(target)
+            value = w.op(f"arith.{name} {value} : {value.kind} to {kind}", kind)
+    if w.chance(0.4):
+        kind = value.kind.of(w.one_of("i8", "i32"))
+        w.op(f"arith.{w.one_of('fptosi', 'fptoui')} {value} : {value.kind} to {kind}", kind)
+        w.final_values += w.values[-1:] if w.depth == 0 else ()
+        w.values.pop()  # It is poison where the number does not fit.
+
+
+def alternatives(w: Writer) -> None:
+    """Two values whose assumptions hold row by row."""
+    if w.is_iree and w.has_free_arguments:
+        rows = [[w.one_of(2, 3, 4, 6, 8, 12) for _ in range(2)] for _ in range(2)]
+        claims = [
+            f"{w.argument(INDEX)}[{listed(f'<umin = {n}, umax = 12, udiv = {n}>' for n in row)}]"
+            for row in rows
+        ]
+        for value in w.results(f"util.assume.int {listed(claims)} : index, index", [INDEX] * 2):
+            w.keep_size(w.keep(value).name, 2, 12)
+
+
 def size_arithmetic(w: Writer) -> None:
     a, b, step = any_size(w), any_size(w), w.one_of(2, 3, 4)
     low, high = min(a.least, b.least), max(a.most, b.most)
@@ -209,6 +237,9 @@ def affine_expression(w: Writer, leaves: list[str], depth: int = 3) -> str:
 
 def affine_arithmetic(w: Writer) -> None:
     operands = [any_size(w).name for _ in range(2)]
+    if w.chance(0.3):
+        narrow = convert(w, like(w, Kind("i8")), "index")
+        operands[1] = narrow.name
     for _ in range(w.between(1, 2)):
         name, arms = w.one_of(("apply", 1), ("apply", 1), ("min", 2), ("min", 3), ("max", 2))
         exprs = listed(affine_expression(w, ["d0", "d1"]) for _ in range(arms))
@@ -231,5 +262,12 @@ def delinearization(w: Writer) -> None:
 
 
 INTEGERS = (*[arithmetic] * 3, division, division, shift, cast, selection, bit_trick, assumption)
-FLOATS = (float_arithmetic, float_arithmetic, selection)
-SIZES = (size_arithmetic, size_arithmetic, affine_arithmetic, condition, delinearization)
+FLOATS = (float_arithmetic, float_arithmetic, float_cast, selection)
+SIZES = (
+    size_arithmetic,
+    size_arithmetic,
+    affine_arithmetic,
+    condition,
+    delinearization,
+    alternatives,
+)

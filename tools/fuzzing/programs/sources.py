@@ -117,7 +117,9 @@ def any_shaped(w: Writer, container: str = "tensor") -> Val:
 
 
 def _new_scalar(w: Writer, kind: Kind) -> Val:
-    if w.has_free_arguments and w.chance(0.7):
+    if w.chance(w.program.constancy):
+        return constant(w, kind)
+    if w.has_free_arguments and w.chance(0.8):
         return w.argument(kind)
     if w.sizes and w.chance(0.6):
         return convert(w, Val(w.recent(w.sizes).name, INDEX), kind.element)
@@ -126,8 +128,10 @@ def _new_scalar(w: Writer, kind: Kind) -> Val:
 
 def _new_tensor(w: Writer, kind: Kind) -> Val:
     sizes = dynamic_sizes(kind.axes)
-    if w.chance(0.12):
+    if w.chance(w.program.constancy / 2 + 0.08):
         return w.keep(constant(w, kind))
+    if w.chance(0.1):
+        return filled(w, kind)
     if not w.has_free_arguments or not volume(kind.axes) or w.chance(0.2):
         return generated(w, kind)
     if not sizes:
@@ -158,6 +162,12 @@ def generated(w: Writer, kind: Kind) -> Val:
 def empty(w: Writer, kind: Kind) -> Val:
     name = "tensor.empty" if kind.container == "tensor" else "memref.alloc"
     return w.temporary(f"{name}({dynamic_sizes(kind.axes)}) : {kind}", kind)
+
+
+def filled(w: Writer, kind: Kind) -> Val:
+    scalar = like(w, Kind(kind.element), 0.5)
+    operands = f"ins({scalar} : {scalar.kind}) outs({empty(w, kind)} : {kind})"
+    return w.op(f"linalg.fill {operands} -> {kind}", kind)
 
 
 def new_buffer(w: Writer, kind: Kind) -> Val:
@@ -199,7 +209,7 @@ def _promised(w: Writer, value: Val, low: int, high: int, divisor: int) -> Size:
 
 def new_size(w: Writer) -> Size:
     low, high, divisor = _multiples(w)
-    if w.chance(0.12):
+    if w.chance(w.program.constancy):
         number = w.one_of(high, high, low, 1)
         return w.size_op(f"arith.constant {number} : index", number, number)
     if w.has_free_arguments and w.is_iree and w.chance(0.7):

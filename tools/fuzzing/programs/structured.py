@@ -11,6 +11,7 @@ from fuzzing.programs.sources import (
     constant,
     convert,
     empty,
+    filled,
     like,
     new_buffer,
     new_shape,
@@ -69,12 +70,7 @@ def _destination(w: Writer, kind: Kind, is_read: bool) -> Val:
         return new_buffer(w, kind)
     if not is_read and w.chance(0.7):
         return empty(w, kind)
-    if w.chance(0.5):
-        return like(w, kind)
-    scalar = like(w, Kind(kind.element), 0.5)
-    return w.op(
-        f"linalg.fill ins({typed([scalar])}) outs({typed([empty(w, kind)])}) -> {kind}", kind
-    )
+    return like(w, kind) if w.chance(0.5) else filled(w, kind)
 
 
 def _named(w: Writer, head: str, inputs: Sequence[Val], out: Val, tail: str | None = None) -> None:
@@ -281,6 +277,41 @@ def attention(w: Writer) -> None:
         w.line(f"iree_linalg_ext.yield {typed(scores)}")
 
 
+def softmax(w: Writer) -> None:
+    source = any_shaped(w)
+    kind = source.kind
+    if kind.element in ("f32", "f64") and not w.depth:
+        head = f"softmax dimension({w.random.randrange(len(kind.axes))})"
+        _named(w, head, [source], empty(w, kind))
+        w.final_values.append(w.values.pop())
+
+
+def scatter_and_gather(w: Writer) -> None:
+    table = any_shaped(w)
+    kind, (rows, *rest) = table.kind, table.kind.axes
+    if not w.is_iree or not least(rows):
+        return
+    (count,) = new_shape(w, 1, 8)
+    part, listing = kind.shaped((count, *rest)), Kind("i32", (count,))
+    places = binary(w, "remui", like(w, listing), constant(w, listing, least(rows)))
+    if w.chance(0.5):
+        operands = f"ins({typed([table, places])}) outs({typed([empty(w, part)])})"
+        w.op(f"iree_linalg_ext.gather dimension_map = [0] {operands} -> {part}", part)
+        return
+    operands = f"ins({typed([like(w, part), places])}) outs({typed([table])})"
+    text = f"iree_linalg_ext.scatter dimension_map = [0] unique_indices(false) {operands} {{"
+    _combining(w, w.results(text, [kind]))
+
+
+def _combining(w: Writer, results: list[Val]) -> None:
+    """The region of an op that merges two elements."""
+    scalar = Kind(results[0].kind.element)
+    w.label(pair := w.fresh([scalar, scalar]))
+    with w.scope(closer=f"}} -> {types(results)}"):
+        w.line(f"iree_linalg_ext.yield {typed([binary(w, _reducer(w, scalar), *pair)])}")
+    w.values += results
+
+
 def scan(w: Writer) -> None:
     source = any_shaped(w)
     kind, shape = source.kind, source.kind.axes
@@ -290,13 +321,12 @@ def scan(w: Writer) -> None:
     outs = [empty(w, kind), like(w, kind.shaped((*shape[:axis], *shape[axis + 1 :])))]
     head = f"iree_linalg_ext.scan dimension({axis}) inclusive({w.one_of('true', 'false')})"
     text = f"{head} ins({typed([source])}) outs({typed(outs)}) {{"
-    results = w.results(text, [out.kind for out in outs])
-    w.label(pair := w.fresh([Kind(kind.element)] * 2))
-    with w.scope(closer=f"}} -> {types(outs)}"):
-        w.line(f"iree_linalg_ext.yield {typed([binary(w, _reducer(w, kind), *pair)])}")
-    w.values += results
+    _combining(w, w.results(text, [out.kind for out in outs]))
 
 
 GENERICS = (generic,)
-NAMED = (*[contraction, elementwise, rearrangement] * 3, convolution, packing, attention, scan)
+NAMED = (
+    *[contraction, elementwise, rearrangement] * 3,
+    *(convolution, packing, attention, attention, softmax, scatter_and_gather, scan),
+)
 ON_BUFFERS = (partial(generic, container="memref"), partial(contraction, container="memref"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial, reduce
 from typing import NamedTuple
 
+from fuzzing.programs.scalars import affine_expression, combine
 from fuzzing.programs.sources import (
     any_scalar,
     any_shaped,
@@ -13,6 +14,7 @@ from fuzzing.programs.sources import (
     hashed,
     like,
     measured,
+    new_buffer,
     new_shape,
     plus,
     positions_in,
@@ -25,6 +27,7 @@ from fuzzing.programs.writer import (
     Kind,
     Shape,
     Size,
+    Val,
     Writer,
     dynamic_sizes,
     least,
@@ -171,7 +174,11 @@ def braced_sizes(kind: Kind) -> str:
 
 
 def cast(w: Writer, container: str = "tensor") -> None:
-    source = any_shaped(w, container)
+    _cast(w, any_shaped(w, container))
+
+
+def _cast(w: Writer, source: Val) -> None:
+    container = source.kind.container
     kind = source.kind.shaped(
         extent
         if w.chance(0.3) or least(extent) != most(extent)
@@ -179,6 +186,14 @@ def cast(w: Writer, container: str = "tensor") -> None:
         for extent in source.kind.axes
     )
     measured(w, w.temporary(f"{container}.cast {source} : {source.kind} to {kind}", kind))
+
+
+def sharpened(w: Writer) -> None:
+    """A cast straight after an op that it may be merged into."""
+    w.one_of(slices, pad, concat, expand, collapse)(w)
+    source = w.values[-1]
+    if source.kind.shape and source.kind.container == "tensor":
+        _cast(w, source)
 
 
 def dim(w: Writer, container: str = "tensor") -> None:
@@ -228,10 +243,27 @@ def access(w: Writer) -> None:
                 w.line(f"memref.store {like(w, scalar)}, {buffer}[{at}] : {kind}")
 
 
+def affine_access(w: Writer) -> None:
+    buffer = any_shaped(w, "memref")
+    kind, counter = buffer.kind, w.name()
+    if w.depth or not all(map(least, kind.axes)):
+        return
+    start, end = w.between(-3, 2), f"min affine_map<()[s0] -> (s0, 4)>()[{any_size(w)}]"
+    w.line(f"affine.for {counter} = {start} to {end} step {w.between(1, 2)} {{")
+    with w.scope():
+        here, there = (
+            listed(f"{affine_expression(w, [counter], 2)} mod {least(n)}" for n in kind.axes)
+            for _ in range(2)
+        )
+        old = w.op(f"affine.load {buffer}[{here}] : {kind}", Kind(kind.element))
+        w.line(f"affine.store {combine(w, old, like(w, old.kind))}, {buffer}[{there}] : {kind}")
+
+
 def copy(w: Writer) -> None:
     source = any_shaped(w, "memref")
-    target = w.keep(empty(w, source.kind))
+    target = w.one_of(new_buffer, empty)(w, source.kind)
     w.line(f"memref.copy {source}, {target} : {source.kind} to {target.kind}")
+    w.keep(target)
 
 
 def _product(*factors: Extent | None) -> int | None:
@@ -257,8 +289,8 @@ def subview(w: Writer) -> None:
 
 
 MOVES = (slices, slices, pad, concat, elements, from_scalars, dim, tie)
-RESHAPES = (collapse, collapse, expand, expand, reshape, cast, cast, dim)
+RESHAPES = (collapse, collapse, expand, expand, reshape, cast, sharpened, sharpened, dim)
 BUFFERS = (
-    *(access, access, access, copy, subview),
+    *(access, access, access, affine_access, copy, subview),
     *(partial(recipe, container="memref") for recipe in (collapse, expand, cast, dim)),
 )

@@ -123,6 +123,8 @@ class Program:
     integers: Sequence[str]
     float: str
     recipes: Sequence[Recipe]
+    constancy: float
+    """The share of new sizes and scalars that are constants."""
     declarations: list[str] = field(default_factory=list)
     variables: list[Val] = field(default_factory=list)
     numbers: Iterator[int] = field(default_factory=count)
@@ -223,4 +225,6 @@ class Writer:
 
     def grow(self, steps: int) -> None:
         for _ in range(steps):
-            self.random.choice(self.program.recipes)(self)
+            recipe = self.random.choice(self.program.recipes)
+            for _ in range(self.one_of(1, 1, 1, 2)):  # Many rewrites need an op on its own kind.
+                recipe(self)

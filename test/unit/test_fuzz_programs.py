@@ -1,0 +1,93 @@
+"""A seeded slice of the program fuzzer, and proof that it notices and shrinks a miscompile."""
+
+import shutil
+import sys
+from collections import Counter
+
+import pytest
+from click.testing import CliRunner
+from fuzz_programs import main
+from fuzzing.campaign import run_campaign
+from fuzzing.oracles import refusals
+from fuzzing.pipelines import Case
+from fuzzing.program_fuzzer import ProgramFuzzer
+from fuzzing.programs import Flavor
+from fuzzing.shrink import shrink_list
+
+from dimopt.dialects.arith.ops import MaxSIOp, MaxUIOp
+from dimopt.passes.cse import Cse
+from dimopt.rewrite import Rewriter
+
+MAXIMUM = """
+func.func @main(%a: i8, %b: i8) -> i8 {
+  %r = arith.maxsi %a, %b : i8
+  return %r : i8
+}
+"""
+
+
+def test_a_slice_finds_nothing_and_tests_something():
+    fuzzer = ProgramFuzzer(mlir_opt=shutil.which("mlir-opt-22"))
+    tally = run_campaign(fuzzer, range(80), jobs=1, batch=80, unit="programs")
+    assert [(each.seed, each.detail) for each in tally.findings] == []
+    assert tally.counts["check/agrees"] > 120
+    assert tally.counts["check/inconclusive"] < 12
+    for name in ("canonicalize", "block-dynamic-dims", "simplify-bounds", "multiway-split"):
+        assert tally.counts[f"changed/{name}"] >= 3
+
+
+def test_a_seed_gives_the_same_case_each_time():
+    fuzzer = ProgramFuzzer()
+    assert fuzzer.case(7) == fuzzer.case(7) != fuzzer.case(8)
+
+
+def forget_signs(self, op, context):
+    for each in op.find(MaxSIOp):
+        rewriter = Rewriter.before(each)
+        unsigned = rewriter.insert(MaxUIOp(each.operands, each.result_types))
+        rewriter.replace(each, unsigned.results)
+
+
+def test_a_planted_miscompile_is_found_and_shrunk(monkeypatch):
+    monkeypatch.setattr(Cse, "run_on", forget_signs)
+    fuzzer = ProgramFuzzer((Flavor.UPSTREAM,))
+    cases = [*map(fuzzer.case, range(400))]
+    seeds = [case.seed for case in cases if "cse" in case.passes and "maxsi" in case.text]
+    finding = next(found for seed in seeds for found in fuzzer(range(seed, seed + 1)).findings)
+    case, detail = fuzzer.shrunk(finding)
+    assert finding.kind.startswith("cse differs")
+    assert "@main: differs" in detail
+    assert case.passes == ["cse"]
+    assert "arith.maxsi" in case.text
+    assert case.text.count("\n") < 20
+
+
+def test_a_pass_that_crashes_is_a_fault(monkeypatch):
+    monkeypatch.setattr(Cse, "run_on", lambda *_: [][0])
+    [fault] = ProgramFuzzer().faults([Case(0, MAXIMUM, ["cse"])], Counter())
+    assert "the pass 'cse' crashed: IndexError" in fault.kind
+
+
+@pytest.mark.parametrize(("replacement", "differs"), [("maxsi", False), ("minsi", True)])
+def test_against_another_tool(replacement, differs):
+    script = f"import sys; print(sys.stdin.read().replace('maxsi', '{replacement}'))"
+    fuzzer = ProgramFuzzer(against=f'{sys.executable} -c "{script}"')
+    [fault] = fuzzer.faults([Case(0, MAXIMUM, [])], Counter())
+    assert (fault is not None) == differs
+
+
+def test_a_refused_batch_is_narrowed_to_its_culprit():
+    tool = shutil.which("dimopt", path=sys.executable.rpartition("/")[0]) or "dimopt"
+    faults = refusals(tool, [MAXIMUM, MAXIMUM.replace("%b : i8", "%c : i8")])
+    assert [fault is not None for fault in faults] == [False, True]
+
+
+def test_shrinking_keeps_only_what_is_needed():
+    assert shrink_list(range(40), lambda kept: {3, 17} <= {*kept}) == [3, 17]
+
+
+def test_the_report_counts_programs_and_checks(tmp_path):
+    result = CliRunner().invoke(main, ["-n4", "-j1", "--compile-every=0", f"--out={tmp_path}"])
+    assert result.exit_code == 0
+    assert "ran  changed  refused  pass" in result.output
+    assert "4 programs" in result.output
