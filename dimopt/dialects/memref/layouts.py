@@ -98,10 +98,15 @@ def subview_type(
     return MemRefType([shape[axis] for axis in kept], whole.element, new_layout, whole.space)
 
 
+def _has_identity_layout(type_: MemRefType) -> bool:
+    """As a map, `strided<[1]>` is the identity too."""
+    return type_.layout is None or type_.layout is StridedLayoutAttr([1], 0)
+
+
 def expanded_type(source: MemRefType, shape: Shape, reassociation: Reassociation) -> MemRefType:
     """The type of a strided memref with its axes split."""
-    if source.layout is None:
-        return source.with_shape(shape)
+    if _has_identity_layout(source):
+        return MemRefType(shape, source.element, None, source.space)
     layout = strided_layout(source)
     assert layout
     strides: list[Extent] = []
@@ -114,8 +119,8 @@ def expanded_type(source: MemRefType, shape: Shape, reassociation: Reassociation
 def collapsed_type(source: MemRefType, reassociation: Reassociation) -> MemRefType | None:
     """The type of a strided memref with its axes merged; None if a group is known to have gaps."""
     shape = [static_product([source.shape[axis] for axis in group]) for group in reassociation]
-    if source.layout is None:
-        return source.with_shape(shape)
+    if _has_identity_layout(source):
+        return MemRefType(shape, source.element, None, source.space)
     layout = strided_layout(source)
     assert layout
     strides = []

@@ -175,7 +175,12 @@ class Nest:
         is_whole = [span.size for span in spans] == [Const(size or 0) for size in type_.shape]
         if type_.static_shape is not None and is_whole:
             is_cut = self.slices_everything
-        if not is_cut:
+        # `broadcast` wants an axis to be static in all its operands, if it is in one.
+        gains_a_size = any(
+            size is None and isinstance(span.size, Const)
+            for size, span in zip(type_.shape, spans, strict=True)
+        )
+        if not (is_cut or gains_a_size):
             return _Slice(operand, [], [])
         offsets = [self.sizes.mixed(builder, span.offset) for span in spans]
         sizes = [self.sizes.mixed(builder, span.size) for span in spans]
