@@ -12,7 +12,8 @@ class Canonicalize(Pass):
 
     Integer folds wrap at their width, and float folds round in their type. An op whose result
     would be undefined, such as a division by zero, is left alone. Each constant is kept once, at
-    the top of its function.
+    the top of its function. The options that tune upstream's driver, such as `top-down` and
+    `max-iterations`, are accepted and have no effect.
 
     ```mlir
     func.func @main(%n: index) -> index {
@@ -24,6 +25,14 @@ class Canonicalize(Pass):
     }
     ```
     """
+
+    tolerated = (
+        "max-iterations",
+        "max-num-rewrites",
+        "region-simplify",
+        "test-convergence",
+        "top-down",
+    )
 
     def run_on(self, op: Operation, context: Context) -> None:
         context.count(op, apply_patterns(op))

@@ -57,6 +57,10 @@ class Cursor:
             message = "unbalanced '<': expected '>'"
         elif self.words[at] == '"':
             message = "expected '\"' in string literal"
+        elif self.words[at] == "\x1b":
+            message = "unexpected terminal colour code; save the text without colours"
+        elif len(self.words[at]) == 1 and not " " < self.words[at] <= "~":
+            message = f"unexpected character U+{ord(self.words[at]):04X}"
         return DimoptError(self.location(at - 1 if self.words[at] == END and at else at), message)
 
     def peek(self, ahead: int = 0) -> str:

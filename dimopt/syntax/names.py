@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from dimopt.ir.blocks import Block, Region
@@ -23,20 +23,19 @@ def _sanitized(hint: str) -> str:
 class Names:
     """Sibling regions reuse the same numbers, except in the generic form."""
 
-    def __init__(self, root: Operation, is_generic: bool) -> None:
+    def __init__(
+        self, root: Operation, generic_regions: Callable[[Operation], Sequence[Region]] | None
+    ) -> None:
+        """`generic_regions` is given for the generic form, which also shows implied regions."""
         self.values: dict[Value, str] = {}
         self.result_lists: dict[Operation, str] = {}  # Left of `=`, for several results.
         self.blocks: dict[Block, str] = {}
-        self._is_generic = is_generic
+        self._generic_regions = generic_regions
+        self._is_generic = generic_regions is not None
         self._taken: set[str] = set()
         self._next_value = self._next_argument = self._next_suffix = 0
         self._name_results(root, [])
-        self._name_regions(root.regions)
-
-    def add_region(self, region: Region) -> None:
-        """Names a region that only the generic form shows, unless it has its names already."""
-        if region.blocks and region.entry not in self.blocks:
-            self._name_regions([region])
+        self._name_regions(generic_regions(root) if generic_regions else root.regions)
 
     def _name_regions(self, regions: Sequence[Region]) -> None:
         counters = self._next_value, self._next_argument, self._next_suffix
@@ -52,7 +51,9 @@ class Names:
                 while op is not None:
                     if op.results:
                         self._name_results(op, claimed)
-                    if op.regions:
+                    if self._generic_regions:
+                        nested += self._generic_regions(op)
+                    elif op.regions:
                         nested += op.regions
                     op = op.next
             self._name_regions(nested)

@@ -11,7 +11,7 @@ from dimopt.ir.diagnostics import Location
 from dimopt.ir.dominance import successors_of
 from dimopt.ir.eras import Era
 from dimopt.ir.limits import make_room_for_nesting
-from dimopt.ir.operation import Operation, UnknownOp, style_of
+from dimopt.ir.operation import GenericForm, Operation, UnknownOp, style_of
 from dimopt.ir.strings import quote
 from dimopt.ir.types import FunctionType
 from dimopt.ir.values import Value
@@ -68,9 +68,10 @@ class Printer:
         self.era = Era.MLIR22
         """The era of the op that is being printed."""
         self.indent = ""
-        self._names = Names(root, options.generic)
         self._default_dialect = "builtin"
         self._forms: dict[tuple[type[Operation], Era, str], _Form] = {}
+        self._generic_forms: dict[Operation, GenericForm] = {}
+        self._names = Names(root, self._prepare_generic if options.generic else None)
 
     def name(self, value: Value) -> str:
         return self._names.values.get(value, "<<UNKNOWN SSA VALUE>>")
@@ -133,19 +134,24 @@ class Printer:
         self._forms[kind, written, default_dialect] = form
         return form
 
+    def _prepare_generic(self, op: Operation) -> list[Region]:
+        key = (type(op), op.eras, "")
+        era = (self._forms.get(key) or self._new_form(*key)).era
+        self._generic_forms[op] = generic_form(op, era)
+        return self._generic_forms[op].regions
+
     def _generic(self, op: Operation) -> None:
         name = op.name if isinstance(op, UnknownOp) else name_in(type(op), self.era)
         self.write(f"{quote(name)}({self.names(op.operands)})")
         if op.successors:
             self.write(f"[{', '.join(map(self.block_name, op.successors))}]")
-        form = generic_form(op, self.era)
+        form = self._generic_forms.pop(op, None) or generic_form(op, self.era)
         if form.inherent:
             self.write(f" <{self.show(DictionaryAttr(form.inherent))}>")
         elif isinstance(op, UnknownOp) and op.properties:
             self.write(f" <{self.show(op.properties)}>")
         for number, region in enumerate(form.regions):
             self.write(", " if number else " (")
-            self._names.add_region(region)
             is_labelled = any(block.arguments or not block.first for block in region.blocks[:1])
             self._region(region, op, is_labelled, lambda block: [*block.ops, *form.closers])
         self.write(")" if form.regions else "")

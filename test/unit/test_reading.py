@@ -49,6 +49,14 @@ def test_bytecode_is_named_as_such():
         dimopt.parse(b"ML\xefR\x0d\x00")
 
 
+@pytest.mark.parametrize(
+    ("stray", "message"), [("\x1b[1m", "terminal colour code"), ("\xa0", r"character U\+00A0")]
+)
+def test_an_invisible_character_is_named(stray, message):
+    with pytest.raises(dimopt.DimoptError, match=message):
+        dimopt.parse(CLEAN.replace("return", f"{stray}return"))
+
+
 def test_strings_and_symbols_survive():
     once = str(
         dimopt.parse(b'func.func private @"\\"\\\\ \xcf\x80"() attributes {a.b = "\xff\\t"}')

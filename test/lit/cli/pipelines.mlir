@@ -1,5 +1,5 @@
 // RUN: dimopt %s -cse | filecheck %s --check-prefixes=TOP,NESTED
-// RUN: dimopt %s --pass-pipeline='builtin.module(func.func(cse, canonicalize))' | filecheck %s --check-prefixes=TOP,KEPT
+// RUN: dimopt %s --pass-pipeline='builtin.module(func.func(cse, canonicalize{ top-down=true max-iterations=10}))' | filecheck %s --check-prefixes=TOP,KEPT
 // RUN: dimopt --pass-pipeline 'any(builtin.module(any(block-dynamic-dims{max-factor=8 reductions=false}, cse)))' < %s | filecheck %s --check-prefixes=SKIPPED,NESTED
 // RUN: dimopt %s --pass-pipeline='builtin.module(util.func(cse))' -o %t 2>&1 | filecheck %s --check-prefix=IDLE
 // RUN: dimopt %s --canonicalize --pass-pipeline=cse --mlir-print-ir-after-all --mlir-print-ir-before=cse -o %t 2> %t.dump
