@@ -60,6 +60,8 @@ from dimopt.syntax.conversion import convert_to_era
 def _constant(b: Builder, op: Operation, value: Attribute) -> list[Value]:
     if not isinstance(value, IntegerAttr | FloatAttr | DenseAttr | DenseResourceAttr):
         raise op.error(f"has no upstream form: {value} is not a plain constant")
+    if getattr(op.results[0].type, "signedness", ""):
+        raise op.error("has no upstream form: an integer constant must be signless")
     return [tensor.cast(b, b.materialize(value), op.results[0].type)]
 
 

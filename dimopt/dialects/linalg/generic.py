@@ -107,7 +107,8 @@ class IndexOp(Operation, name="linalg.index"):
     def verify(self) -> None:
         holder = self.parent_op
         assert isinstance(holder, LinalgOp)
-        if not 0 <= self.dim < (count := len(holder.iterators())):
+        count = len(holder.iterators())
+        if not 0 <= self.dim < count:
             raise self.error(
                 f"expected dim ({self.dim}) to be lower than the number of loops ({count}) of the "
                 "enclosing LinalgOp"

@@ -33,6 +33,7 @@ from dimopt.ir import (
     verify,
 )
 from dimopt.ir.operation import GenericForm
+from dimopt.ir.verify_fields import verify_signature
 from dimopt.syntax import kinds
 
 OpT = TypeVar("OpT", bound=Operation)
@@ -104,6 +105,7 @@ class ImpliedBodyOp(LinalgOp):
         self._verify_arguments(body)
         if body.last is None or body.last.name != "linalg.yield":
             raise self.error("expects regions to end with 'linalg.yield'")
+        verify_signature(body.last)
         if body.last.operand_types != tuple(argument.type for argument in body.arguments[-1:]):
             raise body.last.error("must yield one value, of the output's element type")
         for op in body.ops:

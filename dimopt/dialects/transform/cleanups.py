@@ -9,6 +9,7 @@ from dimopt.ir import (
     CONVERT,
     NO_TERMINATOR,
     SINCE_MLIR19,
+    SINCE_MLIR22,
     Attr,
     Body,
     DictionaryAttr,
@@ -96,6 +97,8 @@ class ApplyRegisteredPassOp(ConsumingOp, name="transform.apply_registered_pass")
     promises = (CONVERT,)
 
     def adopt_generic(self) -> None:
+        if isinstance(self.options, DictionaryAttr | StringAttr):
+            self.eras = Era.MLIR19 if isinstance(self.options, StringAttr) else SINCE_MLIR22
         if self.options in (DictionaryAttr({}), StringAttr("")):
             self.update(options=None)
 

@@ -12,6 +12,7 @@ from dimopt.dialects.util.variables import (
 )
 from dimopt.ir import CONVERT, Block, Era, Operation, Region, lookup_symbol
 from dimopt.ir.registry import op_class
+from dimopt.ir.verify_fields import verify_signature
 from dimopt.rewrite import Builder, Rewriter
 
 _SUCCESSORS: dict[type[Operation], type[Operation]] = {
@@ -28,6 +29,7 @@ def respell(op: Operation, kind: type[Operation]) -> Operation:
     rewriter = Rewriter.before(op)
     new = kind(op.operands, op.result_types, dict(op.attributes), segments=op.segments)
     rewriter.replace(op, rewriter.insert(new).results)
+    verify_signature(new)  # The ops of 2021 asked less of their types and attributes.
     return new
 
 

@@ -25,3 +25,12 @@ func.func @f(%t: tensor<12xf32>) {
   %0 = flow.tensor.reshape %t : tensor<12xf32> -> tensor<12x4xf32>
   return
 }
+
+// -----
+
+util.global private @signed = 1 : si8
+func.func @f() -> si8 {
+  // expected-error @below {{an integer constant must be signless}}
+  %0 = util.global.load @signed : si8
+  return %0 : si8
+}

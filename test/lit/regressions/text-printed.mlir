@@ -17,3 +17,13 @@ func.func @f(%n: index) {
   %1 = constant 9 : index
   return
 }
+
+// -----
+
+// Empty options keep the spelling of their era.
+// CHECK: options = ""
+transform.sequence failures(propagate) {
+^bb0(%root: !transform.any_op):
+  %0 = "transform.apply_registered_pass"(%root) <{options = "", pass_name = "cse"}>
+    : (!transform.any_op) -> !transform.any_op
+}

@@ -78,3 +78,14 @@ func.func @f(%image: tensor<1x4x1xf32>, %filter: tensor<1x1x1xf32>) {
 
 // expected-error @below {{must be TransformParamTypeInterface instance}}
 %0 = transform.param.constant 1 -> !transform.param<i128>
+
+// -----
+
+func.func @f(%t: tensor<4xindex>) {
+  %0 = linalg.map outs(%t : tensor<4xindex>) (%out: index) {
+    // expected-error @below {{expected dim (-1) to be lower than the number of loops (1)}}
+    %1 = linalg.index -1 : index
+    linalg.yield %1 : index
+  }
+  return
+}
