@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar
 
 from dimopt.ir.attributes import Attribute
@@ -55,7 +55,7 @@ class Operation:
     syntax: ClassVar[str | Mapping[Era, str]] = ""
     """The format string, or one for each set of eras. With none, the op has only a generic form."""
     traits: ClassVar[tuple[Trait, ...]] = ()
-    promises: ClassVar[tuple[Interface, ...]] = ()
+    promises: ClassVar[Collection[Interface]] = ()
     """The interfaces that it has, besides those that its bases promise."""
     known_in: ClassVar[Era] = ANY_ERA
     former_names: ClassVar[Mapping[str, Era]] = {}

@@ -85,7 +85,7 @@ class MapOp(Operation):
 
     syntax = "custom<AppliedMap>($map, $map_operands) attr-dict"
     traits = (PURE,)
-    promises = (FOLD, PATTERNS)
+    promises = {FOLD, PATTERNS}
 
     def verify(self) -> None:
         if len(self.operands) != self.map.input_count:
@@ -97,7 +97,7 @@ class MapOp(Operation):
 class AffineApplyOp(MapOp, name="affine.apply"):
     """The value of an affine expression."""
 
-    promises = (CONVERT, FACTS, BOUNDS, EXECUTE)
+    promises = {CONVERT, FACTS, BOUNDS, EXECUTE}
 
     def verify(self) -> None:
         if len(self.map.results) != 1:
@@ -108,13 +108,13 @@ class AffineApplyOp(MapOp, name="affine.apply"):
 class AffineMinOp(MapOp, name="affine.min"):
     """The least of several affine expressions."""
 
-    promises = (FACTS, BOUNDS, EXECUTE)
+    promises = {FACTS, BOUNDS, EXECUTE}
 
 
 class AffineMaxOp(MapOp, name="affine.max"):
     """The greatest of several affine expressions."""
 
-    promises = (FACTS, BOUNDS, EXECUTE)
+    promises = {FACTS, BOUNDS, EXECUTE}
 
 
 class AffineYieldOp(Yield, name="affine.yield"):
@@ -146,7 +146,7 @@ class AffineForOp(CountingLoop, name="affine.for"):
     body = Body(implicit_terminator="affine.yield")
 
     syntax = "custom<AffineLoop>($lower_bound_map, $upper_bound_map, $step) attr-dict"
-    promises = (PATTERNS, FACTS, BOUNDS, EXECUTE)
+    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
 
     def verify(self) -> None:
         if not self.body_block.arguments or self.induction_var.type is not INDEX:
@@ -175,7 +175,7 @@ class AffineIfOp(Conditional, name="affine.if"):
         custom<AppliedMap>($condition, $set_inputs) `` custom<ArrowTypes>($values)
         $then_region (`else` $else_region^)? attr-dict
     """
-    promises = (PATTERNS, FACTS, BOUNDS, EXECUTE)
+    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
     has_properties_in = SINCE_MLIR22
 
     @property
@@ -211,7 +211,7 @@ class AffineLoadOp(MemoryAccess, name="affine.load"):
     result = Result(like="memref", via=element_type)
 
     syntax = "$memref `` custom<Subscripts>($map, $indices) attr-dict `:` type($memref)"
-    promises = (PATTERNS, EXECUTE)
+    promises = {PATTERNS, EXECUTE}
 
     def verify(self) -> None:
         self.verify_subscripts(self.memref.type, self.indices)
@@ -228,7 +228,7 @@ class AffineStoreOp(MemoryAccess, name="affine.store"):
     indices = Operands(INDEX)
 
     syntax = "$value `,` $memref `` custom<Subscripts>($map, $indices) attr-dict `:` type($memref)"
-    promises = (PATTERNS, EXECUTE)
+    promises = {PATTERNS, EXECUTE}
 
     def verify(self) -> None:
         self.verify_subscripts(self.memref.type, self.indices)
@@ -246,7 +246,7 @@ class BasisOp(Operation):
     static_basis = Attr(INT64_ARRAY)
 
     traits = (PURE,)
-    promises = (CONVERT, FOLD, PATTERNS)
+    promises = {CONVERT, FOLD, PATTERNS}
     # One tool of mlir19 has no `static_basis` and another needs it. In braces, both accept it.
     has_properties_in = SINCE_MLIR22
 
@@ -293,7 +293,7 @@ class AffineDelinearizeIndexOp(BasisOp, name="affine.delinearize_index"):
         $linear_index `into` custom<MixedTuple>($dynamic_basis, $static_basis)
         attr-dict `:` type($multi_index)
     """
-    promises = (FACTS, BOUNDS, EXECUTE)
+    promises = {FACTS, BOUNDS, EXECUTE}
 
     @property
     def has_oldest_form(self) -> bool:
@@ -322,7 +322,7 @@ class AffineLinearizeIndexOp(BasisOp, name="affine.linearize_index"):
         (`disjoint` $disjoint^)? ` ` `[` $multi_index `]`
         `by` custom<MixedTuple>($dynamic_basis, $static_basis) attr-dict `:` type($linear_index)
     """
-    promises = (FACTS, BOUNDS, EXECUTE)
+    promises = {FACTS, BOUNDS, EXECUTE}
 
     def adopt_generic(self) -> None:
         if (written := self.attributes.get("disjoint")) in (TRUE, FALSE):

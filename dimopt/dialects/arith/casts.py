@@ -83,7 +83,7 @@ class ExtSIOp(Cast, name="arith.extsi"):
 
     former_names = {"std.sexti": Era.Y2021}
     converts = staticmethod(_widens_integer)
-    promises = (FOLD, PATTERNS, EXECUTE)
+    promises = {FOLD, PATTERNS, EXECUTE}
 
 
 class ExtUIOp(UnsignedCast, name="arith.extui"):
@@ -91,7 +91,7 @@ class ExtUIOp(UnsignedCast, name="arith.extui"):
 
     former_names = {"std.zexti": Era.Y2021}
     converts = staticmethod(_widens_integer)
-    promises = (FOLD, PATTERNS, EXECUTE)
+    promises = {FOLD, PATTERNS, EXECUTE}
 
 
 class TruncIOp(Cast, name="arith.trunci"):
@@ -102,7 +102,7 @@ class TruncIOp(Cast, name="arith.trunci"):
     syntax = cast_syntax(OVERFLOW_SYNTAX)
     former_names = {"std.trunci": Era.Y2021}
     converts = staticmethod(_narrows_integer)
-    promises = (FOLD, PATTERNS, EXECUTE)
+    promises = {FOLD, PATTERNS, EXECUTE}
 
 
 class ExtFOp(Cast, name="arith.extf"):
@@ -112,7 +112,7 @@ class ExtFOp(Cast, name="arith.extf"):
 
     syntax = cast_syntax(FAST_MATH_SYNTAX)
     converts = staticmethod(_widens_float)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class RoundingCast(Cast):
@@ -126,7 +126,7 @@ class TruncFOp(RoundingCast, name="arith.truncf"):
     """Rounds to a narrower float."""
 
     converts = staticmethod(_narrows_float)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class ConvertFOp(RoundingCast, name="arith.convertf"):
@@ -134,35 +134,35 @@ class ConvertFOp(RoundingCast, name="arith.convertf"):
 
     known_in = Era.MLIR24
     converts = staticmethod(_keeps_float_width)
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class SIToFPOp(Cast, name="arith.sitofp"):
     """Rounds a signed integer to a float."""
 
     converts = staticmethod(_integer_to_float)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class UIToFPOp(UnsignedCast, name="arith.uitofp"):
     """Rounds an unsigned integer to a float."""
 
     converts = staticmethod(_integer_to_float)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class FPToSIOp(Cast, name="arith.fptosi"):
     """Truncates a float to a signed integer."""
 
     converts = staticmethod(_float_to_integer)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class FPToUIOp(Cast, name="arith.fptoui"):
     """Truncates a float to an unsigned integer."""
 
     converts = staticmethod(_float_to_integer)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class IndexCastOp(Cast, name="arith.index_cast"):
@@ -170,20 +170,20 @@ class IndexCastOp(Cast, name="arith.index_cast"):
 
     former_names = {"std.index_cast": Era.Y2021}
     converts = staticmethod(_to_or_from_index)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class IndexCastUIOp(UnsignedCast, name="arith.index_castui"):
     """To or from `index`, extending with zeros or truncating."""
 
     converts = staticmethod(_to_or_from_index)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class BitcastOp(Cast, name="arith.bitcast"):
     """Reads the same bits as another type."""
 
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
     @staticmethod
     def converts(source: Type, result: Type) -> bool:
@@ -216,7 +216,7 @@ class ScalingExtFOp(ScalingCast, name="arith.scaling_extf"):
     """Widens a float and multiplies it by a power of two."""
 
     syntax = f"$source `,` $scale {FAST_MATH_SYNTAX} {_SCALING_TYPES}"
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     def verify(self) -> None:
         self.verify_widens(self.source.type, self.result.type)
@@ -228,7 +228,7 @@ class ScalingTruncFOp(ScalingCast, name="arith.scaling_truncf"):
     rounding_mode = OptionalAttr(ROUNDING, "roundingmode")
 
     syntax = f"$source `,` $scale {_ROUNDING_SYNTAX} {_SCALING_TYPES}"
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     def verify(self) -> None:
         self.verify_widens(self.result.type, self.source.type)

@@ -60,7 +60,7 @@ class Elementwise(Operation):
     """Works on scalars, and on tensors and vectors element by element."""
 
     traits: ClassVar[tuple[Trait, ...]] = (PURE,)
-    promises = (FACTS, BOUNDS)
+    promises = {FACTS, BOUNDS}
     has_only_type_rules = True
 
 
@@ -70,7 +70,7 @@ class IntegerBinary(Elementwise):
     result = Result(INTEGER_LIKE)
 
     syntax = "$lhs `,` $rhs attr-dict `:` type($result)"
-    promises = (PATTERNS,)
+    promises = {PATTERNS}
 
 
 class WrappingBinary(IntegerBinary):
@@ -104,7 +104,7 @@ class FloatBinary(Elementwise):
     fastmath = Attr(FAST_MATH, default=NO_FLAGS)
 
     syntax = f"$lhs `,` $rhs {FAST_MATH_SYNTAX} attr-dict `:` type($result)"
-    promises = (PATTERNS,)
+    promises = {PATTERNS}
 
 
 class RoundingBinary(FloatBinary):

@@ -74,7 +74,7 @@ class ConstantOp(Operation, name="arith.constant"):
 
     syntax = "attr-dict custom<TypedValue>($value, $result)"
     traits = (CONSTANT,)
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
     has_only_type_rules = True
     former_names = {"std.constant": Era.Y2021}
 
@@ -107,7 +107,7 @@ class AddIOp(WrappingBinary, name="arith.addi"):
     """The sum."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
     former_names = {"std.addi": Era.Y2021}
 
 
@@ -115,14 +115,14 @@ class SubIOp(WrappingBinary, name="arith.subi"):
     """The difference."""
 
     former_names = {"std.subi": Era.Y2021}
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class MulIOp(WrappingBinary, name="arith.muli"):
     """The product."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
     former_names = {"std.muli": Era.Y2021}
 
 
@@ -130,120 +130,120 @@ class DivSIOp(DividingBinary, name="arith.divsi"):
     """The signed quotient, rounded toward zero."""
 
     former_names = {"std.divi_signed": Era.Y2021}
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class DivUIOp(DividingBinary, name="arith.divui"):
     """The unsigned quotient, rounded down."""
 
     former_names = {"std.divi_unsigned": Era.Y2021}
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class CeilDivSIOp(IntegerBinary, name="arith.ceildivsi"):
     """The signed quotient, rounded up."""
 
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class CeilDivUIOp(IntegerBinary, name="arith.ceildivui"):
     """The unsigned quotient, rounded up."""
 
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class FloorDivSIOp(IntegerBinary, name="arith.floordivsi"):
     """The signed quotient, rounded down."""
 
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class RemSIOp(IntegerBinary, name="arith.remsi"):
     """The remainder, with the sign of the dividend."""
 
     former_names = {"std.remi_signed": Era.Y2021}
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class RemUIOp(IntegerBinary, name="arith.remui"):
     """The unsigned remainder."""
 
     former_names = {"std.remi_unsigned": Era.Y2021}
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class AndIOp(IntegerBinary, name="arith.andi"):
     """Bitwise and."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class OrIOp(IntegerBinary, name="arith.ori"):
     """Bitwise or."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class XOrIOp(IntegerBinary, name="arith.xori"):
     """Bitwise exclusive or."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class ShLIOp(WrappingBinary, name="arith.shli"):
     """Shifts left. A shift by the width or more is poison."""
 
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class ShRSIOp(DividingBinary, name="arith.shrsi"):
     """Shifts right, repeating the sign bit."""
 
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class ShRUIOp(DividingBinary, name="arith.shrui"):
     """Shifts right, filling with zeros."""
 
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class MaxSIOp(IntegerBinary, name="arith.maxsi"):
     """The signed maximum."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class MaxUIOp(IntegerBinary, name="arith.maxui"):
     """The unsigned maximum."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class MinSIOp(IntegerBinary, name="arith.minsi"):
     """The signed minimum."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class MinUIOp(IntegerBinary, name="arith.minui"):
     """The unsigned minimum."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class AddFOp(RoundingBinary, name="arith.addf"):
     """The sum."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
     former_names = {"std.addf": Era.Y2021}
 
 
@@ -251,14 +251,14 @@ class SubFOp(RoundingBinary, name="arith.subf"):
     """The difference."""
 
     former_names = {"std.subf": Era.Y2021}
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class MulFOp(RoundingBinary, name="arith.mulf"):
     """The product."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
     former_names = {"std.mulf": Era.Y2021}
 
 
@@ -266,48 +266,48 @@ class DivFOp(RoundingBinary, name="arith.divf"):
     """The quotient."""
 
     former_names = {"std.divf": Era.Y2021}
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class RemFOp(FloatBinary, name="arith.remf"):
     """The remainder, with the sign of the dividend."""
 
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class MaximumFOp(FloatBinary, name="arith.maximumf"):
     """The maximum, or NaN if either is; -0 is below +0."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class MinimumFOp(FloatBinary, name="arith.minimumf"):
     """The minimum, or NaN if either is; -0 is below +0."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class MaxNumFOp(FloatBinary, name="arith.maxnumf"):
     """The maximum, passing over a NaN."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class MinNumFOp(FloatBinary, name="arith.minnumf"):
     """The minimum, passing over a NaN."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class MaximumNumFOp(FloatBinary, name="arith.maximumnumf"):
     """The maximum, passing over a NaN; -0 is below +0."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
     known_in = Era.MLIR24
 
 
@@ -315,14 +315,14 @@ class MinimumNumFOp(FloatBinary, name="arith.minimumnumf"):
     """The minimum, passing over a NaN; -0 is below +0."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
     known_in = Era.MLIR24
 
 
 class NegFOp(FloatUnary, name="arith.negf"):
     """Flips the sign."""
 
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class FlushDenormalsOp(Elementwise, name="arith.flush_denormals"):
@@ -333,7 +333,7 @@ class FlushDenormalsOp(Elementwise, name="arith.flush_denormals"):
 
     syntax = "$operand attr-dict `:` type($result)"
     known_in = Era.MLIR24
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class ExtendedSum(Elementwise):
@@ -349,7 +349,7 @@ class AddUIExtendedOp(ExtendedSum, name="arith.addui_extended"):
     """The unsigned sum, and whether it carried."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     def result_names(self) -> Sequence[str]:
         return ("sum", "overflow")
@@ -359,7 +359,7 @@ class SubUIExtendedOp(ExtendedSum, name="arith.subui_extended"):
     """The unsigned difference, and whether it borrowed."""
 
     known_in = Era.MLIR24
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     def result_names(self) -> Sequence[str]:
         return ("diff", "borrow")
@@ -381,13 +381,13 @@ class ExtendedProduct(Elementwise):
 class MulSIExtendedOp(ExtendedProduct, name="arith.mulsi_extended"):
     """Both halves of the signed product."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class MulUIExtendedOp(ExtendedProduct, name="arith.mului_extended"):
     """Both halves of the unsigned product."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class CmpIOp(Comparison, name="arith.cmpi"):
@@ -398,7 +398,7 @@ class CmpIOp(Comparison, name="arith.cmpi"):
 
     syntax = "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)"
     former_names = {"std.cmpi": Era.Y2021}
-    promises = (FOLD, PATTERNS, EXECUTE)
+    promises = {FOLD, PATTERNS, EXECUTE}
 
 
 class CmpFOp(Comparison, name="arith.cmpf"):
@@ -411,7 +411,7 @@ class CmpFOp(Comparison, name="arith.cmpf"):
     fastmath = Attr(FAST_MATH, default=NO_FLAGS)
 
     syntax = f"$predicate `,` $lhs `,` $rhs {FAST_MATH_SYNTAX} attr-dict `:` type($lhs)"
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class SelectTypes(Directive):
@@ -437,7 +437,7 @@ class SelectOp(Elementwise, name="arith.select"):
 
     syntax = "$condition `,` $true_value `,` $false_value attr-dict `:` custom<SelectTypes>()"
     former_names = {"std.select": Era.Y2021}
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
     def verify(self) -> None:
         condition, result = self.condition.type, self.result.type

@@ -51,7 +51,7 @@ class UnrealizedConversionCastOp(Operation, name="builtin.unrealized_conversion_
 
     syntax = "($inputs^ `:` type($inputs))? `to` type($outputs) attr-dict"
     traits = (PURE,)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
     def verify(self) -> None:
         if not self.outputs:

@@ -37,7 +37,7 @@ class AssertOp(Operation, name="cf.assert"):
 
     syntax = "$arg `,` $msg attr-dict"
     former_names = {"std.assert": Era.Y2021}
-    promises = (PATTERNS, FACTS, BOUNDS, EXECUTE)
+    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
 
     def effects(self) -> Effect:
         return Effect.WRITE
@@ -51,7 +51,7 @@ class BranchOp(BranchLike, name="cf.br"):
 
     syntax = f"{_destination('dest', 'dest_operands')} attr-dict"
     traits = (PURE, TERMINATOR)
-    promises = (PATTERNS, BOUNDS, EXECUTE)
+    promises = {PATTERNS, BOUNDS, EXECUTE}
     former_names = {"std.br": Era.Y2021}
 
     def successor_operands(self, index: int) -> tuple[Value, ...]:
@@ -74,7 +74,7 @@ class CondBranchOp(BranchLike, name="cf.cond_br"):
         `,` {_destination("false_dest", "false_dest_operands")} attr-dict
     """
     traits = (PURE, TERMINATOR)
-    promises = (PATTERNS, FACTS, BOUNDS, EXECUTE)
+    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
     former_names = {"std.cond_br": Era.Y2021}
 
     def successor_operands(self, index: int) -> tuple[Value, ...]:

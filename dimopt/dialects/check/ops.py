@@ -81,13 +81,13 @@ class ExpectScalarOp(ExpectOp):
 class ExpectTrueOp(ExpectScalarOp, name="check.expect_true"):
     """An integer is not zero."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class ExpectFalseOp(ExpectScalarOp, name="check.expect_false"):
     """An integer is zero."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class ExpectTensorOp(ExpectOp):
@@ -102,21 +102,21 @@ class ExpectAllTrueOp(ExpectTensorOp, name="check.expect_all_true"):
     operand = Operand()
 
     syntax = f"{_DEVICE} $operand `)` attr-dict `:` type($operand)"
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class ComparesOperands(ExpectTensorOp):
     lhs = Operand()
     rhs = Operand(like="lhs")
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class ComparesWithValue(ExpectTensorOp):
     lhs = Operand()
     value = Attr(ANY)
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     def verify(self) -> None:
         if not can_hold(self.lhs.type, attribute_type(self.value)):

@@ -68,7 +68,7 @@ class TensorConstantOp(ValueOp, name="flow.tensor.constant"):
     result = Result(TensorType)
 
     traits = (PURE,)
-    promises = (FACTS,)
+    promises = {FACTS}
 
 
 class TensorDynamicConstantOp(ValueOp, name="flow.tensor.dynamic_constant"):
@@ -91,7 +91,7 @@ class TensorTieShapeOp(SizedResults, name="flow.tensor.tie_shape"):
 
     syntax = _TIE
     traits = (PURE,)
-    promises = (FOLD, FACTS, EXECUTE)
+    promises = {FOLD, FACTS, EXECUTE}
     known_in = SINCE_MLIR19
 
     def verify(self) -> None:
@@ -110,7 +110,7 @@ class DispatchTieShapeOp(Operation, name="flow.dispatch.tie_shape"):
 
     syntax = _TIE
     traits = (PURE,)
-    promises = (FOLD, FACTS, EXECUTE)
+    promises = {FOLD, FACTS, EXECUTE}
     known_in = SINCE_MLIR19
 
     def verify(self) -> None:
@@ -121,7 +121,7 @@ class TensorReshapeOp(ReinterpretOp, name="flow.tensor.reshape"):
     """The same elements under another shape."""
 
     traits = (PURE,)
-    promises = (FOLD, PATTERNS)
+    promises = {FOLD, PATTERNS}
     known_in = SINCE_MLIR19
 
     def verify(self) -> None:
@@ -134,7 +134,7 @@ class TensorBitCastOp(ReinterpretOp, name="flow.tensor.bitcast"):
     """The same bits as a tensor of another element type."""
 
     traits = (PURE,)
-    promises = (FOLD,)
+    promises = {FOLD}
     known_in = SINCE_MLIR19
 
 
@@ -170,7 +170,7 @@ class DispatchRegionOp(SizedResults, name="flow.dispatch.region"):
         "attr-dict-with-keyword $body (`count` `` custom<CountRegion>($workgroup_count)^)?"
     )
     traits = (RECURSIVE_EFFECTS, KEEPS_CONSTANTS)
-    promises = (FACTS, EXECUTE)
+    promises = {FACTS, EXECUTE}
     known_in = SINCE_MLIR19
 
     def dims_of(self, result: Value) -> tuple[Value, ...]:

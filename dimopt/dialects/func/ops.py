@@ -35,4 +35,4 @@ class CallOp(DirectCall, name="func.call"):
         "`:` functional-type($arguments, results)"
     )
     former_names = {"std.call": Era.Y2021}
-    promises = (EXECUTE,)
+    promises = {EXECUTE}

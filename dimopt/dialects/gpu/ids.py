@@ -31,7 +31,7 @@ class IndexQuery(Operation):
     result = Result(INDEX)
 
     traits = (PURE,)
-    promises = (BOUNDS, EXECUTE)
+    promises = {BOUNDS, EXECUTE}
 
 
 class AxisQuery(IndexQuery):
@@ -67,62 +67,62 @@ class AxisQuery(IndexQuery):
 class ThreadIdOp(AxisQuery, name="gpu.thread_id"):
     """The thread's position in its block."""
 
-    promises = (FACTS,)
+    promises = {FACTS}
 
 
 class BlockIdOp(AxisQuery, name="gpu.block_id"):
     """The block's position in the grid."""
 
-    promises = (FACTS,)
+    promises = {FACTS}
 
 
 class BlockDimOp(AxisQuery, name="gpu.block_dim"):
     """How many threads a block has."""
 
-    promises = (FACTS,)
+    promises = {FACTS}
 
 
 class GridDimOp(AxisQuery, name="gpu.grid_dim"):
     """How many blocks the grid has."""
 
-    promises = (FACTS,)
+    promises = {FACTS}
 
 
 class GlobalIdOp(AxisQuery, name="gpu.global_id"):
     """The thread's position in the whole launch."""
 
-    promises = (FACTS,)
+    promises = {FACTS}
 
 
 class ClusterIdOp(AxisQuery, name="gpu.cluster_id"):
     """The cluster's position in the grid."""
 
-    promises = (FACTS,)
+    promises = {FACTS}
 
 
 class ClusterDimOp(AxisQuery, name="gpu.cluster_dim"):
     """How many clusters the grid has."""
 
-    promises = (FACTS,)
+    promises = {FACTS}
 
 
 class ClusterDimBlocksOp(AxisQuery, name="gpu.cluster_dim_blocks"):
     """How many blocks a cluster has."""
 
-    promises = (FACTS,)
+    promises = {FACTS}
 
 
 class ClusterBlockIdOp(AxisQuery, name="gpu.cluster_block_id"):
     """The block's position in its cluster."""
 
-    promises = (FACTS,)
+    promises = {FACTS}
 
 
 class LaneIdOp(IndexQuery, name="gpu.lane_id"):
     """The thread's position in its subgroup."""
 
     syntax = _BOUND
-    promises = (FACTS,)
+    promises = {FACTS}
 
 
 class SubgroupQuery(IndexQuery):
@@ -134,16 +134,16 @@ class SubgroupQuery(IndexQuery):
 class SubgroupIdOp(SubgroupQuery, name="gpu.subgroup_id"):
     """The subgroup's position in its block."""
 
-    promises = (FACTS,)
+    promises = {FACTS}
 
 
 class NumSubgroupsOp(SubgroupQuery, name="gpu.num_subgroups"):
     """How many subgroups a block has."""
 
-    promises = (FACTS,)
+    promises = {FACTS}
 
 
 class SubgroupSizeOp(SubgroupQuery, name="gpu.subgroup_size"):
     """How many threads a subgroup has."""
 
-    promises = (FACTS,)
+    promises = {FACTS}

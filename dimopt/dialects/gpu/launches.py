@@ -198,7 +198,7 @@ class LaunchOp(HasAttributions, Launch, name="gpu.launch"):
         custom<LaunchBody>($module, $function, $cooperative, $workgroup_attributions) attr-dict
     """
     traits = (RECURSIVE_EFFECTS,)
-    promises = (CONVERT, FACTS, BOUNDS, EXECUTE)
+    promises = {CONVERT, FACTS, BOUNDS, EXECUTE}
 
     @property
     def leading_argument_count(self) -> int:
@@ -243,7 +243,7 @@ class LaunchFuncOp(Launch, name="gpu.launch_func"):
         `threads` `in` ` ` `(` $block_size_x `,` $block_size_y `,` $block_size_z `)`
         custom<LaunchSizeType>() {_SHARED_MEMORY} {_COOPERATIVE} custom<KernelArguments>() attr-dict
     """
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     def verify(self) -> None:
         super().verify()

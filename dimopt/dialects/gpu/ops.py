@@ -220,7 +220,7 @@ class BarrierOp(Operation, name="gpu.barrier"):
         @mlir24 (`named` `(` $named_barrier^ `:` type($named_barrier) `)`)?
         (`memfence` $address_spaces^)? (`scope` ` ` `<` $scope^ `>`)? attr-dict
     """
-    promises = (CONVERT, EXECUTE)
+    promises = {CONVERT, EXECUTE}
 
     def effects(self) -> Effect:
         return Effect.READ | Effect.WRITE

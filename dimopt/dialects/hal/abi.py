@@ -79,7 +79,7 @@ class TensorImportOp(HalOp, SizedResults, name="hal.tensor.import"):
         "@mlir24 (`offset` `(` $byte_offset^ `)`)? ($label^)? `:` type($source) "
         "`->` custom<EncodedType>($target, $target_dims, $target_encoding) attr-dict"
     )
-    promises = (CONVERT, FACTS, EXECUTE)
+    promises = {CONVERT, FACTS, EXECUTE}
 
     def size_of(self, result: Value, axis: int) -> Mixed:
         return listed_size(self.target.type, self.target_dims, axis)
@@ -117,7 +117,7 @@ class TensorExportOp(HalOp, name="hal.tensor.export"):
         "`:` custom<EncodedType>($source, $source_dims, $source_encoding) "
         "`->` type($target) attr-dict"
     )
-    promises = (FACTS, EXECUTE)
+    promises = {FACTS, EXECUTE}
 
     def effects(self) -> Effect:
         return Effect.ALLOCATE
@@ -140,7 +140,7 @@ class TensorAliasOp(HalOp, SizedResults, name="hal.tensor.alias"):
         f"{_AFFINITY} {_WAIT} $source `:` custom<SizedType>($source, $source_dims) "
         "`to` $storage `:` type($storage) attr-dict"
     )
-    promises = (FACTS, EXECUTE)
+    promises = {FACTS, EXECUTE}
 
     def size_of(self, result: Value, axis: int) -> Mixed:
         return listed_size(self.source.type, self.source_dims, axis)
@@ -160,7 +160,7 @@ class TensorBarrierOp(HalOp, SizedResults, name="hal.tensor.barrier"):
         "`join` `(` ($sources^ `:` type($sources))? `)` `=` `` `>` "
         "$signal_fence `:` type($signal_fence) attr-dict-with-keyword"
     )
-    promises = (FACTS, EXECUTE)
+    promises = {FACTS, EXECUTE}
 
     def size_of(self, result: Value, axis: int) -> Axis:
         return self.sources[result.index], axis
@@ -178,7 +178,7 @@ class BufferViewDimOp(HalOp, name="hal.buffer_view.dim"):
         "attr-dict-with-keyword"
     )
     traits = (PURE,)
-    promises = (FACTS, EXECUTE)
+    promises = {FACTS, EXECUTE}
 
 
 class DevicesGetOp(HalOp, name="hal.devices.get"):
@@ -189,7 +189,7 @@ class DevicesGetOp(HalOp, name="hal.devices.get"):
 
     syntax = "$index attr-dict `:` type($device)"
     traits = (PURE,)
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     def result_names(self) -> Sequence[str]:
         number = constant_int(self.index)
@@ -208,7 +208,7 @@ class FenceCreateOp(HalOp, name="hal.fence.create"):
         "attr-dict-with-keyword"
     )
     result_name = "fence"
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     def effects(self) -> Effect:
         return Effect.ALLOCATE
@@ -244,7 +244,7 @@ class FenceAwaitOp(HalOp, name="hal.fence.await"):
         SINCE_MLIR22: _await_format("`flags` `(` $flags `)`"),
     }
     result_name = "status"
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     def adopt_generic(self) -> None:
         if "flags" not in self.attributes:

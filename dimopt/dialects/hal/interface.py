@@ -44,7 +44,7 @@ class InterfaceConstantLoadOp(HalOp, name="hal.interface.constant.load"):
         "(`values` `(` $values^ `)`)? attr-dict `:` type($result)"
     )
     traits = (PURE,)
-    promises = (FACTS, EXECUTE)
+    promises = {FACTS, EXECUTE}
 
     def verify(self) -> None:
         if not 0 <= self.ordinal < layout_counts(self.layout).constants:
@@ -68,7 +68,7 @@ class InterfaceBindingSubspanOp(HalOp, SizedResults, name="hal.interface.binding
         "attr-dict `:` custom<SizedType>($result, $dynamic_dims)"
     )
     traits = (PURE,)
-    promises = (FACTS, EXECUTE)
+    promises = {FACTS, EXECUTE}
 
     @property
     def shaped_type(self) -> ShapedType | None:
@@ -105,7 +105,7 @@ class WorkgroupOp(HalOp):
 
     syntax = "`[` $dimension `]` (`upper_bound` $upper_bound^)? attr-dict `:` type($result)"
     traits = (PURE,)
-    promises = (CONVERT, FACTS)
+    promises = {CONVERT, FACTS}
 
     def result_names(self) -> Sequence[str]:
         if not 0 <= self.dimension < 3:
@@ -116,16 +116,16 @@ class WorkgroupOp(HalOp):
 class InterfaceWorkgroupIDOp(WorkgroupOp, name="hal.interface.workgroup.id"):
     """Which workgroup this is: less than the count, and than `upper_bound`."""
 
-    promises = (BOUNDS, EXECUTE)
+    promises = {BOUNDS, EXECUTE}
 
 
 class InterfaceWorkgroupCountOp(WorkgroupOp, name="hal.interface.workgroup.count"):
     """How many workgroups there are: at least 1, and at most `upper_bound`."""
 
-    promises = (BOUNDS, EXECUTE)
+    promises = {BOUNDS, EXECUTE}
 
 
 class InterfaceWorkgroupSizeOp(WorkgroupOp, name="hal.interface.workgroup.size"):
     """How many invocations a workgroup has: at least 1, and at most `upper_bound`."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}

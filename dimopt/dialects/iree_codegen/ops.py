@@ -31,7 +31,7 @@ class LoadFromBufferOp(SizedResults, name="iree_codegen.load_from_buffer"):
 
     syntax = "$buffer attr-dict `:` type($buffer) `->` type($tensor)"
     known_in = SINCE_MLIR22
-    promises = (FACTS, EXECUTE)
+    promises = {FACTS, EXECUTE}
 
     def size_of(self, result: Value, axis: int) -> Axis:
         return self.buffer, axis
@@ -51,7 +51,7 @@ class StoreToBufferOp(Operation, name="iree_codegen.store_to_buffer"):
 
     syntax = "$tensor `,` $buffer attr-dict `:` type($tensor) `into` type($buffer)"
     known_in = SINCE_MLIR22
-    promises = (FACTS, EXECUTE)
+    promises = {FACTS, EXECUTE}
 
     def effects(self) -> Effect:
         return Effect.WRITE

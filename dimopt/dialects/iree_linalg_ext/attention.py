@@ -51,7 +51,7 @@ class AttentionLikeOp(ExtOp):
 
     output_names: ClassVar[tuple[str, ...]]
 
-    promises = (PATTERNS, STRUCTURE, EXECUTE)
+    promises = {PATTERNS, STRUCTURE, EXECUTE}
 
     @property
     def input_count(self) -> int:
@@ -138,7 +138,7 @@ class IndexOp(Operation, name="iree_linalg_ext.index"):
 
     syntax = "$dim attr-dict `:` type($result)"
     traits = (PURE,)
-    promises = (CONVERT, FACTS, BOUNDS, EXECUTE)
+    promises = {CONVERT, FACTS, BOUNDS, EXECUTE}
     parents = (AttentionOp.name, OnlineAttentionOp.name, "iree_linalg_ext.custom_op")
 
     def verify(self) -> None:

@@ -103,7 +103,7 @@ class GatherOp(IndexedOp, name="iree_linalg_ext.gather"):
         f"{_operand_syntax('source', 'output')} {ARROW}"
     )
     known_in = SINCE_MLIR22
-    promises = (CONVERT, FACTS, EXECUTE)
+    promises = {CONVERT, FACTS, EXECUTE}
 
     @property
     def table(self) -> Value[ShapedType]:
@@ -131,7 +131,7 @@ class ScatterOp(IndexedOp, name="iree_linalg_ext.scatter"):
         "attr-dict `dimension_map` `=` $dimension_map `unique_indices` `(` $unique_indices `)` "
         f"{_operand_syntax('updates', 'original')} $region {ARROW}"
     )
-    promises = (CONVERT, FACTS, EXECUTE)
+    promises = {CONVERT, FACTS, EXECUTE}
 
     @property
     def table(self) -> Value[ShapedType]:

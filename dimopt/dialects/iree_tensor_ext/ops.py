@@ -101,7 +101,7 @@ class DispatchTensorLoadOp(
 
     syntax = f"$source {_SLICE} custom<SizedType>($source, $source_dims) `->` type($result)"
     former_names = {"flow.dispatch.tensor.load": UNTIL_MLIR19}
-    promises = (PATTERNS, FACTS, EXECUTE)
+    promises = {PATTERNS, FACTS, EXECUTE}
 
     @property
     def binding(self) -> Value[DispatchTensorType]:
@@ -135,7 +135,7 @@ class DispatchTensorStoreOp(_Stored, DispatchSliceOp, name="iree_tensor_ext.disp
         f"$value `,` $target {_SLICE} type($value) `->` custom<SizedType>($target, $target_dims)"
     )
     former_names = {"flow.dispatch.tensor.store": UNTIL_MLIR19}
-    promises = (PATTERNS, FACTS, EXECUTE)
+    promises = {PATTERNS, FACTS, EXECUTE}
 
     @property
     def binding(self) -> Value[DispatchTensorType]:
@@ -162,7 +162,7 @@ class DispatchWorkloadOrdinalOp(Operation, name="iree_tensor_ext.dispatch.worklo
 
     syntax = "attr-dict $operand `,` $ordinal `:` type($operand)"
     traits = (PURE,)
-    promises = (FACTS, BOUNDS, EXECUTE)
+    promises = {FACTS, BOUNDS, EXECUTE}
     former_names = {"flow.dispatch.workload.ordinal": UNTIL_MLIR19}
 
 
@@ -174,7 +174,7 @@ class WorkgroupCountOp(Operation):
     z = Result(INDEX)
 
     traits = (PURE,)
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class DispatchWorkgroupCountFromSliceOp(
@@ -218,5 +218,5 @@ class BitCastOp(ReinterpretOp, name="iree_tensor_ext.bitcast"):
     """The same bits as a tensor of another element type."""
 
     traits = (PURE,)
-    promises = (CONVERT, FACTS)
+    promises = {CONVERT, FACTS}
     known_in = SINCE_MLIR22

@@ -57,7 +57,7 @@ class DestinationOp(SizedResults):
     """An op that writes its memref outputs in place, and gives a result for each tensor one."""
 
     traits = (RECURSIVE_EFFECTS,)
-    promises = (FACTS, BOUNDS)
+    promises = {FACTS, BOUNDS}
 
     @property
     def input_count(self) -> int:
@@ -111,7 +111,7 @@ class LinalgOp(DestinationOp):
     """A perfect loop nest around a scalar computation."""
 
     has_only_type_rules = True
-    promises = (PATTERNS, STRUCTURE, EXECUTE)
+    promises = {PATTERNS, STRUCTURE, EXECUTE}
 
     def loop_maps(self) -> Sequence[AffineMap]:
         """For each operand, the map from the loops to its axes."""

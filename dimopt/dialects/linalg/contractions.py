@@ -50,7 +50,7 @@ class MatmulLikeOp(ContractionOp):
     indexing_maps = Attr(kinds.MAPS)
 
     syntax = _WITH_MAPS
-    promises = (CONVERT,)
+    promises = {CONVERT}
 
     def loop_maps(self) -> Sequence[AffineMap]:
         return self.indexing_maps
@@ -104,7 +104,7 @@ class TransposedMatmulOp(ContractionOp):
     cast = OptionalAttr(CAST)
 
     known_in = UNTIL_MLIR19
-    promises = (CONVERT,)
+    promises = {CONVERT}
     plain: ClassVar[type[MatmulLikeOp]]
 
 
@@ -140,7 +140,7 @@ class ContractOp(ContractionOp, name="linalg.contract"):
 
     syntax = _WITH_MAPS
     known_in = SINCE_MLIR22
-    promises = (CONVERT,)
+    promises = {CONVERT}
 
     def wanted_inputs(self) -> int:
         return 2

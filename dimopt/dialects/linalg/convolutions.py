@@ -111,7 +111,7 @@ class ConvolutionOp(SlidingOp):
     strides = OptionalAttr(_STEPS)
     dilations = OptionalAttr(_STEPS)
 
-    promises = (CONVERT,)
+    promises = {CONVERT}
 
     def verify_own_rules(self) -> None:
         super().verify_own_rules()

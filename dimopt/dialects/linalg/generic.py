@@ -101,7 +101,7 @@ class IndexOp(Operation, name="linalg.index"):
 
     syntax = "$dim attr-dict `:` type($result)"
     traits = (PURE,)
-    promises = (FOLD, FACTS, BOUNDS, EXECUTE)
+    promises = {FOLD, FACTS, BOUNDS, EXECUTE}
     parents = _OPS_WITH_BODIES
 
     def verify(self) -> None:

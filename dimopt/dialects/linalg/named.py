@@ -163,7 +163,7 @@ class PointwiseOp(NamedOp):
 class FillOp(PointwiseOp, name="linalg.fill"):
     """Sets each element to a scalar. Until mlir19, the scalar may be of another type."""
 
-    promises = (CONVERT,)
+    promises = {CONVERT}
 
     def verify_own_rules(self) -> None:
         super().verify_own_rules()
@@ -181,7 +181,7 @@ class NamedElementwiseOp(PointwiseOp):
     """The function of its name, on each element. mlir24 has only `linalg.elementwise`."""
 
     known_in = UNTIL_MLIR22
-    promises = (CONVERT,)
+    promises = {CONVERT}
     function: ClassVar[str]
 
     def scalar_function(self) -> str:
@@ -212,7 +212,7 @@ class ElementwiseOp(NamedOp, name="linalg.elementwise"):
         "`` custom<IdentityMaps>()"
     )
     known_in = SINCE_MLIR22
-    promises = (CONVERT,)
+    promises = {CONVERT}
 
     def scalar_function(self) -> str:
         return self.kind

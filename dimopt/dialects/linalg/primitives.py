@@ -60,7 +60,7 @@ class MapOp(LinalgOp, name="linalg.map"):
 
     syntax = f"`` custom<PayloadName>() {INS} {_INIT} attr-dict `` custom<Payload>($mapper)"
     result_name = "mapped"
-    promises = (CONVERT,)
+    promises = {CONVERT}
 
     def loop_maps(self) -> Sequence[AffineMap]:
         return [AffineMap.identity(self.init.type.rank)] * len(self.operands)
@@ -230,7 +230,7 @@ class SoftmaxOp(DestinationOp, name="linalg.softmax"):
         "attr-dict `dimension` `(` $dimension `)` `ins` `(` $input `:` type($input) `)` "
         "`outs` `(` $output `:` type($output) `)` (`->` type($result)^)?"
     )
-    promises = (PATTERNS, STRUCTURE, EXECUTE)
+    promises = {PATTERNS, STRUCTURE, EXECUTE}
 
     def verify(self) -> None:
         shape = looped_shape(self.input.type)

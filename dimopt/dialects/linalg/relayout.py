@@ -47,7 +47,7 @@ class RelayoutOp(DestinationOp):
     static_inner_tiles = Attr(kinds.INT64_ARRAY)
     result = OptionalResult(TensorType)
 
-    promises = (CONVERT,)
+    promises = {CONVERT}
 
     @property
     def outs(self) -> tuple[Value, ...]:
@@ -139,7 +139,7 @@ class PackOp(RelayoutOp, name="linalg.pack"):
     )
     former_names = {"tensor.pack": UNTIL_MLIR19}
     result_name = "pack"
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     @property
     def plain(self) -> Value[ShapedType]:
@@ -171,7 +171,7 @@ class UnPackOp(RelayoutOp, name="linalg.unpack"):
     syntax = f"$source {_TILING}"
     former_names = {"tensor.unpack": UNTIL_MLIR19}
     result_name = "unpack"
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
     @property
     def plain(self) -> Value[ShapedType]:

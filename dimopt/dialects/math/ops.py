@@ -52,257 +52,257 @@ class AbsFOp(FloatUnary, name="math.absf"):
     """The magnitude."""
 
     former_names = {"std.absf": Era.Y2021}
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class AcosOp(FloatUnary, name="math.acos"):
     """The inverse cosine."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class AcoshOp(FloatUnary, name="math.acosh"):
     """The inverse hyperbolic cosine."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class AsinOp(FloatUnary, name="math.asin"):
     """The inverse sine."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class AsinhOp(FloatUnary, name="math.asinh"):
     """The inverse hyperbolic sine."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class AtanOp(FloatUnary, name="math.atan"):
     """The inverse tangent."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class AtanhOp(FloatUnary, name="math.atanh"):
     """The inverse hyperbolic tangent."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class CbrtOp(FloatUnary, name="math.cbrt"):
     """The cube root."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class CeilOp(FloatUnary, name="math.ceil"):
     """Rounds up to a whole number."""
 
     former_names = {"std.ceilf": Era.Y2021}
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class CosOp(FloatUnary, name="math.cos"):
     """The cosine."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class CoshOp(FloatUnary, name="math.cosh"):
     """The hyperbolic cosine."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class ErfOp(FloatUnary, name="math.erf"):
     """The error function."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class ErfcOp(FloatUnary, name="math.erfc"):
     """1 - erf(x)."""
 
     known_in = SINCE_MLIR22
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class ExpOp(FloatUnary, name="math.exp"):
     """e to the power x."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class Exp2Op(FloatUnary, name="math.exp2"):
     """2 to the power x."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class ExpM1Op(FloatUnary, name="math.expm1"):
     """exp(x) - 1."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class FloorOp(FloatUnary, name="math.floor"):
     """Rounds down to a whole number."""
 
     former_names = {"std.floorf": Era.Y2021}
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class LogOp(FloatUnary, name="math.log"):
     """The natural logarithm."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class Log10Op(FloatUnary, name="math.log10"):
     """The logarithm to base 10."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class Log1pOp(FloatUnary, name="math.log1p"):
     """log(1 + x)."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class Log2Op(FloatUnary, name="math.log2"):
     """The logarithm to base 2."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class RoundOp(FloatUnary, name="math.round"):
     """Rounds to the nearest whole number, ties away from zero."""
 
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class RoundEvenOp(FloatUnary, name="math.roundeven"):
     """Rounds to the nearest whole number, ties to even."""
 
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class RsqrtOp(FloatUnary, name="math.rsqrt"):
     """1 / sqrt(x)."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class SinOp(FloatUnary, name="math.sin"):
     """The sine."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class SinhOp(FloatUnary, name="math.sinh"):
     """The hyperbolic sine."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class SqrtOp(FloatUnary, name="math.sqrt"):
     """The square root."""
 
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class TanOp(FloatUnary, name="math.tan"):
     """The tangent."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class TanhOp(FloatUnary, name="math.tanh"):
     """The hyperbolic tangent."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class TruncOp(FloatUnary, name="math.trunc"):
     """Rounds to a whole number, toward zero."""
 
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class Atan2Op(FloatBinary, name="math.atan2"):
     """The angle of the point (rhs, lhs)."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class CopySignOp(FloatBinary, name="math.copysign"):
     """The magnitude of `lhs` with the sign of `rhs`."""
 
     former_names = {"std.copysign": Era.Y2021}
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class PowFOp(FloatBinary, name="math.powf"):
     """`lhs` to the power `rhs`."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class IsFiniteOp(Classification, name="math.isfinite"):
     """Whether it is neither infinite nor NaN."""
 
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class IsInfOp(Classification, name="math.isinf"):
     """Whether it is infinite."""
 
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class IsNaNOp(Classification, name="math.isnan"):
     """Whether it is NaN."""
 
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class IsNormalOp(Classification, name="math.isnormal"):
     """Whether it is finite, and neither zero nor subnormal."""
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class AbsIOp(IntegerUnary, name="math.absi"):
     """The magnitude; the most negative number stays as it is."""
 
-    promises = (FOLD, FACTS, EXECUTE)
+    promises = {FOLD, FACTS, EXECUTE}
 
 
 class CountLeadingZerosOp(IntegerUnary, name="math.ctlz"):
     """The number of zero bits above the highest one."""
 
-    promises = (FOLD, FACTS, EXECUTE)
+    promises = {FOLD, FACTS, EXECUTE}
 
 
 class CountTrailingZerosOp(IntegerUnary, name="math.cttz"):
     """The number of zero bits below the lowest one."""
 
-    promises = (FOLD, FACTS, EXECUTE)
+    promises = {FOLD, FACTS, EXECUTE}
 
 
 class CtPopOp(IntegerUnary, name="math.ctpop"):
     """The number of bits that are set."""
 
-    promises = (FOLD, FACTS, EXECUTE)
+    promises = {FOLD, FACTS, EXECUTE}
 
 
 class IPowIOp(IntegerBinary, name="math.ipowi"):
     """`lhs` to the power `rhs`, both signed."""
 
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
 
 
 class FPowIOp(Elementwise, name="math.fpowi"):
@@ -314,7 +314,7 @@ class FPowIOp(Elementwise, name="math.fpowi"):
     fastmath = Attr(FAST_MATH, default=NO_FLAGS)
 
     syntax = f"$lhs `,` $rhs {FAST_MATH_SYNTAX} attr-dict `:` type($lhs) `,` type($rhs)"
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     def verify(self) -> None:
         if not same_container(self.lhs.type, self.rhs.type):
@@ -333,7 +333,7 @@ class FmaOp(Elementwise, name="math.fma"):
 
     syntax = f"$a `,` $b `,` $c ($rounding_mode^)? {FAST_MATH_SYNTAX} attr-dict `:` type($result)"
     former_names = {"std.fmaf": Era.Y2021}
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class ClampFOp(Elementwise, name="math.clampf"):
@@ -347,7 +347,7 @@ class ClampFOp(Elementwise, name="math.clampf"):
 
     syntax = f"$value `to` ` ` `[` $min `,` $max `]` {FAST_MATH_SYNTAX} attr-dict `:` type($result)"
     known_in = SINCE_MLIR22
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
 
 class SincosOp(Elementwise, name="math.sincos"):
@@ -360,7 +360,7 @@ class SincosOp(Elementwise, name="math.sincos"):
 
     syntax = f"$operand {FAST_MATH_SYNTAX} attr-dict `:` type($operand)"
     known_in = SINCE_MLIR22
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     def result_names(self) -> Sequence[str]:
         return ("sin", "cos")

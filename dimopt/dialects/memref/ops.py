@@ -109,7 +109,7 @@ class AllocLike(SizedResults):
         f"`(` $dynamic_sizes `)` (`` `[` $symbol_operands^ `]`)? {_ALIGNMENT_CLAUSE} "
         "attr-dict `:` type($memref)"
     )
-    promises = (FACTS,)
+    promises = {FACTS}
 
     def effects(self) -> Effect:
         return Effect.ALLOCATE
@@ -130,14 +130,14 @@ class AllocOp(AllocLike, name="memref.alloc"):
     """A new buffer on the heap."""
 
     result_name = "alloc"
-    promises = (PATTERNS, EXECUTE)
+    promises = {PATTERNS, EXECUTE}
 
 
 class AllocaOp(AllocLike, name="memref.alloca"):
     """A new buffer on the stack."""
 
     result_name = "alloca"
-    promises = (PATTERNS, EXECUTE)
+    promises = {PATTERNS, EXECUTE}
 
 
 class DeallocOp(Operation, name="memref.dealloc"):
@@ -146,7 +146,7 @@ class DeallocOp(Operation, name="memref.dealloc"):
     memref = Operand(ANY_MEMREF)
 
     syntax = "$memref attr-dict `:` type($memref)"
-    promises = (PATTERNS, EXECUTE)
+    promises = {PATTERNS, EXECUTE}
 
     def effects(self) -> Effect:
         return Effect.WRITE
@@ -159,7 +159,7 @@ class _OfAnyMemRef(Operation):
 class DimOp(_OfAnyMemRef, DimLike, name="memref.dim"):
     """The size of an axis."""
 
-    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
 
 
 class RankOp(Operation, name="memref.rank"):
@@ -170,7 +170,7 @@ class RankOp(Operation, name="memref.rank"):
 
     syntax = "$memref attr-dict `:` type($memref)"
     traits = (PURE,)
-    promises = (FOLD, PATTERNS, FACTS, BOUNDS, EXECUTE)
+    promises = {FOLD, PATTERNS, FACTS, BOUNDS, EXECUTE}
 
 
 class _Access(Operation):
@@ -211,7 +211,7 @@ class LoadOp(_Access, name="memref.load"):
     result = Result(like="memref", via=element_type)
 
     syntax = _access_syntax("$alignment, $nontemporal, $invariant")
-    promises = (CONVERT, PATTERNS, EXECUTE)
+    promises = {CONVERT, PATTERNS, EXECUTE}
 
     def effects(self) -> Effect:
         return Effect.READ
@@ -231,7 +231,7 @@ class StoreOp(_Storing, _Access, name="memref.store"):
     """Writes one element."""
 
     syntax = "$value `,` " + _access_syntax("$alignment, $nontemporal")
-    promises = (CONVERT, PATTERNS, EXECUTE)
+    promises = {CONVERT, PATTERNS, EXECUTE}
 
     def effects(self) -> Effect:
         return Effect.WRITE
@@ -247,7 +247,7 @@ class CopyOp(_OfAnyMemRef, name="memref.copy"):
     target = Operand(ANY_MEMREF)
 
     syntax = "$source `,` $target attr-dict `:` type($source) `to` type($target)"
-    promises = (PATTERNS, FACTS, EXECUTE)
+    promises = {PATTERNS, FACTS, EXECUTE}
 
     def effects(self) -> Effect:
         return Effect.READ | Effect.WRITE
@@ -301,7 +301,7 @@ class GlobalOp(Operation, name="memref.global"):
         "($sym_visibility^)? (`constant` $constant^)? $sym_name `:` "
         f"custom<MemRefAndContents>($type, $initial_value) {_ALIGNMENT_CLAUSE} attr-dict"
     )
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     def verify(self) -> None:
         if self.type.dynamic_axes:
@@ -329,7 +329,7 @@ class GetGlobalOp(Operation, name="memref.get_global"):
 
     syntax = "$symbol `:` type($result) attr-dict"
     traits = (PURE,)
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     def verify_symbols(self) -> None:
         target = lookup_symbol(self, self.symbol)

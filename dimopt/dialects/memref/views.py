@@ -50,7 +50,7 @@ class CastOp(CastLike, name="memref.cast"):
     dest = Result(ANY_MEMREF)
 
     result_name = "cast"
-    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
 
     def is_compatible(self) -> bool:
         return can_cast(self.source.type, self.dest.type)
@@ -89,7 +89,7 @@ class SubViewOp(_OfStrided, SliceOp, SizedResults, name="memref.subview"):
 
     syntax = f"$source `` {SLICE} attr-dict `:` type($source) `to` type($result)"
     traits = (PURE,)
-    promises = (CONVERT, PATTERNS, FACTS, EXECUTE)
+    promises = {CONVERT, PATTERNS, FACTS, EXECUTE}
     result_name = "subview"
 
     @property
@@ -155,7 +155,7 @@ class ExpandShapeOp(_Reshaping, ExpandLike, name="memref.expand_shape"):
     """A view with each axis split into a group of axes."""
 
     result_name = "expand_shape"
-    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
 
     def verify(self) -> None:
         super().verify()
@@ -172,7 +172,7 @@ class CollapseShapeOp(_Reshaping, CollapseLike, name="memref.collapse_shape"):
     """A view with each group of axes merged into one."""
 
     result_name = "collapse_shape"
-    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
 
     def verify(self) -> None:
         super().verify()
@@ -206,7 +206,7 @@ class AssumeAlignmentOp(SizedResults, name="memref.assume_alignment"):
 
     syntax = "$memref `,` $alignment attr-dict `:` custom<TypeWithResultIfNamed>($memref, $result)"
     result_name = "assume_align"
-    promises = (CONVERT, FOLD, FACTS, EXECUTE)
+    promises = {CONVERT, FOLD, FACTS, EXECUTE}
 
     def effects(self) -> Effect:
         """With no result to carry the promise, the op itself must stay."""

@@ -64,7 +64,7 @@ class RegionFlow(Operation):
 class Conditional(RegionFlow):
     """Runs its first region or its second, which may be left out if there are no results."""
 
-    promises = (PATTERNS,)
+    promises = {PATTERNS}
 
     def verify(self) -> None:
         if self.results and not self.regions[1].blocks:
@@ -80,7 +80,7 @@ class Conditional(RegionFlow):
 class CountingLoop(RegionFlow):
     """A loop whose body takes a counter and the carried values, and yields the next ones."""
 
-    promises = (PATTERNS,)
+    promises = {PATTERNS}
 
     @property
     def body_block(self) -> Block:

@@ -66,7 +66,7 @@ class ForOp(CountingLoop, name="scf.for"):
     body = Body(implicit_terminator="scf.yield")
 
     syntax = "(`unsigned` $unsigned_cmp^)? custom<CountedLoop>() attr-dict"
-    promises = (FACTS, BOUNDS, EXECUTE)
+    promises = {FACTS, BOUNDS, EXECUTE}
 
     def verify(self) -> None:
         self.verify_carried(self.init_args)
@@ -84,7 +84,7 @@ class IfOp(Conditional, name="scf.if"):
     syntax = """
         $condition `` custom<ParenthesizedResults>() $then_region (`else` $else_region^)? attr-dict
     """
-    promises = (FACTS, BOUNDS, EXECUTE)
+    promises = {FACTS, BOUNDS, EXECUTE}
 
 
 class ConditionOp(Operation, name="scf.condition"):
@@ -106,7 +106,7 @@ class WhileOp(RegionFlow, name="scf.while"):
     after = Body()
 
     syntax = "`` custom<WhileHead>() `do` $after attr-dict-with-keyword"
-    promises = (PATTERNS, FACTS, BOUNDS, EXECUTE)
+    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
 
     @property
     def condition_op(self) -> ConditionOp:
@@ -136,7 +136,7 @@ class ExecuteRegionOp(RegionFlow, name="scf.execute_region"):
     body = Body(may_branch=True)
 
     syntax = "`` custom<ArrowTypes>($values) (`no_inline` $no_inline^)? $body attr-dict"
-    promises = (PATTERNS, FACTS, BOUNDS, EXECUTE)
+    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
 
     def verify(self) -> None:
         if self.body.entry.arguments:
@@ -160,7 +160,7 @@ class IndexSwitchOp(RegionFlow, name="scf.index_switch"):
         $arg attr-dict `` custom<SwitchResults>()
         `` custom<SwitchCases>($cases) `` `default` $default_region
     """
-    promises = (PATTERNS, FACTS, BOUNDS, EXECUTE)
+    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
 
     def verify(self) -> None:
         cases, regions = self.cases, self.case_regions
@@ -218,7 +218,7 @@ class ForallOp(RegionFlow, name="scf.forall"):
             $dynamic_step, $static_step
         ) attr-dict
     """
-    promises = (PATTERNS, FACTS, BOUNDS, EXECUTE)
+    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
 
     @property
     def rank(self) -> int:

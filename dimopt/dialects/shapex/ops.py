@@ -92,7 +92,7 @@ class MakeRankedShapeOp(ShapeOp, name="shapex.make_ranked_shape"):
     shape = Result(RANKED_SHAPE)
 
     syntax = "($dynamic_dimensions^)? `:` functional-type($dynamic_dimensions, $shape) attr-dict"
-    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
 
     def verify(self) -> None:
         if len(self.dynamic_dimensions) != len(self.shape.type.dynamic_axes):
@@ -105,7 +105,7 @@ class ConstRankedShapeOp(ShapeOp, name="shapex.const_ranked_shape"):
     result = Result(RANKED_SHAPE)
 
     syntax = "attr-dict `:` type($result)"
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     def result_names(self) -> Sequence[str]:
         return (f"rs{'_'.join(map(str, self.result.type.shape))}",)
@@ -123,7 +123,7 @@ class RankedDimOp(ShapeOp, name="shapex.ranked_dim"):
     result = Result(SIGNLESS)
 
     syntax = "$shape `[` $index `]` attr-dict `:` type($shape) `->` type($result)"
-    promises = (FOLD, FACTS, EXECUTE)
+    promises = {FOLD, FACTS, EXECUTE}
 
     def verify(self) -> None:
         if not 0 <= self.index < len(self.shape.type.shape):
@@ -137,7 +137,7 @@ class RankedDimsOp(ShapeOp, name="shapex.ranked_dims"):
     sizes = Results(SIGNLESS)
 
     syntax = "$shape attr-dict `:` type($shape) (`->` type($sizes)^)?"
-    promises = (PATTERNS, FACTS, EXECUTE)
+    promises = {PATTERNS, FACTS, EXECUTE}
 
     def verify(self) -> None:
         if len(self.sizes) != (rank := len(self.shape.type.shape)):
@@ -153,7 +153,7 @@ class GetRankedShapeOp(ShapeOp, name="shapex.get_ranked_shape"):
     shape = Result(RANKED_SHAPE)
 
     syntax = "$operand attr-dict `:` type($operand) `->` type($shape)"
-    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
 
     def verify(self) -> None:
         self.verify_shape_of(self.operand.type, self.shape.type)
@@ -167,7 +167,7 @@ class TieShapeOp(ShapeOp, SizedResults, name="shapex.tie_shape"):
     result = Result(ShapedType, like="operand")
 
     syntax = "$operand `,` $shape attr-dict `:` type($operand) `,` type($shape)"
-    promises = (FOLD, FACTS, EXECUTE)
+    promises = {FOLD, FACTS, EXECUTE}
 
     def size_of(self, result: Value, axis: int) -> Mixed | Axis | None:
         size = known_sizes(self.shape)[axis]

@@ -51,7 +51,7 @@ class GenerateOp(SizedResults, name="tensor.generate"):
 
     syntax = "$dynamic_extents $body attr-dict `:` type($result)"
     traits = (RECURSIVE_EFFECTS,)
-    promises = (PATTERNS, FACTS, EXECUTE)
+    promises = {PATTERNS, FACTS, EXECUTE}
     result_name = "generated"
 
     def verify(self) -> None:
@@ -82,7 +82,7 @@ class PadOp(SizedResults, name="tensor.pad"):
         "attr-dict `:` type($source) `to` type($result)"
     )
     traits = (RECURSIVE_EFFECTS,)
-    promises = (CONVERT, PATTERNS, FACTS, EXECUTE)
+    promises = {CONVERT, PATTERNS, FACTS, EXECUTE}
     result_name = "padded"
 
     @property

@@ -40,7 +40,7 @@ class ExtractOp(Operation, name="tensor.extract"):
 
     syntax = "$tensor `[` $indices `]` attr-dict `:` type($tensor)"
     traits = (PURE,)
-    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
     result_name = "extracted"
 
     def verify(self) -> None:
@@ -58,7 +58,7 @@ class InsertOp(SizedResults, name="tensor.insert"):
 
     syntax = "$scalar `into` $dest `[` $indices `]` attr-dict `:` type($dest)"
     traits = (PURE,)
-    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
     result_name = "inserted"
 
     def verify(self) -> None:
@@ -83,7 +83,7 @@ class GatherOp(Operation, name="tensor.gather"):
         "attr-dict `:` functional-type(operands, results)"
     )
     traits = (PURE,)
-    promises = (FACTS, EXECUTE)
+    promises = {FACTS, EXECUTE}
     result_name = "gather"
 
     def verify(self) -> None:
@@ -107,7 +107,7 @@ class ScatterOp(SizedResults, name="tensor.scatter"):
         "(`unique` $unique^)? attr-dict `:` functional-type(operands, results)"
     )
     traits = (PURE,)
-    promises = (FACTS, EXECUTE)
+    promises = {FACTS, EXECUTE}
     result_name = "scatter"
 
     def verify(self) -> None:

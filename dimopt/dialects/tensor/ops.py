@@ -89,7 +89,7 @@ class EmptyOp(SizedResults, name="tensor.empty"):
 
     syntax = "`(` $dynamic_sizes `)` attr-dict `:` type($result)"
     traits = (PURE,)
-    promises = (PATTERNS, FACTS, EXECUTE)
+    promises = {PATTERNS, FACTS, EXECUTE}
 
     @property
     def mixed_sizes(self) -> list[Mixed]:
@@ -111,7 +111,7 @@ class SplatOp(SizedResults, name="tensor.splat"):
 
     syntax = "$input (`[` $dynamic_sizes^ `]`)? attr-dict `:` type($aggregate)"
     traits = (PURE,)
-    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
     result_name = "splat"
 
     def verify(self) -> None:
@@ -129,7 +129,7 @@ class FromElementsOp(Operation, name="tensor.from_elements"):
 
     syntax = "$elements attr-dict `:` type($result)"
     traits = (PURE,)
-    promises = (FOLD, EXECUTE)
+    promises = {FOLD, EXECUTE}
     result_name = "from_elements"
 
     def verify(self) -> None:
@@ -144,7 +144,7 @@ class _OfAnyTensor(Operation):
 class DimOp(_OfAnyTensor, DimLike, name="tensor.dim"):
     """The size of an axis."""
 
-    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
 
 
 class RankOp(Operation, name="tensor.rank"):
@@ -155,7 +155,7 @@ class RankOp(Operation, name="tensor.rank"):
 
     syntax = "$tensor attr-dict `:` type($tensor)"
     traits = (PURE,)
-    promises = (FOLD, PATTERNS, FACTS, BOUNDS, EXECUTE)
+    promises = {FOLD, PATTERNS, FACTS, BOUNDS, EXECUTE}
     result_name = "rank"
 
 
@@ -165,7 +165,7 @@ class CastOp(_OfAnyTensor, CastLike, name="tensor.cast"):
     dest = Result(ANY_TENSOR)
 
     result_name = "cast"
-    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
 
 
 class BitcastOp(_OfAnyTensor, CastLike, name="tensor.bitcast"):
@@ -173,7 +173,7 @@ class BitcastOp(_OfAnyTensor, CastLike, name="tensor.bitcast"):
 
     dest = Result(ANY_TENSOR)
 
-    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
 
     def is_compatible(self) -> bool:
         old, new = self.source.type.element, self.dest.type.element
@@ -194,7 +194,7 @@ class ConcatOp(SizedResults, name="tensor.concat"):
 
     syntax = "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)"
     traits = (PURE,)
-    promises = (PATTERNS, FACTS, EXECUTE)
+    promises = {PATTERNS, FACTS, EXECUTE}
     result_name = "concat"
 
     def _inferred_shape(self) -> Shape:
@@ -232,7 +232,7 @@ class ReshapeOp(_OfAnyTensor, name="tensor.reshape"):
 
     syntax = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)"
     traits = (PURE,)
-    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
     result_name = "reshape"
 
     def verify(self) -> None:
@@ -265,14 +265,14 @@ class ExpandShapeOp(_Reshaping, ExpandLike, name="tensor.expand_shape"):
     """Splits each axis into a group of axes."""
 
     result_name = "expanded"
-    promises = (CONVERT, FOLD, PATTERNS, FACTS, EXECUTE)
+    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE}
 
 
 class CollapseShapeOp(_Reshaping, CollapseLike, name="tensor.collapse_shape"):
     """Merges each group of axes into one."""
 
     result_name = "collapsed"
-    promises = (FOLD, PATTERNS, FACTS, EXECUTE)
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
 
 
 class _OfTensor(Operation):
@@ -286,7 +286,7 @@ class ExtractSliceOp(_OfTensor, SliceOp, SizedResults, name="tensor.extract_slic
 
     syntax = f"$source `` {SLICE} attr-dict `:` type($source) `to` type($result)"
     traits = (PURE,)
-    promises = (CONVERT, FOLD, PATTERNS, FACTS, EXECUTE)
+    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE}
     result_name = "extracted_slice"
 
     @property
@@ -308,7 +308,7 @@ class InsertSliceLike(_IntoTensor, SliceOp):
     """Puts `source` in the place of a part of `dest`."""
 
     syntax = f"$source `into` $dest `` {SLICE} attr-dict `:` type($source) `into` type($dest)"
-    promises = (FACTS,)
+    promises = {FACTS}
 
     @property
     def slice_type(self) -> TensorType:
@@ -324,7 +324,7 @@ class InsertSliceOp(InsertSliceLike, SizedResults, name="tensor.insert_slice"):
     result = Result(TensorType, like="dest")
 
     traits = (PURE,)
-    promises = (CONVERT, FOLD, PATTERNS, EXECUTE)
+    promises = {CONVERT, FOLD, PATTERNS, EXECUTE}
     result_name = "inserted_slice"
 
     def size_of(self, result: Value, axis: int) -> Axis:
@@ -335,7 +335,7 @@ class ParallelInsertSliceOp(InsertSliceLike, name="tensor.parallel_insert_slice"
     """One iteration's part of a result of `scf.forall`."""
 
     has_only_type_rules = False
-    promises = (CONVERT, PATTERNS, EXECUTE)
+    promises = {CONVERT, PATTERNS, EXECUTE}
 
     def verify(self) -> None:
         parent = self.parent_op

@@ -29,7 +29,7 @@ Axis = tuple[Value, int]
 class SizedResults(Operation):
     """An op that knows where the sizes of its shaped results are to be found."""
 
-    promises = (BOUNDS,)
+    promises = {BOUNDS}
 
     def size_of(self, result: Value, axis: int) -> Mixed | Axis | None:
         """For a dynamic axis: an existing size, another value's axis that has it, or None.
@@ -65,7 +65,7 @@ class DimLike(Operation):
 
     syntax = "attr-dict $source `,` $index `:` type($source)"
     traits = (PURE,)
-    promises = (BOUNDS,)
+    promises = {BOUNDS}
     result_name = "dim"
 
     @property

@@ -94,7 +94,7 @@ class ApplyRegisteredPassOp(ConsumingOp, name="transform.apply_registered_pass")
     syntax = (
         f"$pass_name `` custom<PassOptions>($options, $dynamic_options) `to` $target {SIGNATURE}"
     )
-    promises = (CONVERT,)
+    promises = {CONVERT}
 
     def adopt_generic(self) -> None:
         if isinstance(self.options, DictionaryAttr | StringAttr):

@@ -126,7 +126,7 @@ class SplitOp(ConsumingOp, name="transform.structured.split"):
     multiway = Attr(PRESENT, default=False)
 
     syntax = "custom<SplitTarget>($static_chunk_sizes) attr-dict `:` custom<SplitTypes>()"
-    promises = (CONVERT,)
+    promises = {CONVERT}
 
     def verify(self) -> None:
         if len(self.pieces) not in (1, 2):

@@ -14,4 +14,4 @@ class PoisonOp(Operation, name="ub.poison"):
 
     syntax = "attr-dict (`<` $value^ `>`)? `:` type($result)"
     traits = (CONSTANT,)
-    promises = (EXECUTE,)
+    promises = {EXECUTE}

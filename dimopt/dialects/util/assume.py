@@ -122,7 +122,7 @@ class AssumeIntOp(Operation, name="util.assume.int"):
 
     syntax = "`` custom<AssumedOperands>($values, $assumptions) `` `:` type($values) attr-dict"
     traits = (PURE,)
-    promises = (FOLD, FACTS, BOUNDS, EXECUTE)
+    promises = {FOLD, FACTS, BOUNDS, EXECUTE}
     known_in = SINCE_MLIR19
 
     def alternatives(self, index: int) -> Sequence[Assumption]:

@@ -30,7 +30,7 @@ class ValueOp(Operation):
 
     syntax = "attr-dict custom<TypedValue>($value, $result)"
     known_in = SINCE_MLIR19
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     def verify(self) -> None:
         if not can_hold(self.result.type, attribute_type(self.value)):

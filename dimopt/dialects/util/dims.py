@@ -64,7 +64,7 @@ class ReinterpretOp(SizedResults):
         "$source `:` custom<SizedType>($source, $source_dims) "
         "`->` custom<SizedType>($result, $result_dims) attr-dict-with-keyword"
     )
-    promises = (FACTS, EXECUTE)
+    promises = {FACTS, EXECUTE}
 
     def verify(self) -> None:
         verify_dims(self, len(self.source.type.dynamic_axes), self.source_dims)

@@ -58,7 +58,7 @@ class GlobalLike(Operation):
 
     _written: Written | None = None
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     @property
     def initializer(self) -> str | None:
@@ -146,7 +146,7 @@ class GlobalLoad(GlobalAccess):
 
     result = Result()
 
-    promises = (FOLD, FACTS, EXECUTE)
+    promises = {FOLD, FACTS, EXECUTE}
 
     def effects(self) -> Effect:
         target = self.target()
@@ -168,7 +168,7 @@ class GlobalStore(GlobalAccess):
 
     value = Operand()
 
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     def effects(self) -> Effect:
         return Effect.WRITE
@@ -184,7 +184,7 @@ class GlobalAddress(GlobalAccess):
     result = Result()
 
     traits = (PURE,)
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     @property
     def is_only_loaded_from(self) -> bool:
@@ -209,7 +209,7 @@ class IndirectLoad(IndirectAccess):
     result = Result()
 
     syntax = "$pointer attr-dict `:` type($pointer) `->` type($result)"
-    promises = (CONVERT, PATTERNS, FACTS, EXECUTE)
+    promises = {CONVERT, PATTERNS, FACTS, EXECUTE}
 
     def effects(self) -> Effect:
         return Effect.READ
@@ -225,7 +225,7 @@ class IndirectStore(IndirectAccess):
     pointer = Operand(POINTER)
 
     syntax = "$value `,` $pointer attr-dict `:` type($value) `->` type($pointer)"
-    promises = (CONVERT, PATTERNS, EXECUTE)
+    promises = {CONVERT, PATTERNS, EXECUTE}
 
     def effects(self) -> Effect:
         return Effect.WRITE

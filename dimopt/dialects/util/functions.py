@@ -184,7 +184,7 @@ class CallOp(DirectCall, TiedResults, name="util.call"):
         "`:` custom<TiedCallType>($arguments, $outputs, $tied_operands)"
     )
     known_in = SINCE_MLIR19
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
 
     def verify(self) -> None:
         self.verify_ties(len(self.arguments))

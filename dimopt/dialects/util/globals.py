@@ -61,7 +61,7 @@ class GlobalStoreOp(GlobalStore, name="util.global.store"):
 
     syntax = STORE
     known_in = SINCE_MLIR19
-    promises = (CONVERT,)
+    promises = {CONVERT}
 
 
 class GlobalOp(GlobalLike, name="util.global"):

@@ -54,7 +54,7 @@ class OptimizationBarrierOp(Operation, name="util.optimization_barrier"):
 
     syntax = "attr-dict ($values^ `:` type($values))?"
     known_in = SINCE_MLIR19
-    promises = (FACTS, EXECUTE)
+    promises = {FACTS, EXECUTE}
 
 
 class UnfoldableConstantOp(ValueOp, name="util.unfoldable_constant"):
@@ -71,5 +71,5 @@ class NullOp(Operation, name="util.null"):
 
     syntax = "attr-dict `:` type($result)"
     traits = (PURE,)
-    promises = (EXECUTE,)
+    promises = {EXECUTE}
     known_in = SINCE_MLIR19

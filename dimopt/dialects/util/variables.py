@@ -68,7 +68,7 @@ class VariableLike(GlobalLike):
 
     init = OptionalAttr(SYMBOL, "initializer", known_in=Era.Y2021)
 
-    promises = (CONVERT,)
+    promises = {CONVERT}
 
     @property
     def initializer(self) -> str | None:
@@ -97,7 +97,7 @@ class VariableLoad(GlobalLoad):
 
     syntax = LOAD
     known_in = Era.Y2021
-    promises = (CONVERT,)
+    promises = {CONVERT}
 
 
 class VariableStore(GlobalStore):
@@ -105,7 +105,7 @@ class VariableStore(GlobalStore):
 
     syntax = STORE
     known_in = Era.Y2021
-    promises = (CONVERT,)
+    promises = {CONVERT}
 
     def verify_symbols(self) -> None:
         super().verify_symbols()
@@ -118,4 +118,4 @@ class VariableAddress(GlobalAddress):
 
     syntax = LOAD
     known_in = Era.Y2021
-    promises = (CONVERT,)
+    promises = {CONVERT}

@@ -12,4 +12,4 @@ class AddOp(Operation, name="saturate.add"):
 
     syntax = "$lhs `,` $rhs attr-dict `:` type($result)"
     traits = (PURE,)
-    promises = (FOLD,)
+    promises = {FOLD}
