@@ -38,6 +38,6 @@ def _bitcast(op: BitcastOp, frame: Frame, source: Array) -> Array:
     return from_bits(to_bits(source, element_type(op.source.type)), element_type(op.result.type))
 
 
-_MODELS = {BitcastOp: Elementwise(_bitcast), **execute_integers.MODELS, **execute_floats.MODELS}
-for _kind, _model in _MODELS.items():
+EXECUTE.model(BitcastOp)(Elementwise(_bitcast))
+for _kind, _model in (*execute_integers.MODELS.items(), *execute_floats.MODELS.items()):
     EXECUTE.model(_kind)(_model)
