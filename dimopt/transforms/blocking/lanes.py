@@ -29,12 +29,13 @@ from dimopt.ir import (
     constant_int,
 )
 from dimopt.ir.structure import Loop, Structure
+from dimopt.transforms.blocking.along_axis import can_spell_out
 from dimopt.transforms.blocking.threads import ControlFlow, threads_of
 
 Need = tuple[Operation, Mixed, int | None]
 """When this op runs, this number, or this axis of a value, must be a multiple of the factor."""
 
-_NAMES_ONE_AXIS = "it can reduce over only one axis"
+_NAMES_ONE_AXIS = "it can work along only one axis"
 _NOT_A_PLAIN_INDEX = "it does not use that loop as a plain index of every operand"
 
 
@@ -81,7 +82,7 @@ def computation_lanes(structure: Structure) -> Iterator[Lane]:
     for loop, axes in enumerate(operand_axes):
         if any(_is_dynamic(*each) for each in axes):
             obstacle = obstacle_in(axes)
-            if not structure.can_expand(loop):
+            if not (structure.can_expand(loop) or can_spell_out(op)):
                 is_whole = structure.loops[loop] is Loop.INDIVISIBLE
                 obstacle = _NAMES_ONE_AXIS if is_whole else _NOT_A_PLAIN_INDEX
             needs = [(op, value, axis) for value, axis in axes]

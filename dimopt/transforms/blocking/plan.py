@@ -13,6 +13,7 @@ from dimopt.dialects.tensor.sized import Axis, shape_of
 from dimopt.dialects.tensor.tracing import trace_size
 from dimopt.ir import Operation, Value, constant_int
 from dimopt.ir.structure import Loop, Structure, structure_of
+from dimopt.transforms.blocking.along_axis import Ordered, OrderedStructure
 from dimopt.transforms.blocking.lanes import (
     BindingAccess,
     Lane,
@@ -65,7 +66,8 @@ class Plan:
             if any(
                 (type_ := shaped_type(v)) and type_.dynamic_axes for v in op.operands + op.results
             ):
-                if structure := structure_of(op):
+                structure = OrderedStructure(op) if isinstance(op, Ordered) else structure_of(op)
+                if structure:
                     self.structures[op] = structure
                 lanes += computation_lanes(structure) if structure else passing_lanes(op)
         return lanes

@@ -21,6 +21,7 @@ from dimopt.dialects.hal.interface import InterfaceBindingSubspanOp
 from dimopt.dialects.iree_codegen.ops import LoadFromBufferOp, StoreToBufferOp
 from dimopt.dialects.iree_tensor_ext.ops import DispatchTensorLoadOp
 from dimopt.dialects.iree_tensor_ext.types import DispatchTensorType
+from dimopt.dialects.linalg.ops import SoftmaxOp
 from dimopt.dialects.scf.ops import ForallOp
 from dimopt.dialects.tensor import ops as tensor
 from dimopt.dialects.tensor.filled import PadOp
@@ -42,6 +43,7 @@ from dimopt.ir.dominance import reverse_postorder
 from dimopt.ir.structure import Structure, structure_of
 from dimopt.rewrite import Builder
 from dimopt.transforms.blocking import lanes
+from dimopt.transforms.blocking.along_axis import spell_out
 from dimopt.transforms.blocking.plan import Plan
 from dimopt.transforms.blocking.threads import ControlFlow, threads_of
 from dimopt.transforms.blocking.views import Factors, Views, blocked_type, groups_of
@@ -134,8 +136,12 @@ class _Rebuilder:
             self.views.view(b, operand, _factors(chosen, map_.bare_dims))
             for operand, map_ in zip(op.operands, structure.maps, strict=True)
         ]
-        maps = [_blocked_map(map_, factors) for map_ in structure.maps]
-        twin = b.insert(structure.expanded(operands, maps, loops))
+        if isinstance(op, SoftmaxOp) and factors[op.dimension] > 1:
+            sizes = [self.views.size(b, op.input, axis) for axis in range(len(factors))]
+            twin = spell_out(b, op, operands, self.views.split(b, sizes, factors), loops)
+        else:
+            maps = [_blocked_map(map_, factors) for map_ in structure.maps]
+            twin = b.insert(structure.expanded(operands, maps, loops))
         if structure.index_reads() and (finer := structure_of(twin)):
             for read, loop in finer.index_reads():
                 self._counter(read, groups[loop], factors[loop])
