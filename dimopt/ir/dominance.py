@@ -98,19 +98,13 @@ class Dominance:
             self._trees[region] = DominatorTree(region)
         return self._trees[region]
 
-    def _reaches(self, block: Block, after: Operation | None, user: Operation) -> bool:
+    def is_available(self, value: Value, user: Operation) -> bool:
+        """Whether `user`, or a new op just ahead of it, may use `value`."""
+        block = value.block
         anchor = ancestor_in(block.parent, user)
         if anchor is None:
             return False
         if anchor.parent is block:
-            return after is None or after.is_before(anchor)
+            return value.op is None or value.op.is_before(anchor)
         assert block.parent
         return self.tree(block.parent).dominates(block, anchor.block)
-
-    def is_available(self, value: Value, user: Operation) -> bool:
-        """Whether `user`, or a new op just ahead of it, may use `value`."""
-        return self._reaches(value.block, value.op, user)
-
-    def precedes(self, op: Operation, later: Operation) -> bool:
-        """Whether `op` has run to its end whenever `later` starts."""
-        return self._reaches(op.block, op, later)

@@ -73,12 +73,6 @@ class SliceOp(Operation):
         assert kept is not None
         return kept
 
-    @property
-    def dropped_axes(self) -> tuple[int, ...]:
-        """The axes of the whole that the slice's type leaves out."""
-        kept = self.kept_axes
-        return tuple(axis for axis in range(len(self.static_sizes)) if axis not in kept)
-
     def slice_size(self, axis: int) -> Mixed:
         """The size of an axis of the slice's type."""
         return self.mixed_sizes[self.kept_axes[axis]]
