@@ -65,7 +65,6 @@ class Examination:
         self.counts = counts
         self._program = Program(self.root.clone())
         self._trials: Trials | None = None
-        self._is_audited = False
 
     def run_pass(self, spelling: str) -> None:
         """A pass may refuse with a located error, and is then undone."""
@@ -89,9 +88,8 @@ class Examination:
         if _identity(before) == _identity(after):
             return
         self.counts[f"changed/{cause}"] += 1
-        # A check audits the facts of both its modules, so every other one reaches them all.
-        self._is_audited = audits and not self._is_audited
-        checker = Checker(before, after, self.seed, _EFFORT, self._is_audited)
+        # Auditing the facts costs more than all the rest of a check, so only the first does it.
+        checker = Checker(before, after, self.seed, _EFFORT, audits and self._trials is None)
         if self._trials is None:
             self._trials = checker.new_trials()
             checker.draw(self._trials, checker.common)

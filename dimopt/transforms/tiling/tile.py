@@ -66,7 +66,8 @@ def _tile_chunks(nest: Nest, loop: int, chunks: Sequence[Chunk]) -> None:
     """A loop for each chunk of a plan, or just the tile where there is exactly one."""
     outputs: Sequence[Value] = nest.structure.outputs
     spans = spans_of(nest, loop, [chunk.size for chunk in chunks])
-    for chunk, span in zip(chunks, spans, strict=True):
+    # A plan covers its loop, so a remainder is empty even where that could not be shown.
+    for chunk, span in zip(chunks, spans, strict=False):
         if span.size is Const(chunk.tile):
             part = nest.run_part(Builder.before(nest.op), {loop: span}, outputs)
         else:

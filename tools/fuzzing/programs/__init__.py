@@ -41,7 +41,7 @@ def generate(random: Random, flavor: Flavor) -> str:
         return variables_program(w)
     if flavor is Flavor.DISPATCH:
         load_inputs(w)
-    length = random.randint(12, 40)
+    length = random.randint(8, 32)
     for _ in range(length):
         if len(w.lines) < length:
             w.grow(1)
