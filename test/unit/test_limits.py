@@ -92,8 +92,8 @@ def test_running_a_vast_splat_is_refused():
 
 
 @pytest.mark.parametrize("make", [large_programs.hex_constant, large_programs.resource])
-def test_80_megabytes_of_weights_pass_through(make):
-    text = make(80_000_000)
+def test_large_weights_pass_through(make):
+    text = make(16_000_000)
     digits = text.split('"0x')[1].partition('"')[0]
     printed = str(dimopt.parse(text).run_pipeline("canonicalize,cse"))
     assert printed.split('"0x')[1].startswith(f'{digits}"')

@@ -199,11 +199,9 @@ def _bounds_problem(
     """Checks the elements that the first and the last iteration touch."""
     for number, (map_, shape) in enumerate(zip(maps, shapes, strict=True)):
         starts, ends = map_.evaluate([0] * len(last)), map_.evaluate(last)
-        if starts and not ends:
-            return f"the last iteration's index into operand #{number} does not fit in 64 bits"
-        for axis, (size, start, end) in enumerate(
-            zip(shape, starts or (), ends or (), strict=False)
-        ):
+        if starts is None or ends is None:
+            return f"an index into operand #{number} overflows, or has a divisor less than 1"
+        for axis, (size, start, end) in enumerate(zip(shape, starts, ends, strict=True)):
             if not size:
                 continue
             if min(start, end) < 0:

@@ -208,6 +208,9 @@ class AssumeAlignmentOp(SizedResults, name="memref.assume_alignment"):
     result_name = "assume_align"
     promises = {CONVERT, FOLD, FACTS, EXECUTE}
 
+    def adopt_generic(self) -> None:
+        self.eras = SINCE_MLIR22 if self.results else UNTIL_MLIR19
+
     def effects(self) -> Effect:
         """With no result to carry the promise, the op itself must stay."""
         return Effect.NONE if self.results else Effect.WRITE

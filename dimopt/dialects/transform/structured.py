@@ -11,6 +11,7 @@ from dimopt.ir import (
     DYNAMIC,
     I1,
     I32,
+    SINCE_MLIR22,
     Attr,
     DenseArrayAttr,
     DictionaryAttr,
@@ -133,6 +134,9 @@ class SplitOp(ConsumingOp, name="transform.structured.split"):
             raise self.error(f"expected 1 or 2 results, but found {len(self.pieces)}")
         if (self.static_chunk_sizes == DYNAMIC) == (self.dynamic_chunk_sizes is None):
             raise self.error("expects either a dynamic or a static split point to be provided")
+
+    def adopt_generic(self) -> None:
+        self.eras = Era.MLIR19 if len(self.results) == 2 else SINCE_MLIR22
 
     def result_names(self) -> Sequence[str]:
         return ("first", "second") if len(self.pieces) == 2 else ()

@@ -27,3 +27,13 @@ transform.sequence failures(propagate) {
   %0 = "transform.apply_registered_pass"(%root) <{options = "", pass_name = "cse"}>
     : (!transform.any_op) -> !transform.any_op
 }
+
+// -----
+
+// An `assume_alignment` with no result dates a file in generic form too.
+// CHECK: "hal.buffer_view.dim"(%{{.+}}) {index = 0 : index}
+func.func @f(%view: !hal.buffer_view, %m: memref<4xf32>) {
+  %0 = hal.buffer_view.dim<%view : !hal.buffer_view>[0] : index
+  memref.assume_alignment %m, 64 : memref<4xf32>
+  return
+}

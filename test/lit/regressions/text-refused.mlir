@@ -67,7 +67,7 @@ func.func @f(%t: tensor<4xf32>) {
 // -----
 
 func.func @f(%image: tensor<1x4x1xf32>, %filter: tensor<1x1x1xf32>) {
-  // expected-error @below {{index into operand #0 does not fit in 64 bits}}
+  // expected-error @below {{an index into operand #0 overflows}}
   %0 = linalg.conv_1d_nwc_wcf {strides = dense<9223372036854775807> : vector<1xi64>}
     ins(%image, %filter : tensor<1x4x1xf32>, tensor<1x1x1xf32>)
     outs(%image : tensor<1x4x1xf32>) -> tensor<1x4x1xf32>
@@ -87,5 +87,18 @@ func.func @f(%t: tensor<4xindex>) {
     %1 = linalg.index -1 : index
     linalg.yield %1 : index
   }
+  return
+}
+
+// -----
+
+#maps = [affine_map<(i) -> (i floordiv -1)>, affine_map<(i) -> (i)>]
+func.func @f(%t: tensor<4xf32>) {
+  // expected-error @below {{has a divisor less than 1}}
+  %0 = linalg.generic {indexing_maps = #maps, iterator_types = ["parallel"]}
+      ins(%t : tensor<4xf32>) outs(%t : tensor<4xf32>) {
+  ^bb0(%in: f32, %out: f32):
+    linalg.yield %in : f32
+  } -> tensor<4xf32>
   return
 }
