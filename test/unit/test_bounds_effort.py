@@ -20,3 +20,20 @@ func.func @main(%n: index, %out: memref<index>) {
 def test_full_tiles_are_found_in_haste(monkeypatch):
     monkeypatch.setattr(engine, "MAX_LONG_SEARCHES", 0)
     assert "memref.store %c8" in dimopt.parse(TILES).run_pipeline("simplify-bounds").to_text()
+
+
+def test_a_long_chain_lowers_the_effort(monkeypatch):
+    efforts = []
+    search = engine.Search
+    monkeypatch.setattr(engine, "MAX_LONG_SEARCHES", 2)
+    monkeypatch.setattr(
+        engine, "Search", lambda *given: efforts.append(given[-1]) or search(*given)
+    )
+    links = "".join(
+        f"%sum{n} = arith.addi %x{n}, %y overflow<nsw> : index\n"
+        f"%x{n + 1} = arith.maxsi %sum{n}, %z : index\n"
+        for n in range(20)
+    )
+    text = f"func.func @main(%x0: index, %y: index, %z: index) {{\n{links}return\n}}"
+    dimopt.parse(text).run_pipeline("simplify-bounds")
+    assert (efforts[0], efforts[-1]) == (engine.QUICK, engine.HASTY)

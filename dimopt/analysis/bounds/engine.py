@@ -32,7 +32,7 @@ QUICK = Effort(definitions=40, cases=16)
 """For a pass that asks about every op, and so needs each question to take bounded time."""
 HASTY = Effort(definitions=10, cases=4)
 MAX_LONG_SEARCHES = 100
-"""After so many `QUICK` questions have met their cap, as on a long chain, the rest are `HASTY`."""
+"""After so many `QUICK` questions gather twice what `HASTY` allows, the rest are `HASTY`."""
 THOROUGH = Effort(definitions=100_000, cases=512)
 
 MAX_NESTING = 24
@@ -98,7 +98,7 @@ class ValueBounds:
         described = count(1)
 
         def describe(subject: Subject) -> Sequence[Statement]:
-            self._long_searches += next(described) == QUICK.definitions
+            self._long_searches += next(described) == 2 * HASTY.definitions
             stops = is_frontier is not None and is_frontier(subject)
             definition = _NOTHING if stops else self.definition(subject)
             if isinstance(subject, Quantity) and not definition.may_overflow:
