@@ -152,6 +152,7 @@ class Printer:
             self.write(f" <{self.show(op.properties)}>")
         for number, region in enumerate(form.regions):
             self.write(", " if number else " (")
+            region.parent = op  # One made just for this form has none yet.
             is_labelled = any(block.arguments or not block.first for block in region.blocks[:1])
             self._region(region, op, is_labelled, lambda block: [*block.ops, *form.closers])
         self.write(")" if form.regions else "")

@@ -26,7 +26,7 @@ ALLOWED = (OTHER_ERA, RESPELLED, KEPT_AS_TEXT, STRICTER)
 DIFFERENCES = (GAP, *ALLOWED)
 
 _NOT_UPSTREAM = r"\b(?:util|flow|hal|iree\w*|check|shapex|vm|stream)\.|// ---"
-_DIALECT_TEXT = r"[#!]\w+(?=[.<])[\w.]*(?:<(?:[^<>]|<[^<>]*>)*>)?"
+_DIALECT_TEXT = r"dense<[^>]*> : \w+<[^>]*[!<]|[#!]\w+(?=[.<])[\w.]*(?:<(?:[^<>]|<[^<>]*>)*>)?"
 _SENTINEL = "end_of_text"
 _SECONDS_ALLOWED = 8
 

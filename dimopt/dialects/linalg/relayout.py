@@ -23,6 +23,7 @@ from dimopt.ir import (
     ShapedType,
     TensorType,
     Value,
+    constant_int,
     join_mixed,
     shape_of_mixed,
     shapes_compatible,
@@ -116,7 +117,11 @@ class RelayoutOp(DestinationOp):
                 "packed rank != (unpacked rank + num tiling factors), "
                 f"got {len(got)} != {len(least)}"
             )
-        if not shapes_compatible(least[rank:], got[rank:]):
+        is_unproved = any(
+            size is not None and constant_int(tile) is None
+            for tile, size in zip(self.tiles, got[rank:], strict=True)
+        )
+        if is_unproved or not shapes_compatible(least[rank:], got[rank:]):
             raise self.error(
                 "mismatch in inner tile sizes specified and shaped of tiled dimension in the "
                 "packed type"

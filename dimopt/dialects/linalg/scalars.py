@@ -28,10 +28,10 @@ UNARY_SINCE_MLIR24 = "sin cos tan acos acosh asin asinh atan atanh log10 log1p l
 # For each function of two values, its op on floats, integers, booleans and complex numbers.
 _BINARY = {
     "add": ("arith.addf", "arith.addi", "arith.ori", "complex.add"),
-    "sub": ("arith.subf", "arith.subi", "arith.subi", "complex.sub"),
+    "sub": ("arith.subf", "arith.subi", "", "complex.sub"),
     "mul": ("arith.mulf", "arith.muli", "arith.andi", "complex.mul"),
-    "div": ("arith.divf", "arith.divsi", "arith.divsi", "complex.div"),
-    "div_unsigned": ("", "arith.divui", "arith.divui", ""),
+    "div": ("arith.divf", "arith.divsi", "", "complex.div"),
+    "div_unsigned": ("", "arith.divui", "", ""),
     "max_signed": ("arith.maximumf", "arith.maxsi", "arith.maxsi", ""),
     "min_signed": ("arith.minimumf", "arith.minsi", "arith.minsi", ""),
     "max_unsigned": ("arith.maximumf", "arith.maxui", "arith.maxui", ""),

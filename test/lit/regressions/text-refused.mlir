@@ -102,3 +102,20 @@ func.func @f(%t: tensor<4xf32>) {
   } -> tensor<4xf32>
   return
 }
+
+// -----
+
+func.func @f(%m: memref<i1>) {
+  // expected-error @below {{cannot compute 'sub' of 'i1' and 'i1'}}
+  linalg.sub ins(%m, %m : memref<i1>, memref<i1>) outs(%m : memref<i1>)
+  return
+}
+
+// -----
+
+func.func @f(%t: tensor<8xf32>, %tiles: tensor<2x4xf32>, %n: index) {
+  // expected-error @below {{mismatch in inner tile sizes}}
+  %0 = linalg.pack %t inner_dims_pos = [0] inner_tiles = [%n] into %tiles
+    : tensor<8xf32> -> tensor<2x4xf32>
+  return
+}
