@@ -84,7 +84,7 @@ def share_loops(known: Known, op: Operation) -> None:
     structure = structure_of(op)
     extents: dict[int, Term] = {}
     for operand, map_ in zip(op.operands, structure.maps if structure else (), strict=False):
-        if isinstance(operand.type, ShapedType):
+        if isinstance(operand.type, ShapedType) and map_.results:  # A vector is one element.
             for axis, (size, loop) in enumerate(
                 zip(operand.type.shape, map_.bare_dims, strict=True)
             ):
