@@ -48,16 +48,17 @@ def report(tally: Tally) -> None:
 
 
 def save_failures(fuzzer: ProgramFuzzer, tally: Tally, folder: Path, shrinks: bool) -> None:
-    for kind, findings in tally.by_kind().items():
-        first = findings[0]
+    groups = tally.by_kind()
+    for kind, findings in groups.items():  # All are told first, since shrinking can be slow.
         seeds = " ".join(str(finding.seed) for finding in findings[:8])
         click.echo(f"\n{kind}\n  {len(findings)} times; seeds {seeds}")
+    for first, *_ in groups.values():
         case, detail = fuzzer.shrunk(first) if shrinks else (fuzzer.case(first.seed), first.detail)
         command = fuzzer.against or f"dimopt --check-facts -p '{','.join(case.passes)}'"
         header = textwrap.indent(f"{command}\n{detail}", "// ")
         folder.mkdir(parents=True, exist_ok=True)
         (path := folder / f"seed-{case.seed}.mlir").write_text(f"{header}\n{case.text}")
-        click.echo(f"  {path}")
+        click.echo(f"wrote {path}")
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
