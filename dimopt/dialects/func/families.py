@@ -8,6 +8,7 @@ from typing import Any
 from dimopt.ir import (
     ISOLATED,
     PURE,
+    SYMBOL_TABLE,
     TERMINATOR,
     Attr,
     Attribute,
@@ -21,6 +22,7 @@ from dimopt.ir import (
     Results,
     ReturnLike,
     Type,
+    UnknownOp,
 )
 from dimopt.syntax import Argument, Directive, Draft, OpParser, Printer, kinds
 
@@ -146,7 +148,9 @@ class NamedFunction(FunctionLike):
     traits = (ISOLATED,)
 
     def verify(self) -> None:
-        signature = self.function_type
+        holder, signature = self.parent_op, self.function_type
+        if holder and SYMBOL_TABLE not in holder.traits and not isinstance(holder, UnknownOp):
+            raise self.error("symbol's parent must have the SymbolTable trait")
         self._verify_attribute_list("argument", self.arg_attrs, len(signature.inputs))
         self._verify_attribute_list("result", self.res_attrs, len(signature.results))
         if self.body.blocks:

@@ -119,3 +119,11 @@ func.func @f(%t: tensor<8xf32>, %tiles: tensor<2x4xf32>, %n: index) {
     : tensor<8xf32> -> tensor<2x4xf32>
   return
 }
+
+// -----
+
+func.func @outer() {
+  // expected-error @below {{symbol's parent must have the SymbolTable trait}}
+  func.func private @inner()
+  return
+}
