@@ -87,19 +87,19 @@ def _edits(root: Operation) -> Iterator[Edit]:
     for op in root.walk()[:0:-1]:
         if not op.is_used and TERMINATOR not in op.traits:
             yield op.erase
-        function = op.enclosing(FunctionLike)
+        holder = op.enclosing(FunctionLike)
         for result in op.results:
             if result.users:
                 for other in _stand_ins(result)[:_STAND_INS]:
                     yield partial(_replace, result, other)
-                if function in entries and op.operands:
-                    yield partial(_take_as_argument, function, result)
-    for function in entries:
-        if len(returns := function.returns()) == 1 and len(returns[0].operands) == 1:
+                if holder in entries and op.operands:
+                    yield partial(_take_as_argument, holder, result)
+    for holder in entries:
+        if len(returns := holder.returns()) == 1 and len(returns[0].operands) == 1:
             source = returns[0].operands[0].op
             for value in source.operands if source else ():
-                yield partial(_return_only, function, [value])
-        yield partial(_drop_unused_arguments, function)
+                yield partial(_return_only, holder, [value])
+        yield partial(_drop_unused_arguments, holder)
 
 
 def _stand_ins(value: Value) -> list[Value]:

@@ -13,11 +13,11 @@ from random import Random
 from fuzzing.programs import control, scalars, structured, tensors
 from fuzzing.programs.dispatch import load_inputs, store_outputs
 from fuzzing.programs.variables import variables_program
-from fuzzing.programs.writer import Flavor, Program, Writer
+from fuzzing.programs.writer import Flavor, Program, Recipe, Writer
 
 __all__ = ["Flavor", "generate"]
 
-_FAMILIES = (
+_FAMILIES: tuple[tuple[Recipe, ...], ...] = (
     *(scalars.INTEGERS, scalars.INTEGERS, scalars.SIZES, scalars.SIZES, scalars.FLOATS),
     *(tensors.MOVES, tensors.MOVES, tensors.RESHAPES, tensors.BUFFERS + structured.ON_BUFFERS),
     *(structured.GENERICS, structured.GENERICS, structured.NAMED, structured.NAMED),
@@ -32,7 +32,7 @@ def generate(random: Random, flavor: Flavor) -> str:
         random,
         flavor,
         integers=(random.choice(("i8", "i8", "i16", "i32", "i32", "i64")), "index"),
-        float=random.choice(("f32", "f32", "f32", "f64", "f16")),
+        float_type=random.choice(("f32", "f32", "f32", "f64", "f16")),
         constancy=random.choice((0.05, 0.05, 0.2, 0.7)),
         recipes=[recipe for family in families for recipe in random.choices(family, k=8)],
     )

@@ -106,7 +106,7 @@ def condition(w: Writer) -> Val:
         return like(w, BOOL) if w.chance(0.6) else constant(w, BOOL)
     if w.chance(0.5):
         left = Val(any_size(w).name, INDEX)
-        right = Val(w.index(w.one_of(any_size(w), w.between(0, 12))), INDEX)
+        right = Val(w.index(w.extent_of(any_size(w), w.between(0, 12))), INDEX)
     else:
         left = like(w, Kind(w.one_of(*w.program.integers)))
         right = _partner(w, left)
@@ -119,7 +119,7 @@ def condition(w: Writer) -> Val:
 
 
 def selection(w: Writer) -> None:
-    left = any_integer(w) if w.chance(0.8) else _operand(w, w.program.float, True)
+    left = any_integer(w) if w.chance(0.8) else _operand(w, w.program.float_type, True)
     right = _partner(w, left)
     choice = compare(w, *w.shuffled([left, right])) if w.chance(0.6) else condition(w)
     choice_type = "" if choice.kind == BOOL else f"{choice.kind}, "
@@ -159,7 +159,7 @@ def assumption(w: Writer) -> None:
 
 
 def float_arithmetic(w: Writer) -> None:
-    value = _operand(w, w.program.float, True)
+    value = _operand(w, w.program.float_type, True)
     kind = value.kind
     if w.chance(0.6):
         combine(w, *w.shuffled([value, _partner(w, value)]))
@@ -173,7 +173,7 @@ def float_arithmetic(w: Writer) -> None:
 
 
 def float_cast(w: Writer) -> None:
-    value = _operand(w, w.program.float, True)
+    value = _operand(w, w.program.float_type, True)
     for _ in range(2):
         source, target = value.kind.element, w.one_of("f16", "f32", "f64")
         if source != target:
@@ -203,7 +203,7 @@ def size_arithmetic(w: Writer) -> None:
     low, high = min(a.least, b.least), max(a.most, b.most)
     match w.between(0, 6):
         case 0:
-            plus(w, a, w.one_of(b, step))
+            plus(w, a, w.extent_of(b, step))
         case 1:
             times(w, a, step)
         case 2:
@@ -246,7 +246,7 @@ def affine_arithmetic(w: Writer) -> None:
         text = f"affine.{name} affine_map<(d0, d1) -> ({exprs})>({listed(operands)})"
         operands[0] = w.op(text, INDEX).name
     if w.chance(0.5):
-        compare(w, Val(operands[0], INDEX), Val(w.index(w.one_of(any_size(w), 0, 4)), INDEX))
+        compare(w, Val(operands[0], INDEX), Val(w.index(w.extent_of(any_size(w), 0, 4)), INDEX))
 
 
 def delinearization(w: Writer) -> None:

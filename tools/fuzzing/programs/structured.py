@@ -308,7 +308,7 @@ def _combining(w: Writer, results: list[Val]) -> None:
     scalar = Kind(results[0].kind.element)
     w.label(pair := w.fresh([scalar, scalar]))
     with w.scope(closer=f"}} -> {types(results)}"):
-        w.line(f"iree_linalg_ext.yield {typed([binary(w, _reducer(w, scalar), *pair)])}")
+        w.line(f"iree_linalg_ext.yield {typed([binary(w, _reducer(w, scalar), pair[0], pair[1])])}")
     w.values += results
 
 

@@ -60,7 +60,7 @@ def _cut(w: Writer, extent: Extent) -> tuple[Extent, Extent, Extent]:
             return w.one_of(0, skipped), plus(w, extent, -skipped), 1
         text = f"arith.divui {extent}, {w.index(2)} : index"
         half = w.size_op(text, extent.least // 2, extent.most // 2)
-        return w.one_of((0, half, 2), (half, half, 1))
+        return (0, half, 2) if w.one_of(True, False) else (half, half, 1)
     if not least(extent):
         return 0, extent, 1
     offset, stride = w.random.randrange(least(extent)), w.one_of(1, 1, 2, 3)
@@ -146,7 +146,7 @@ def expand(w: Writer, container: str = "tensor") -> None:
     elif w.chance(0.4):
         parts = [extent, 1]
     else:
-        parts = [extent, w.one_of(2, 3, any_size(w))]
+        parts = [extent, w.extent_of(2, 3, any_size(w))]
         if volume(source.kind.axes) * most(parts[1]) > 600:
             return
         source = like(w, _with_axis(source.kind, axis, times(w, *parts)))
@@ -182,7 +182,7 @@ def _cast(w: Writer, source: Val) -> None:
     kind = source.kind.shaped(
         extent
         if w.chance(0.3) or least(extent) != most(extent)
-        else w.one_of(most(extent), Size("", most(extent), most(extent)))
+        else w.extent_of(most(extent), Size("", most(extent), most(extent)))
         for extent in source.kind.axes
     )
     measured(w, w.temporary(f"{container}.cast {source} : {source.kind} to {kind}", kind))

@@ -121,7 +121,7 @@ class Program:
     random: Random
     flavor: Flavor
     integers: Sequence[str]
-    float: str
+    float_type: str
     recipes: Sequence[Recipe]
     constancy: float
     """The share of new sizes and scalars that are constants."""
@@ -151,6 +151,9 @@ class Writer:
     def one_of(self, *choices: T) -> T:
         return self.random.choice(choices)
 
+    def extent_of(self, *choices: int | Size) -> int | Size:
+        return self.random.choice(choices)
+
     def between(self, low: int, high: int) -> int:
         return self.random.randint(low, high)
 
@@ -163,7 +166,7 @@ class Writer:
         return choices[-1 - int(len(choices) * self.random.random() ** 3)]
 
     def element(self) -> str:
-        return self.one_of(self.program.float, self.program.integers[0])
+        return self.one_of(self.program.float_type, self.program.integers[0])
 
     def name(self, prefix: str = "%v") -> str:
         return f"{prefix}{next(self.program.numbers)}"
