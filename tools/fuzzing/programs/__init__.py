@@ -19,7 +19,7 @@ __all__ = ["Flavor", "generate"]
 
 _FAMILIES: tuple[tuple[Recipe, ...], ...] = (
     *(scalars.INTEGERS, scalars.INTEGERS, scalars.SIZES, scalars.SIZES, scalars.FLOATS),
-    *(tensors.MOVES, tensors.MOVES, tensors.RESHAPES, tensors.BUFFERS + structured.ON_BUFFERS),
+    *(tensors.MOVES, tensors.MOVES, tensors.RESHAPES, (*tensors.BUFFERS, *structured.ON_BUFFERS)),
     *(structured.GENERICS, structured.GENERICS, structured.NAMED, structured.NAMED),
     *(control.BRANCHES, control.LOOPS, control.SYMBOLS),
 )
