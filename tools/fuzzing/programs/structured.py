@@ -23,6 +23,7 @@ from fuzzing.programs.writer import (
     LARGEST_VOLUME,
     Extent,
     Kind,
+    Recipe,
     Shape,
     Size,
     Val,
@@ -329,4 +330,7 @@ NAMED = (
     *[contraction, elementwise, rearrangement] * 3,
     *(convolution, packing, attention, attention, softmax, scatter_and_gather, scan),
 )
-ON_BUFFERS = (partial(generic, container="memref"), partial(contraction, container="memref"))
+ON_BUFFERS: tuple[Recipe, ...] = (
+    partial(generic, container="memref"),
+    partial(contraction, container="memref"),
+)

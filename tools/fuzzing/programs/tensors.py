@@ -25,6 +25,7 @@ from fuzzing.programs.writer import (
     INDEX,
     Extent,
     Kind,
+    Recipe,
     Shape,
     Size,
     Val,
@@ -290,7 +291,7 @@ def subview(w: Writer) -> None:
 
 MOVES = (slices, slices, pad, concat, elements, from_scalars, dim, tie)
 RESHAPES = (collapse, collapse, expand, expand, reshape, cast, sharpened, sharpened, dim)
-BUFFERS = (
+BUFFERS: tuple[Recipe, ...] = (
     *(access, access, access, affine_access, copy, subview),
     *(partial(recipe, container="memref") for recipe in (collapse, expand, cast, dim)),
 )
