@@ -33,6 +33,12 @@ def enclosing_table(op: Operation) -> Block | None:
     return None
 
 
+def verify_held_by_table(symbol: Operation) -> None:
+    holder = symbol.parent_op
+    if holder and SYMBOL_TABLE not in holder.traits and not isinstance(holder, UnknownOp):
+        raise symbol.error("symbol's parent must have the SymbolTable trait")
+
+
 def lookup_symbol(user: Operation, *path: str) -> Operation | None:
     """The op that `@a` or `@a::@b` means where `user` stands."""
     table = enclosing_table(user)

@@ -153,6 +153,8 @@ class AffineForOp(CountingLoop, name="affine.for"):
             raise self.error(
                 "expected body to have a single index argument for the induction variable"
             )
+        if self.step < 0:
+            raise self.error("expected step to be representable as a positive signed integer")
         for side, map_, inputs in (
             ("lower", self.lower_bound_map, self.lower_bound_operands),
             ("upper", self.upper_bound_map, self.upper_bound_operands),

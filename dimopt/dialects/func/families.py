@@ -8,7 +8,6 @@ from typing import Any
 from dimopt.ir import (
     ISOLATED,
     PURE,
-    SYMBOL_TABLE,
     TERMINATOR,
     Attr,
     Attribute,
@@ -22,8 +21,8 @@ from dimopt.ir import (
     Results,
     ReturnLike,
     Type,
-    UnknownOp,
 )
+from dimopt.ir.symbols import verify_held_by_table
 from dimopt.syntax import Argument, Directive, Draft, OpParser, Printer, kinds
 
 ATTRIBUTE_LISTS = kinds.ListOf(kinds.Raw(DictionaryAttr))
@@ -148,9 +147,8 @@ class NamedFunction(FunctionLike):
     traits = (ISOLATED,)
 
     def verify(self) -> None:
-        holder, signature = self.parent_op, self.function_type
-        if holder and SYMBOL_TABLE not in holder.traits and not isinstance(holder, UnknownOp):
-            raise self.error("symbol's parent must have the SymbolTable trait")
+        verify_held_by_table(self)
+        signature = self.function_type
         self._verify_attribute_list("argument", self.arg_attrs, len(signature.inputs))
         self._verify_attribute_list("result", self.res_attrs, len(signature.results))
         if self.body.blocks:

@@ -87,6 +87,8 @@ class Formula:
             )
         sign = "u" if self.is_unsigned else "s"
         match source, to:
+            case (IntegerType(0), _) | (_, IntegerType(0)):
+                pass  # arith has no casts for a type with no bits.
             case FloatType(), IntegerType(_, ""):
                 return self._step(f"arith.fpto{sign}i", to, value)
             case IntegerType(_, ""), FloatType():

@@ -48,6 +48,7 @@ from dimopt.ir import (
     element_type,
     lookup_symbol,
 )
+from dimopt.ir.symbols import verify_held_by_table
 from dimopt.ir.types import I64
 from dimopt.syntax import Directive, Draft, OpParser, Parser, Printer
 from dimopt.syntax.kinds import (
@@ -304,6 +305,7 @@ class GlobalOp(Operation, name="memref.global"):
     promises = {EXECUTE}
 
     def verify(self) -> None:
+        verify_held_by_table(self)
         if self.type.dynamic_axes:
             raise self.error(f"type should be static shaped memref, but got '{self.type}'")
         if self.initial_value is None or self.initial_value is UNIT:

@@ -28,7 +28,7 @@ from dimopt.ir import (
     attribute_type,
     lookup_symbol,
 )
-from dimopt.ir.symbols import symbol_references
+from dimopt.ir.symbols import symbol_references, verify_held_by_table
 from dimopt.syntax.kinds import ANY, PRESENT, SYMBOL, SYMBOL_NAME, TYPE, VISIBILITY
 
 
@@ -82,6 +82,7 @@ class GlobalLike(Operation):
         return self.store_op.create(global_name=self.sym_name, value=value)
 
     def verify(self) -> None:
+        verify_held_by_table(self)
         given = attribute_type(self.initial_value) if self.initial_value else None
         if given and not can_hold(self.global_type, given):
             raise self.error(

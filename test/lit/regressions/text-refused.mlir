@@ -127,3 +127,39 @@ func.func @outer() {
   func.func private @inner()
   return
 }
+
+// -----
+
+func.func @no_bits(%x: i0, %t: tensor<3xf32>) {
+  // expected-error @below {{could not cast operand of type 'i0' to 'f32'}}
+  %r = linalg.fill ins(%x : i0) outs(%t : tensor<3xf32>) -> tensor<3xf32>
+  return
+}
+
+// -----
+
+#zero = affine_map<() -> (0)>
+func.func @backwards() {
+  // expected-error @below {{expected step to be representable as a positive signed integer}}
+  "affine.for"() <{lowerBoundMap = #zero, upperBoundMap = #zero, operandSegmentSizes = array<i32: 0, 0, 0>, step = -1 : index}> ({
+  ^bb0(%i: index):
+    affine.yield
+  }) : () -> ()
+  return
+}
+
+// -----
+
+func.func @holds_a_variable() {
+  // expected-error @below {{symbol's parent must have the SymbolTable trait}}
+  util.global private @inner : index
+  return
+}
+
+// -----
+
+func.func @holds_a_buffer() {
+  // expected-error @below {{symbol's parent must have the SymbolTable trait}}
+  memref.global "private" @inner : memref<f32>
+  return
+}
