@@ -63,16 +63,16 @@ def compiler_races(folder: Path) -> Iterator[Race]:
         return Race(work, [DIMOPT, path, *CLEAN], "xdsl-opt", [peer], limit, rounds)
 
     yield with_mlir("32 ops, canonicalize and cse", [small, *CLEAN], 3.5, rounds=15)
-    yield with_xdsl("32 ops, canonicalize and cse", small, 1 / 3.5, 7)
-    yield with_mlir("50,000 ops, read and print", [large], 4)._replace(memory_limit=1.5)
+    yield with_xdsl("32 ops, canonicalize and cse", small, 1 / 3.5, 15)
+    yield with_mlir("50,000 ops, read and print", [large], 4, rounds=8)._replace(memory_limit=1.5)
     yield with_mlir("50,000 ops, canonicalize and cse", [large, *CLEAN], 5)._replace(
         memory_limit=1.5
     )
     yield with_xdsl("5,000 ops, canonicalize and cse", medium, 1 / 8, 2)
     peer = [DIMOPT, medium, *CLEAN]
-    yield Race("50,000 ops against 5,000", [DIMOPT, large, *CLEAN], "dimopt", [peer], 11, 2)
-    yield with_mlir("50,000 unique ops, read and print", [unique], None, rounds=2)
-    yield with_mlir("50,000 unique ops, canonicalize and cse", [unique, *CLEAN], None, rounds=2)
+    yield Race("50,000 ops against 5,000", [DIMOPT, large, *CLEAN], "dimopt", [peer], 11, 1)
+    yield with_mlir("50,000 unique ops, read and print", [unique], None, rounds=1)
+    yield with_mlir("50,000 unique ops, canonicalize and cse", [unique, *CLEAN], None, rounds=1)
 
 
 def model_races(folder: Path, layer: Path, inputs: Sequence[str], deep: Path) -> Iterator[Race]:
@@ -104,7 +104,7 @@ def kernel_races(folder: Path) -> Iterator[Race]:
         ours = [RUN, program, *[f"--input=@{data}"] * count, f"--output=@{output}"]
         by_hand = Path(__file__).parent / "benchmarking" / "by_hand.py"
         peer = [sys.executable, by_hand, kernel, output, *[data] * count]
-        return Race(work, ours, "numpy", [peer], limit, most_megabytes=2048)
+        return Race(work, ours, "numpy", [peer], limit, 4, most_megabytes=2048)
 
     forms = {"named": [], "generic": ["--linalg-generalize-named-ops"], "blocked": [BLOCK, *CLEAN]}
     for form, passes in forms.items():

@@ -58,22 +58,22 @@ def load_module(path: str) -> Operation:
     return module
 
 
-def write_file(path: str, data: bytes) -> None:
+def write_file(path: str, *chunks: bytes | memoryview) -> None:
     """Replaces the file at once or not at all. `-` is standard output."""
     if path == "-":
-        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()
         return
     mode = os.stat(path).st_mode if os.path.exists(path) else None
     if mode is not None and not stat.S_ISREG(mode):  # A device or a pipe cannot be replaced.
         with open(path, "wb") as file:
-            file.write(data)
+            file.writelines(chunks)
         return
     target = os.path.realpath(path)
     draft = os.path.join(os.path.dirname(target), f".dimopt-{os.urandom(6).hex()}")
     try:
         with open(draft, "xb") as file:
-            file.write(data)
+            file.writelines(chunks)
         if mode is not None:
             os.chmod(draft, stat.S_IMODE(mode))
         os.replace(draft, target)

@@ -273,18 +273,22 @@ def _save(result: Tensor, place: str) -> None:
         raise UsageError(f"an output goes to @file, +file or -, not to '{place}'")
     if data.dtype == object:
         raise UsageError(f"cannot save integers of more than 64 bits to '{path}'; print them")
-    stream = BytesIO()
-    if not path.endswith(".npy"):
-        stream.write(as_bytes(data).data)
-    elif data.dtype.name in SMALL_FLOATS.values():  # The format has no name for these types.
-        np.save(stream, np.asarray(data, order="C").view(f"V{data.itemsize}"), allow_pickle=False)
-    else:
-        np.save(stream, np.asarray(data, order="C"), allow_pickle=False)
+    chunks = _npy_chunks(data) if path.endswith(".npy") else [as_bytes(data).data]
     if place[0] == "@":
-        common.write_file(path, stream.getvalue())
+        common.write_file(path, *chunks)
     else:
         with open(path, "ab") as file:
-            file.write(stream.getvalue())
+            file.writelines(chunks)
+
+
+def _npy_chunks(data: Array) -> list[memoryview]:
+    """The header and the elements, with no copy of a large result."""
+    data = np.asarray(data, order="C")
+    if data.dtype.name in SMALL_FLOATS.values():  # The format has no name for these types.
+        data = data.view(f"V{data.itemsize}")
+    header = BytesIO()
+    np.lib.format.write_array_header_1_0(header, np.lib.format.header_data_from_array_1_0(data))
+    return [header.getbuffer(), data.reshape(-1).view(np.uint8).data]
 
 
 def _judge(

@@ -41,7 +41,10 @@ class Buffer:
     @staticmethod
     def holding(value: Tensor, budget: Budget) -> Buffer:
         buffer = Buffer.zeros(value.shape, value.dtype, budget)
-        buffer.write((), value)
+        # Pages of zeros cost nothing until they are touched, and most accumulators start so.
+        is_splat = value.undefined is None and value.dtype != object and not any(value.data.strides)
+        if not is_splat or any(value.data.flat[:1].tobytes()):
+            buffer.write((), value)
         return buffer
 
     @property

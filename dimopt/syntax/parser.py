@@ -54,7 +54,13 @@ class Parser(Cursor):
 
     def types(self) -> list[Type]:
         """Any number of types with commas between."""
-        return self.separated(self.type) if self.at_type() else []
+        if self.words[self.position] not in self.tables.types and not self.at_type():
+            return []
+        types = [self.type()]
+        while self.words[self.position] == ",":
+            self.position += 1
+            types.append(self.type())
+        return types
 
     def arrow_types(self) -> list[Type]:
         """`-> t`, `-> (t, u)` or nothing."""

@@ -124,12 +124,8 @@ class Reader(OpParser):
         return Token(terminal, value, at, self)
 
     def _result_names(self) -> ResultNames:
-        words, at = self.words, self.position
-        if words[at][:1] != "%":
+        if self.peek()[:1] != "%":
             return ()
-        if words[at + 1] == "=":
-            self.position = at + 2
-            return ((at, 1),)
         names = self.separated(self._result_name)
         if not self.accept("="):
             raise self.error("expected '=' after SSA name")
@@ -147,13 +143,14 @@ class Reader(OpParser):
         words, outer_dialect, first = self.words, self._default_dialect, self.position
         while True:
             start = self.position
-            names = self._result_names()
-            at = self.position
+            is_named_once = words[start + 1] == "=" and words[start][:1] == "%"
+            names = ((start, 1),) if is_named_once else self._result_names()
+            at = start + 2 if is_named_once else self.position
             form = self._custom_forms.get((words[at], outer_dialect))
             if form is None:
                 if not is_bare(words[at]):
                     if start == first:
-                        raise self.error("expected operation name in quotes")
+                        raise self.error("expected operation name in quotes", at)
                     self.position = start
                     return
                 form = self._custom_forms[words[at], outer_dialect] = self._custom_form(at)
