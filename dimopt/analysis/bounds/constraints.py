@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,7 @@ from dimopt.analysis.bounds.statements import Definition, Either, Holds, Quantit
 from dimopt.analysis.linear import Constraint, Interval, Linear, Variable
 from dimopt.ir.affine import AffineExpr, Binary, Const, Dim, Symbol
 from dimopt.ir.affine_map import AffineMap, IntegerSet
+from dimopt.ir.affine_simplify import leaves_of
 from dimopt.ir.operation import Operation
 from dimopt.ir.queries import Mixed, constant_int
 from dimopt.ir.types import INDEX, IntegralType, ShapedType
@@ -179,16 +180,21 @@ class Constraints:
         return list(map(Constraint, rows, kinds))
 
     def _evaluate(
-        self, exprs: Iterable[AffineExpr], dim_count: int, operands: Sequence[Value]
+        self, exprs: Sequence[AffineExpr], dim_count: int, operands: Sequence[Value]
     ) -> list[Linear]:
-        inputs = [self[operand] for operand in operands]
-        self.mention(*inputs)
+        leaves = [*map(Dim, range(dim_count)), *map(Symbol, range(len(operands) - dim_count))]
+        inputs = {  # One that is not used may be poison.
+            leaf: self[operand]
+            for leaf, operand in zip(leaves, operands, strict=True)
+            if any(leaf in leaves_of(expr) for expr in exprs)
+        }
+        self.mention(*inputs.values())
 
         def evaluate(expr: AffineExpr) -> Linear:
             if isinstance(expr, Const):
                 return Linear.of(expr.value)
             if isinstance(expr, Dim | Symbol):
-                return inputs[expr.position + (dim_count if isinstance(expr, Symbol) else 0)]
+                return inputs[expr]
             assert isinstance(expr, Binary)
             lhs, rhs = evaluate(expr.lhs), evaluate(expr.rhs)
             if expr.operator == "+":
@@ -240,6 +246,15 @@ class Constraints:
         if self.proves(*claims):
             return True
         return False if self.is_impossible(*claims) else None
+
+    def follows_from(self, result: Linear, *sources: Linear) -> bool:
+        """True only if `result` is poison whenever all the `sources` are."""
+        if any(source.number is not None for source in sources):
+            return True
+        wanted = {variable for source in sources for variable in source.terms}
+        return self.bounds.search(self.op).always_mentions(
+            [*result.terms, *self.premises()], wanted
+        )
 
     def truth_of(self, condition: Value) -> bool | None:
         """The value that an `i1` always has here."""

@@ -78,8 +78,16 @@ def change_per_iteration(
     """Bounds on what the body yields at `position`, less the argument that this becomes."""
     at_end = known.bounds.at(body.terminator)
     before, after = known.like(argument), known.like(body.terminator.operands[position])
+
+    def passes_on(*sources: Linear) -> bool:
+        """A loop may overwrite poison, and must not then vouch for how that was computed."""
+        is_never_poison = known.quantity.axis is not None or known.bounds.exact_index
+        return is_never_poison or at_end.follows_from(after, *sources)
+
     change = at_end.interval(after - before)
-    if change.number is None:
+    if change != Interval() and not passes_on(before):
+        change = Interval()
+    if change.number is None and passes_on(before, start):
         # By induction: if it is still `start` going in, it is so coming out.
         at_end.add(before.equals(start))
         if at_end.proves(after.equals(start)):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
 
 from dimopt.analysis import solver
@@ -89,6 +89,14 @@ class Search:
 
     def is_impossible(self, statements: Sequence[Statement]) -> bool:
         return next(self.open_cases(self.gather(statements)), None) is None
+
+    def always_mentions(self, statements: Sequence[Statement], wanted: Set[Subject]) -> bool:
+        """Whether one of the subjects comes up in each case that is possible."""
+
+        def is_settled(case: Case) -> bool:
+            return not wanted.isdisjoint(case.subjects) or solver.is_infeasible(case.rows)
+
+        return next(self._explore(self.gather(statements), is_settled), None) is None
 
     def interval(self, statements: Sequence[Statement], expr: Linear) -> Interval:
         hull: Interval | None = None

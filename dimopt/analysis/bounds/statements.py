@@ -1,8 +1,9 @@
 """What the engine reasons about: variables that stand for parts of the IR, and statements.
 
-Each subject has a definition, which holds in every run that computes it. A definition joins a
-question only once a statement in force mentions its subject, so what is true only in one arm of a
-branch stays inside that case.
+Each subject has a definition, which holds in every run that computes it and does not get poison.
+A definition joins a question only once a statement in force mentions its subject, so what is true
+only in one arm of a branch stays inside that case. It may therefore mention only subjects whose
+poison it would share.
 """
 
 from __future__ import annotations

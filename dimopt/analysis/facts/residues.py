@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from math import gcd
 from typing import TYPE_CHECKING, NamedTuple
 
+from dimopt.analysis.facts.rules import Forward
 from dimopt.analysis.facts.terms import Term
-from dimopt.analysis.lattice import from_signed
+from dimopt.analysis.lattice import IntFacts, from_signed
 from dimopt.analysis.progression import Progression
 
 if TYPE_CHECKING:
@@ -59,7 +60,11 @@ class Residues:
             return related[1]
         return Residue.of(known[term].signed)
 
-    def record(self, target: Term, residue: Residue) -> None:
+    def record(self, target: Term, residue: Residue, forward: Forward) -> Forward:
+        """Gives the rule for `target`: `forward`, narrowed by what the residue says of it alone.
+
+        As a statement of its own that would flow back into the operands, even from poison.
+        """
         known = self._known
         known.residues.pop(target, None)
         factor, offset, modulus = residue
@@ -67,7 +72,13 @@ class Residues:
             known.residues[target] = self._base, residue
         base = known[self._base].signed
         modulus, offset = gcd(modulus, factor * base.step), factor * base.low + offset
-        if modulus != 1:
-            facts = known[target]
-            congruent = [piece.congruent_to(modulus, offset) for piece in facts.signed_pieces]
-            known.bound(target, from_signed(facts.width, congruent))
+        if modulus == 1:
+            return forward
+
+        def congruent(*sources: IntFacts) -> IntFacts | None:
+            if (facts := forward(*sources)) is None:
+                return None
+            pieces = [piece.congruent_to(modulus, offset) for piece in facts.signed_pieces]
+            return from_signed(facts.width, pieces) or facts
+
+        return congruent

@@ -52,6 +52,7 @@ class Derivation(Rule):
         if derived and derived != target.root().state.facts:
             network.narrow(target, derived, self._origin(derived, states))
         result = target.root().state
+        # Only a use can know more than the rule does, and a use shows that it is not poison.
         if self.backward and result.facts != derived:
             for source, facts in zip(sources, self.backward(result.facts, *given), strict=False):
                 if facts:

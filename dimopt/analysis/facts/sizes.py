@@ -7,6 +7,7 @@ from functools import reduce
 
 from dimopt.analysis.facts.known import Known
 from dimopt.analysis.facts.residues import Residue, Residues
+from dimopt.analysis.facts.rules import Forward
 from dimopt.analysis.facts.terms import Term
 from dimopt.analysis.lattice import INDEX_WIDTH, MAX_SIZE, IntFacts, from_signed, index_range
 from dimopt.analysis.progression import Progression, exactly
@@ -50,10 +51,12 @@ def is_sum(known: Known, total: Term, parts: Sequence[Term]) -> None:
     if len(parts) < 2:
         known.equal(total, parts[0] if parts else 0)
     elif not all(isinstance(term, int) for term in (total, *parts)):
-        known.derive(total, parts, _sum, _before_sum)
+        rule: Forward = _sum
         if not isinstance(total, int):
             residues = Residues(known, parts)
-            residues.record(total, reduce(Residue.plus, map(residues.__getitem__, parts)))
+            residue = reduce(Residue.plus, map(residues.__getitem__, parts))
+            rule = residues.record(total, residue, rule)
+        known.derive(total, parts, rule, _before_sum)
 
 
 def is_product(known: Known, total: Term, factors: Sequence[Term]) -> None:

@@ -8,6 +8,7 @@ from functools import partial, reduce
 from dimopt.analysis.facts import Known, is_tracked
 from dimopt.analysis.facts.expressions import Inputs
 from dimopt.analysis.facts.residues import Residues
+from dimopt.analysis.facts.rules import Forward
 from dimopt.analysis.facts.sizes import as_index
 from dimopt.analysis.lattice import INDEX_WIDTH, MAX_SIZE, IntFacts, wrapped
 from dimopt.analysis.progression import Progression, exactly
@@ -40,16 +41,16 @@ def apply(op: ops.AffineApplyOp, known: Known) -> None:
         inputs.require(expr, result.signed)
         return [*map(as_index, inputs.values)]
 
-    known.derive(
-        op.result,
-        operands,
-        lambda *facts: as_index(Inputs(dim_count, facts).evaluate(expr)),
-        backward,
-    )
+    def forward(*facts: IntFacts) -> IntFacts | None:
+        return as_index(Inputs(dim_count, facts).evaluate(expr))
+
+    rule: Forward = forward
     if operands:
         residues = Residues(known, operands)
         inputs = Inputs(dim_count, [known[operand] for operand in operands])
-        residues.record(op.result, inputs.residue(expr, lambda at: residues[operands[at]]))
+        residue = inputs.residue(expr, lambda at: residues[operands[at]])
+        rule = residues.record(op.result, residue, rule)
+    known.derive(op.result, operands, rule, backward)
 
 
 @FACTS.model(ops.AffineForOp)

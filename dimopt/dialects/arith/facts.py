@@ -9,7 +9,7 @@ from typing import Any
 from dimopt.analysis import comparison, transfer
 from dimopt.analysis.facts import Known, is_tracked, terms_of
 from dimopt.analysis.facts.residues import Residues
-from dimopt.analysis.facts.rules import Backward
+from dimopt.analysis.facts.rules import Backward, Forward
 from dimopt.analysis.lattice import IntFacts
 from dimopt.analysis.transfer import Reading, signed, unsigned
 from dimopt.dialects.arith import casts, ops
@@ -96,38 +96,40 @@ def binary(op: IntegerBinary, known: Known) -> None:
     forward, backward = BINARY[type(op)]
     if isinstance(op, WrappingBinary) and (flags := op.overflow_flags):
         forward, backward = partial(forward, nsw="nsw" in flags, nuw="nuw" in flags), None
-    known.derive(op.result, op.operands, forward, backward)
+    rule: Forward = forward
     if isinstance(op, ops.AddIOp | ops.SubIOp):
-        _relate_sum(op, known)
+        rule = _relate_sum(op, known, rule)
     elif isinstance(op, ops.RemSIOp | ops.RemUIOp | ops.AndIOp):
-        _relate_remainder(op, known)
+        rule = _relate_remainder(op, known, rule)
+    known.derive(op.result, op.operands, rule, backward)
 
 
-def _relate_sum(op: WrappingBinary, known: Known) -> None:
+def _relate_sum(op: WrappingBinary, known: Known, forward: Forward) -> Forward:
     lhs, rhs = op.operands
     a, b, width = known[lhs].signed, known[rhs].signed, known[lhs].width
     sign = 1 if isinstance(op, ops.AddIOp) else -1
     if sign > 0 and max(a.step, b.step) < 2 and not known.residues and lhs is not rhs:
-        return
+        return forward
     residues = Residues(known, op.operands)
     residue = residues[lhs].plus(residues[rhs].times(sign))
     low, high, _ = a.plus(b) if sign > 0 else a.minus(b)
     half = 1 << width >> 1
     may_wrap = (low < -half or high >= half) and "nsw" not in op.overflow_flags
-    residues.record(op.result, residue.modulo(1 << width) if may_wrap else residue)
+    return residues.record(op.result, residue.modulo(1 << width) if may_wrap else residue, forward)
 
 
-def _relate_remainder(op: IntegerBinary, known: Known) -> None:
+def _relate_remainder(op: IntegerBinary, known: Known, forward: Forward) -> Forward:
     dividend, modulus = known[op.lhs], known[op.rhs].constant
     if modulus is not None and isinstance(op, ops.AndIOp):
         modulus = ~modulus & modulus + 1  # The low bits that the mask keeps.
     if modulus is None or modulus < 2:
         known.residues.pop(op.result, None)
-        return
+        return forward
     residues = Residues(known, [op.lhs])
     residue = residues[op.lhs].modulo(modulus)
-    is_reread = isinstance(op, ops.RemUIOp) and not dividend.is_non_negative
-    residues.record(op.result, residue.modulo(1 << dividend.width) if is_reread else residue)
+    if isinstance(op, ops.RemUIOp) and not dividend.is_non_negative:
+        residue = residue.modulo(1 << dividend.width)  # The dividend is read another way.
+    return residues.record(op.result, residue, forward)
 
 
 @on_integers(*READINGS)
