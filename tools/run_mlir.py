@@ -22,11 +22,12 @@ import click
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dimopt.interp.dtypes import dtype_of
+from dimopt.interp.dtypes import dtype_of, wrap
 from dimopt.ir import (
     F64,
     INDEX,
     FunctionType,
+    IntegralType,
     MemRefType,
     Source,
     Type,
@@ -188,6 +189,8 @@ class _Driver:
             offset += shape.nbytes
             flat = np.frombuffer(data, dtype_of(type_.element), prod(shape), offset)
             offset += flat.nbytes
+            if isinstance(type_.element, IntegralType) and type_.element.width > 1:
+                flat = wrap(flat, type_.element)  # LLVM leaves the spare bits of a byte open.
             arrays.append(flat.reshape(shape))
         return arrays
 

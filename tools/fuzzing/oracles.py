@@ -22,6 +22,7 @@ from dimopt.passes.manager import InternalError, run_steps
 from dimopt.passes.pipeline import parse_pipeline
 from dimopt.syntax import PrintOptions, print_op, read_module
 from dimopt.syntax.source import text_source
+from fuzzing.audits import try_every_input, wrong_bound
 
 _EFFORT = QUICK._replace(inputs=3, work=600)
 _TOLERANCE = 1e-3
@@ -92,7 +93,12 @@ class Examination:
         checker = Checker(before, after, self.seed, _EFFORT, audits and self._trials is None)
         if self._trials is None:
             self._trials = checker.new_trials()
-            checker.draw(self._trials, checker.common)
+            if try_every_input(before, self._trials):
+                self.counts["tried on every input"] += 1
+            else:
+                checker.draw(self._trials, checker.common)
+            if audits and (said := wrong_bound(before, self._trials, Random(self.seed))):
+                raise Fault("a value bound is wrong", said)
         for verdict in checker.lost() + checker.judge(self._trials, checker.common):
             self._record(verdict, cause)
 

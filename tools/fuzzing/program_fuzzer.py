@@ -15,7 +15,13 @@ from fuzzing.programs import Flavor
 from fuzzing.shrink import shrink_list, shrink_program
 
 _SECONDS_PER_CASE = 20
-_USUAL_MIX = (*[Flavor.UPSTREAM] * 9, *[Flavor.IREE] * 7, *[Flavor.DISPATCH] * 3, Flavor.VARIABLES)
+_USUAL_MIX = (
+    *[Flavor.UPSTREAM] * 7,
+    *[Flavor.IREE] * 6,
+    *[Flavor.NARROW] * 4,
+    *[Flavor.DISPATCH] * 2,
+    Flavor.VARIABLES,
+)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from random import Random
 
 from fuzzing.programs import control, scalars, structured, tensors
 from fuzzing.programs.dispatch import load_inputs, store_outputs
+from fuzzing.programs.narrow import narrow_program
 from fuzzing.programs.variables import variables_program
 from fuzzing.programs.writer import Flavor, Program, Recipe, Writer
 
@@ -36,6 +37,8 @@ def generate(random: Random, flavor: Flavor) -> str:
         constancy=random.choice((0.05, 0.05, 0.2, 0.7)),
         recipes=[recipe for family in families for recipe in random.choices(family, k=8)],
     )
+    if flavor is Flavor.NARROW:
+        return narrow_program(program)
     w = Writer(program, is_entry=True)
     if flavor is Flavor.VARIABLES:
         return variables_program(w)

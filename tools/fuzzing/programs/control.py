@@ -42,7 +42,8 @@ def _within_depth(deepest: int) -> Callable[[Recipe], Recipe]:
 
 
 def _carried(w: Writer) -> list[Val]:
-    return [any_shaped(w) if w.chance(0.4) else any_scalar(w) for _ in range(w.one_of(1, 1, 2, 3))]
+    share = 0 if w.is_narrow else 0.4
+    return [(any_shaped if w.chance(share) else any_scalar)(w) for _ in range(w.one_of(1, 1, 2, 3))]
 
 
 def _next_values(w: Writer, values: Sequence[Val]) -> list[Val]:

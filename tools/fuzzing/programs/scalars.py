@@ -12,7 +12,7 @@ from fuzzing.programs.sources import (
     plus,
     times,
 )
-from fuzzing.programs.writer import BOOL, INDEX, WIDTHS, Kind, Val, Writer, listed
+from fuzzing.programs.writer import BOOL, INDEX, USUAL_INTEGERS, WIDTHS, Kind, Val, Writer, listed
 
 _WRAPPING = ("addi", "addi", "subi", "muli", "muli")
 _TOTAL = ("andi", "ori", "xori", "minsi", "minui", "maxsi", "maxui")
@@ -35,7 +35,7 @@ def any_integer(w: Writer) -> Val:
     return _operand(w, w.one_of(*w.program.integers), False)
 
 
-def _partner(w: Writer, value: Val) -> Val:
+def partner(w: Writer, value: Val) -> Val:
     return constant(w, value.kind) if w.chance(0.5) else like(w, value.kind)
 
 
@@ -49,16 +49,17 @@ def combine(w: Writer, left: Val, right: Val) -> Val:
     return binary(w, w.one_of(*floats if left.kind.is_float else _WRAPPING + _TOTAL), left, right)
 
 
-def _overflow(w: Writer) -> str:
-    return f" overflow<{w.one_of('nsw', 'nuw', 'nsw, nuw')}>" if w.chance(0.1) else ""
+def overflow(w: Writer) -> str:
+    is_promised = w.chance(0.4 if w.is_narrow else 0.1)
+    return f" overflow<{w.one_of('nsw', 'nuw', 'nsw, nuw')}>" if is_promised else ""
 
 
 def arithmetic(w: Writer) -> None:
     value = any_integer(w)
     for _ in range(w.between(1, 2)):
-        name, operands = w.one_of(*_WRAPPING, *_WRAPPING, *_TOTAL), [value, _partner(w, value)]
+        name, operands = w.one_of(*_WRAPPING, *_WRAPPING, *_TOTAL), [value, partner(w, value)]
         left, right = operands if w.chance(0.75) else operands[::-1]
-        value = binary(w, name, left, right, _overflow(w) if name in _WRAPPING else "")
+        value = binary(w, name, left, right, overflow(w) if name in _WRAPPING else "")
 
 
 def division(w: Writer) -> None:
@@ -72,8 +73,10 @@ def division(w: Writer) -> None:
         bound = w.one_of(("maxsi", 1), ("maxui", 2), ("minsi", -2), ("ori", 4))
         divisor = binary(w, bound[0], like(w, kind), constant(w, kind, bound[1]))
     if w.chance(0.25):
-        value = binary(w, "muli", value, divisor, _overflow(w))
-    result = binary(w, w.one_of(*_DIVISIONS), value, divisor)
+        value = binary(w, "muli", value, divisor, overflow(w))
+    name = w.one_of(*_DIVISIONS)
+    is_exact = name.startswith("div") and w.is_narrow and w.chance(0.3)
+    result = binary(w, name, value, divisor, " exact" if is_exact else "")
     if w.chance(0.25):
         binary(w, "muli", result, divisor)
 
@@ -83,16 +86,32 @@ def shift(w: Writer) -> None:
     width = WIDTHS[value.kind.element]
     amount = constant(w, value.kind, w.one_of(width - 1, w.between(0, min(width - 1, 4))))
     if w.chance(0.3):
-        amount = binary(w, "andi", like(w, value.kind), amount)
+        other = like(w, value.kind)
+        amount = other if w.is_narrow and w.chance(0.5) else binary(w, "andi", other, amount)
     name = w.one_of("shli", "shli", "shrsi", "shrui")
-    binary(w, name, value, amount, _overflow(w) if name == "shli" else "")
+    binary(w, name, value, amount, overflow(w) if name == "shli" else "")
+
+
+def rounding(w: Writer) -> None:
+    """x + (c - x % c) and its kin, of which only a relation between two values says anything."""
+    value = any_integer(w)
+    kind, step = value.kind, w.one_of(2, 3, 4, 4)
+    if kind.element == "i1":
+        return
+    name = w.one_of("remui", "remsi", "andi")
+    rest = binary(w, name, value, constant(w, kind, step - (name == "andi")))
+    if w.chance(0.4):
+        binary(w, "subi", value, rest, overflow(w))
+    else:
+        top = constant(w, kind, w.one_of(step, w.between(0, step)))
+        binary(w, "addi", value, binary(w, "subi", top, rest, overflow(w)), overflow(w))
 
 
 def cast(w: Writer) -> None:
     value = any_integer(w)
-    there = convert(w, value, w.one_of(*w.program.integers, *WIDTHS))
+    there = convert(w, value, w.one_of(*w.program.integers, *USUAL_INTEGERS))
     if w.chance(0.6):
-        convert(w, there, w.one_of(value.kind.element, value.kind.element, *WIDTHS))
+        convert(w, there, w.one_of(value.kind.element, value.kind.element, *USUAL_INTEGERS))
 
 
 def compare(w: Writer, left: Val, right: Val) -> Val:
@@ -109,18 +128,18 @@ def condition(w: Writer) -> Val:
         right = Val(w.index(w.extent_of(any_size(w), w.between(0, 12))), INDEX)
     else:
         left = like(w, Kind(w.one_of(*w.program.integers)))
-        right = _partner(w, left)
+        right = partner(w, left)
     holds = compare(w, left, right)
     if w.chance(0.1):
         return binary(w, "xori", holds, constant(w, BOOL, 1))
     if w.chance(0.15):
-        return binary(w, w.one_of("xori", "andi", "ori"), holds, _partner(w, holds))
+        return binary(w, w.one_of("xori", "andi", "ori"), holds, partner(w, holds))
     return holds
 
 
 def selection(w: Writer) -> None:
     left = any_integer(w) if w.chance(0.8) else _operand(w, w.program.float_type, True)
-    right = _partner(w, left)
+    right = partner(w, left)
     choice = compare(w, *w.shuffled([left, right])) if w.chance(0.6) else condition(w)
     choice_type = "" if choice.kind == BOOL else f"{choice.kind}, "
     w.op(f"arith.select {choice}, {left}, {right} : {choice_type}{left.kind}", left.kind)
@@ -128,7 +147,7 @@ def selection(w: Writer) -> None:
 
 def bit_trick(w: Writer) -> None:
     value = any_integer(w)
-    kind, other = value.kind, _partner(w, value)
+    kind, other = value.kind, partner(w, value)
     if kind.element in ("i1", "index"):
         return
     if w.chance(0.5):
@@ -152,6 +171,9 @@ def assumption(w: Writer) -> None:
         low = w.one_of(0, 1, high // 2, high - 2 * divisor)
         row = f"<umin = {low}, umax = {high}, udiv = {divisor}>"
         value = w.argument(kind)
+    elif w.is_narrow:  # The inputs that break it are left out.
+        row = f"<umin = {w.between(0, 2)}, umax = {w.between(4, 15)}, udiv = {w.between(1, 3)}>"
+        value = like(w, kind)
     else:
         row = "<umax = 60, udiv = 4>"
         value = binary(w, "andi", like(w, kind), constant(w, kind, 60))
@@ -162,7 +184,7 @@ def float_arithmetic(w: Writer) -> None:
     value = _operand(w, w.program.float_type, True)
     kind = value.kind
     if w.chance(0.6):
-        combine(w, *w.shuffled([value, _partner(w, value)]))
+        combine(w, *w.shuffled([value, partner(w, value)]))
     elif w.chance(0.3):
         binary(w, "divf", value, constant(w, kind, w.one_of(1.0, 2.0, -0.5)))
     elif w.chance(0.3):
@@ -261,7 +283,17 @@ def delinearization(w: Writer) -> None:
         w.op(text, INDEX)
 
 
-INTEGERS = (*[arithmetic] * 3, division, division, shift, cast, selection, bit_trick, assumption)
+INTEGERS = (
+    *[arithmetic] * 3,
+    division,
+    division,
+    shift,
+    rounding,
+    cast,
+    selection,
+    bit_trick,
+    assumption,
+)
 FLOATS = (float_arithmetic, float_arithmetic, float_cast, selection)
 SIZES = (
     size_arithmetic,

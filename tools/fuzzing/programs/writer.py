@@ -13,7 +13,8 @@ from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 
-WIDTHS = {"i1": 1, "i8": 8, "i16": 16, "i32": 32, "i64": 64, "index": 64}
+USUAL_INTEGERS = ("i1", "i8", "i16", "i32", "i64", "index")
+WIDTHS = {f"i{width}": width for width in (1, 2, 3, 4, 8, 16, 32, 64)} | {"index": 64}
 LARGEST_SIZE = 24
 LARGEST_VOLUME = 400
 
@@ -106,6 +107,8 @@ class Flavor(Enum):
     IREE = "iree"
     DISPATCH = "dispatch"
     """Inputs and outputs are bindings."""
+    NARROW = "narrow"
+    """Scalars with much poison among them, from inputs so narrow that all can be tried."""
     VARIABLES = "2021"
     """Variables in the old syntax, which no real tool reads any more."""
 
@@ -136,7 +139,8 @@ class Writer:
         self.random = program.random
         self.is_iree = program.flavor is not Flavor.UPSTREAM
         self.is_entry = is_entry
-        self.has_free_arguments = is_entry and program.flavor is not Flavor.DISPATCH
+        self.is_narrow = program.flavor is Flavor.NARROW
+        self.has_free_arguments = is_entry and program.flavor in (Flavor.UPSTREAM, Flavor.IREE)
         self.arguments: list[Val] = []
         self.values: list[Val] = []
         self.final_values: list[Val] = []
@@ -166,7 +170,8 @@ class Writer:
         return choices[-1 - int(len(choices) * self.random.random() ** 3)]
 
     def element(self) -> str:
-        return self.one_of(self.program.float_type, self.program.integers[0])
+        is_float = not self.is_narrow and self.chance(0.5)
+        return self.program.float_type if is_float else self.program.integers[0]
 
     def name(self, prefix: str = "%v") -> str:
         return f"{prefix}{next(self.program.numbers)}"
