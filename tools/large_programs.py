@@ -102,6 +102,148 @@ def loop_chain(count: int) -> str:
     return _chain(count // 3, "%size", [link])
 
 
+def generate_chain(count: int) -> str:
+    link = f"""tensor.generate %size {{{{
+    ^bb0(%i: index):
+      %here = tensor.extract {{x}}[%i] : {_ROW}
+      %first = tensor.extract {{x}}[%c0] : {_ROW}
+      %product = arith.mulf %here, %first : f32
+      tensor.yield %product : f32
+    }} : {_ROW}""".replace("{{", "{")
+    return _chain(count // 5, "%row", [link], _ROW)
+
+
+def growing_chain(count: int) -> str:
+    """Each size is a sum of the one before, and is read."""
+    pad = f"{{ ^bb0(%i: index): tensor.yield %one : f32 }} : {_ROW} to {_ROW}"
+    lines = [
+        f"%p{i} = tensor.pad %t{i} low[%small] high[1] {pad}\n"
+        f"%t{i + 1} = tensor.concat dim(0) %p{i}, %row : ({_ROW}, {_ROW}) -> {_ROW}\n"
+        f"%d{i} = tensor.dim %t{i + 1}, %c0 : {_ROW}\n%s{i + 1} = arith.xori %s{i}, %d{i} : index"
+        for i in range(count // 5)
+    ]
+    start = f"%t0 = tensor.cast %row : {_ROW} to {_ROW}\n%s0 = arith.addi %n, %n : index"
+    return _main([start, *lines], f"%s{count // 5}")
+
+
+def carried_chain(count: int) -> str:
+    """A tensor goes through one loop after another, and its size is read after each."""
+    lines = [
+        f"%t{i + 1} = scf.for %i = %c0 to %d{i} step %c4 iter_args(%a = %t{i}) -> {_ROW} {{\n"
+        f"%b = tensor.insert %one into %a[%i] : {_ROW}\nscf.yield %b : {_ROW}\n}}\n"
+        f"%d{i + 1} = tensor.dim %t{i + 1}, %c0 : {_ROW}"
+        for i in range(count // 4)
+    ]
+    start = f"%t0 = tensor.cast %row : {_ROW} to {_ROW}\n%d0 = tensor.dim %t0, %c0 : {_ROW}"
+    return _main([start, *lines], f"%t{count // 4}", _ROW)
+
+
+def guard_chain(count: int) -> str:
+    """Assertions and branches, one after another."""
+    lines = [
+        f'%b{i} = arith.cmpi uge, %s{i}, %small : index\ncf.assert %b{i}, "grows"\n'
+        f"%s{i + 1} = scf.if %is_small -> index {{\n%more = arith.addi %s{i}, %c4 : index\n"
+        f"scf.yield %more : index\n}} else {{ scf.yield %s{i} : index }}"
+        for i in range(count // 6)
+    ]
+    return _main(["%s0 = arith.addi %size, %small : index", *lines], f"%s{count // 6}")
+
+
+def call_chain(count: int) -> str:
+    """Each function calls the next, though a run goes no further than the first."""
+    last = count // 7
+    functions = "".join(
+        f"func.func private @f{i}(%n: index, %go: i1) -> index {{\n"
+        f"%r = scf.if %go -> index {{\n%twice = arith.addi %n, %n : index\n"
+        f"%next = func.call @f{(i + 1) % last}(%twice, %go) : (index, i1) -> index\n"
+        "scf.yield %next : index\n} else { scf.yield %n : index }\nreturn %r : index\n}\n"
+        for i in range(last)
+    )
+    lines = [
+        "%go = arith.cmpi eq, %n, %c0 : index",
+        "%r = func.call @f0(%size, %go) : (index, i1) -> index",
+    ]
+    return _main(lines, "%r", before=functions)
+
+
+def variable_chain(count: int) -> str:
+    """Each variable is stored from the one after it, so facts take a round for each."""
+    last = count // 4
+    declarations = "".join(
+        f"util.global private mutable @g{i} = 4 : index\n" for i in range(last + 1)
+    )
+    lines = [
+        f"%old{i} = util.global.load @g{i + 1} : index\n%new{i} = arith.ori %old{i}, %c4 : index\n"
+        f"util.global.store %new{i}, @g{i} : index"
+        for i in range(last)
+    ]
+    return _main([*lines, f"util.global.store %n, @g{last} : index"], "%new0", before=declarations)
+
+
+def tensor_variables(count: int) -> str:
+    last = count // 4
+    start = "dense<1.0> : tensor<4xf32>"
+    declarations = "".join(
+        f"util.global private mutable @g{i} : {_ROW} = {start}\n" for i in range(last)
+    )
+    lines = [
+        f"util.global.store %t{i}, @g{i} : {_ROW}\n%l{i} = util.global.load @g{i} : {_ROW}\n"
+        f"%t{i + 1} = arith.addf %l{i}, %row : {_ROW}"
+        for i in range(last)
+    ]
+    return _main([f"%t0 = arith.negf %row : {_ROW}", *lines], f"%t{last}", _ROW, declarations)
+
+
+def tensor_uses(count: int) -> str:
+    """One result of a linalg op, one `tensor.empty` and one buffer are each used by many ops."""
+    lines = [
+        f"%t{i} = linalg.exp ins(%row : {_ROW}) outs(%empty : {_ROW}) -> {_ROW}\n"
+        f"%x{i} = tensor.extract %t{i}[%c0] : {_ROW}\n%y{i} = tensor.extract %row[%c1] : {_ROW}\n"
+        f"%z{i} = arith.addf %x{i}, %y{i} : f32\nmemref.store %z{i}, %buffer[%c0] : memref<?xf32>"
+        for i in range(count // 5)
+    ]
+    end = "%r = memref.load %buffer[%c0] : memref<?xf32>"
+    return _main(["%buffer = memref.alloc(%size) : memref<?xf32>", *lines, end], "%r", "f32")
+
+
+def many_carried(count: int) -> str:
+    """One loop, which hands each of many values on to the next."""
+    last = count // 2
+    carried = ", ".join(f"%a{i} = %size" for i in range(last))
+    types = ", ".join(["index"] * last)
+    lines = [f"%b{i} = arith.ori %a{(i + 1) % last}, %c4 : index" for i in range(1, last)]
+    yielded = ", ".join(f"%b{i}" for i in range(last))
+    sums = [f"%s{i + 1} = arith.xori %s{i}, %r#{i} : index" for i in range(last)]
+    return _main(
+        [
+            f"%r:{last} = scf.for %i = %c0 to %some step %c1 iter_args({carried}) -> ({types}) {{",
+            "%b0 = arith.addi %a1, %n : index",
+            *lines,
+            f"scf.yield {yielded} : {types}\n}}\n%s0 = arith.addi %n, %n : index",
+            *sums,
+        ],
+        f"%s{last}",
+    )
+
+
+def binding_uses(count: int) -> str:
+    """A dispatch that reads and writes one binding many times."""
+    layout = (
+        "#hal.pipeline.layout<constants = 1, bindings = [#hal.pipeline.binding<storage_buffer>]>"
+    )
+    type_ = f"!iree_tensor_ext.dispatch.tensor<readwrite:{_ROW}>{{%size}}"
+    window = "%b, offsets = [0], sizes = [%size], strides = [1]"
+    lines = [
+        f"%l{i} = iree_tensor_ext.dispatch.tensor.load {window} : {type_} -> {_ROW}\n"
+        f"%t{i} = arith.addf %l{i}, %row : {_ROW}\n"
+        f"iree_tensor_ext.dispatch.tensor.store %t{i}, {window} : {_ROW} -> {type_}"
+        for i in range(count // 3)
+    ]
+    subspan = f"%b = hal.interface.binding.subspan layout({layout}) binding(0) : {type_}"
+    body = _START + "\n".join([subspan, *lines])
+    return _main([], "%size", before=f"func.func @dispatch(%n: index) {{\n{body}\nreturn\n}}\n")
+
+
 def block_chain(count: int) -> str:
     last = count // 2
     lines = [
@@ -158,6 +300,16 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "tensor": tensor_chain,
     "linalg": linalg_chain,
     "loops": loop_chain,
+    "generate": generate_chain,
+    "growing": growing_chain,
+    "passed": carried_chain,
+    "guards": guard_chain,
+    "calls": call_chain,
+    "globals": variable_chain,
+    "weights": tensor_variables,
+    "shared": tensor_uses,
+    "carries": many_carried,
+    "binding": binding_uses,
     "blocks": block_chain,
     "uses": many_uses,
     "wide": wide_module,

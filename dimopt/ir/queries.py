@@ -57,6 +57,20 @@ def effects_of(op: Operation) -> Effect:
     return effects
 
 
+def holds_more_than(op: Operation, count: int) -> bool:
+    """Whether its regions hold more ops than that. No more than that are looked at."""
+    pending = [op]
+    while pending:
+        for block in (block for region in pending.pop().regions for block in region.blocks):
+            inner = block.first
+            while inner is not None:
+                if (count := count - 1) < 0:
+                    return True
+                pending.append(inner)
+                inner = inner.next
+    return False
+
+
 def is_dead(op: Operation) -> bool:
     """Whether erasing it would change nothing that can be observed."""
     for result in op.results:

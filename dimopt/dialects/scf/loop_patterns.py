@@ -8,6 +8,7 @@ from dimopt.dialects.scf.reshaping import (
     is_defined_outside,
     rebuilt,
 )
+from dimopt.dialects.tensor.dim_patterns import traced_by
 from dimopt.dialects.tensor.ops import CastOp, DimOp, InsertOp, InsertSliceOp
 from dimopt.ir import TensorType, Value, constant_int
 from dimopt.ir.structure import structure_of
@@ -90,6 +91,8 @@ def dim_of_carried_tensor(op: DimOp, rewriter: Rewriter) -> Outcome:
         init = loop.initial_values[index]
     else:
         return Miss("the tensor is not carried by a loop")
+    if op.axis is not None:
+        traced_by(rewriter)[source, op.axis] = init, op.axis
     rewriter.update(op, source=init)
     return DONE
 

@@ -31,6 +31,10 @@ _TRACED: WeakKeyDictionary[Listener, dict[Axis, Origin]] = WeakKeyDictionary()
 _NO_AXIS = Miss("the axis is not a constant that the source is known to have")
 
 
+def traced_by(rewriter: Rewriter) -> dict[Axis, Origin]:
+    return _TRACED.setdefault(rewriter.listener, {})
+
+
 @FOLD.model(ops.DimOp)
 def static_size(op: DimLike) -> Folded:
     """dim(x : 4x?, 0) -> 4."""
@@ -50,7 +54,7 @@ def dim_of_producer(op: DimLike, rewriter: Rewriter) -> Outcome:
     """dim(empty(n), 0) -> n, and so through any op that says where its sizes come from."""
     if (axis := op.axis) is None:
         return _NO_AXIS
-    origin = trace_size(op.source, axis, _TRACED.setdefault(rewriter.listener, {}))
+    origin = trace_size(op.source, axis, traced_by(rewriter))
     if origin == (op.source, axis) or origin is op.result:
         return Miss("the source does not say where the size comes from")
     return build.size_value(rewriter, origin)

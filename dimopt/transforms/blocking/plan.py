@@ -55,10 +55,12 @@ class Plan:
         self.classes: list[list[Verdict]] = []
         for lanes in _connected(self._lanes_in(function)):
             self._decide(lanes)
-        for op in [
-            op for op in self.factors if isinstance(op, InterfaceBindingSubspanOp | BindingAccess)
-        ]:
-            self._agree_on_binding(op.binding if isinstance(op, BindingAccess) else op.results[0])
+        for binding in dict.fromkeys(
+            op.binding if isinstance(op, BindingAccess) else op.results[0]
+            for op in self.factors
+            if isinstance(op, InterfaceBindingSubspanOp | BindingAccess)
+        ):
+            self._agree_on_binding(binding)
 
     def _lanes_in(self, function: Operation) -> list[Lane]:
         lanes: list[Lane] = []
