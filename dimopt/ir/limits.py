@@ -9,6 +9,7 @@ MAX_BRACKETS = 4 * MAX_NESTING
 """Text with more open at once is refused before it is parsed, which scans it once for each."""
 
 TOO_DEEP = f"nesting is deeper than the limit of {MAX_NESTING}"
+REGIONS_TOO_DEEP = f"regions nest deeper than the limit of {MAX_NESTING}"
 
 # Reading a level of regions takes about a dozen Python frames, and a pass may add its own.
 _FRAMES_NEEDED = 40 * MAX_NESTING

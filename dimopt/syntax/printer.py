@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from dimopt.ir.attributes import Attribute, DictionaryAttr, LocationAttr, spell_entries
 from dimopt.ir.blocks import Block, Region
-from dimopt.ir.diagnostics import Location
+from dimopt.ir.diagnostics import DimoptError, Location
 from dimopt.ir.dominance import successors_of
 from dimopt.ir.eras import Era
-from dimopt.ir.limits import make_room_for_nesting
+from dimopt.ir.limits import MAX_NESTING, REGIONS_TOO_DEEP, make_room_for_nesting
 from dimopt.ir.operation import GenericForm, Operation, UnknownOp, style_of
 from dimopt.ir.strings import quote
 from dimopt.ir.types import FunctionType
@@ -185,6 +185,8 @@ class Printer:
         is_entry_labelled: bool,
         shown: Callable[[Block], list[Operation]],
     ) -> None:
+        if len(self.indent) >= 2 * MAX_NESTING:  # It could not be read back.
+            raise DimoptError(holder.location, f"the output's {REGIONS_TOO_DEEP}")
         outer = self.indent, self.era, self._default_dialect
         self._default_dialect = holder.default_dialect
         self.write("{\n")

@@ -10,7 +10,7 @@ from dimopt.ir.attributes import Attribute, OpaqueAttr
 from dimopt.ir.blocks import Block, Region
 from dimopt.ir.diagnostics import NOWHERE, Location, Source
 from dimopt.ir.eras import ANY_ERA, Era
-from dimopt.ir.limits import MAX_NESTING, make_room_for_nesting
+from dimopt.ir.limits import MAX_NESTING, REGIONS_TOO_DEEP, make_room_for_nesting
 from dimopt.ir.operation import Operation, RootOp
 from dimopt.ir.registry import op_class
 from dimopt.ir.traits import ISOLATED
@@ -202,7 +202,7 @@ class Reader(OpParser):
 
     def enter_region(self, at: int) -> None:
         if len(self._outer_scopes) >= MAX_NESTING:
-            raise self.error(f"regions nest deeper than the limit of {MAX_NESTING}", at)
+            raise self.error(REGIONS_TOO_DEEP, at)
         self._outer_scopes.append(self.scope)
         self.scope = RegionScope(at)
         arguments, self._entry_arguments = self._entry_arguments, ()

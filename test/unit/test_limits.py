@@ -55,17 +55,31 @@ def few_frames(monkeypatch):
     sys.setrecursionlimit(usual)
 
 
-@pytest.mark.parametrize("shape", large_programs.SHAPES)
+@pytest.mark.parametrize("shape", sorted(large_programs.SHAPES.keys() - {"calls"}))
 def test_nothing_recurses_along_a_chain(shape, few_frames):
     module = dimopt.parse(large_programs.SHAPES[shape](2 * FRAMES))
     assert through_every_pass(module) >= {"canonicalize", "block-dynamic-dims", "simplify-bounds"}
     assert len(module.execute("main", 3)) == 1
 
 
+def test_calls_are_followed_only_so_far():
+    module = dimopt.parse(large_programs.call_chain(14_000))
+    assert "@f1999" in str(module.run_pipeline("int-range-optimizations,symbol-dce"))
+
+
 def test_a_chain_of_30_000_ops_folds_to_what_it_computes():
     module = dimopt.parse(large_programs.arith_chain(30_000).replace("remui %n,", "remui %c1,"))
     (value,) = module.execute("main", 0)
     assert f"return %c{value} :" in str(module.run_pipeline("cse,canonicalize"))
+
+
+def test_regions_that_each_read_the_last_twice_do_not_double():
+    text = large_programs.generate_chain(200)
+    module = dimopt.parse(text).run_pipeline("canonicalize")
+    assert str(module).count("\n") < 4 * text.count("\n")
+    assert (
+        module.execute("main", 3)[0].tolist() == dimopt.parse(text).execute("main", 3)[0].tolist()
+    )
 
 
 def test_250_levels_of_regions_go_through_every_pass():
@@ -78,6 +92,18 @@ def test_250_levels_of_regions_are_checked():
     run = command("opt", "--block-dynamic-dims", "--check-each", text=large_programs.nest(250))
     assert (run.returncode, run.stderr) == (0, "")
     assert "tensor<?x4xf32>" in run.stdout
+
+
+@pytest.mark.parametrize(("levels", "pipeline"), [(255, "cse"), (254, "convert-linalg-to-loops")])
+def test_output_too_deep_to_read_back_is_refused(levels, pipeline):
+    module = dimopt.parse(large_programs.nest(levels)).run_pipeline(pipeline)
+    with pytest.raises(DimoptError, match=r":\d+:\d+: error: the output's regions nest deeper"):
+        str(module)
+
+
+def test_the_deepest_output_reads_back():
+    printed = str(dimopt.parse(large_programs.nest(254)))
+    assert str(dimopt.parse(printed)) == printed
 
 
 def test_a_vast_splat_is_never_built():

@@ -12,7 +12,10 @@ from dimopt.ir import (
     UNTIL_MLIR19,
     Attr,
     Body,
+    ComplexType,
     Era,
+    FloatType,
+    IntegerType,
     IntegralType,
     Operand,
     OptionalOperand,
@@ -153,6 +156,8 @@ class ScatterOp(IndexedOp, name="iree_linalg_ext.scatter"):
 
     def verify_regions(self) -> None:
         element = self.original.type.element
+        if not isinstance(element, IntegerType | FloatType | ComplexType):
+            raise self.error("expected region to have scalar argument of integer or float types")
         self.verify_body([element, element], element)
 
     def adopt_generic(self) -> None:

@@ -163,3 +163,35 @@ func.func @holds_a_buffer() {
   memref.global "private" @inner : memref<f32>
   return
 }
+
+// -----
+
+// expected-error @below {{can only be attached to operations with symbol tables}}
+func.func @f() attributes {transform.with_named_sequence} { return }
+
+// -----
+
+// expected-error @below {{can only be attached to 'builtin.module'}}
+func.func @f() attributes {gpu.container_module} { return }
+
+// -----
+
+// expected-error @below {{must be a dense i32 array of exactly 3 elements}}
+func.func @f() attributes {gpu.known_block_size = array<i32: 8>} { return }
+
+// -----
+
+// expected-error @below {{'transform.target_tag' must be a string}}
+func.func @f() attributes {transform.target_tag = 1} { return }
+
+// -----
+
+util.func @f(%at: tensor<2xi32>, %t: tensor<2xindex>) {
+  // expected-error @below {{expected region to have scalar argument of integer or float types}}
+  %0 = iree_linalg_ext.scatter dimension_map = [0] unique_indices(false)
+      ins(%t, %at : tensor<2xindex>, tensor<2xi32>) outs(%t : tensor<2xindex>) {
+  ^bb0(%new: index, %old: index):
+    iree_linalg_ext.yield %new : index
+  } -> tensor<2xindex>
+  util.return
+}

@@ -295,7 +295,7 @@ def scatter_and_gather(w: Writer) -> None:
     (count,) = new_shape(w, 1, 8)
     part, listing = kind.shaped((count, *rest)), Kind("i32", (count,))
     places = binary(w, "remui", like(w, listing), constant(w, listing, least(rows)))
-    if w.chance(0.5):
+    if kind.element == "index" or w.chance(0.5):
         operands = f"ins({typed([table, places])}) outs({typed([empty(w, part)])})"
         w.op(f"iree_linalg_ext.gather dimension_map = [0] {operands} -> {part}", part)
         return

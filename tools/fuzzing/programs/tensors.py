@@ -160,7 +160,7 @@ def expand(w: Writer, container: str = "tensor") -> None:
 def reshape(w: Writer) -> None:
     source = any_shaped(w)
     kind = source.kind.shaped(w.shuffled(source.kind.axes))
-    if w.is_iree and w.chance(0.5):
+    if w.is_iree and kind.element != "index" and w.chance(0.5):  # That one crashes iree-opt.
         before, after = (f"{each}{braced_sizes(each)}" for each in (source.kind, kind))
         w.op(f"flow.tensor.reshape {source} : {before} -> {after}", kind)
         return

@@ -1,0 +1,37 @@
+"""Rules for the attributes that one dialect may put on an op of any other."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from dimopt.ir.attributes import Attribute, DenseArrayAttr, StringAttr
+from dimopt.ir.operation import Operation
+from dimopt.ir.traits import SYMBOL_TABLE
+from dimopt.ir.types import I32
+
+
+def _is_launch_size(op: Operation, value: Attribute) -> bool:
+    return isinstance(value, DenseArrayAttr) and value.element is I32 and len(value.values) == 3
+
+
+_RULES: dict[str, tuple[Callable[[Operation, Attribute], bool], str]] = {
+    "transform.with_named_sequence": (
+        lambda op, _: SYMBOL_TABLE in op.traits,
+        "can only be attached to operations with symbol tables",
+    ),
+    "transform.target_tag": (lambda _, value: isinstance(value, StringAttr), "must be a string"),
+    "gpu.container_module": (
+        lambda op, _: op.name == "builtin.module",
+        "can only be attached to 'builtin.module'",
+    ),
+    **dict.fromkeys(
+        ("gpu.known_block_size", "gpu.known_grid_size", "gpu.known_cluster_size"),
+        (_is_launch_size, "must be a dense i32 array of exactly 3 elements"),
+    ),
+}
+
+
+def verify_marks(op: Operation) -> None:
+    for key, value in op.attributes.items():
+        if (rule := _RULES.get(key)) and not rule[0](op, value):
+            raise op.error(f"attribute '{key}' {rule[1]}")
