@@ -13,6 +13,7 @@ from dimopt.check.data import missing_data
 from dimopt.check.effort import Effort
 from dimopt.check.program import Program
 from dimopt.interp import Array, Buffer, Frame, Instance, Observer, RunError, Tensor
+from dimopt.interp.bindings import BindingUse
 from dimopt.interp.machine import Cell
 from dimopt.ir import UsageError
 
@@ -23,6 +24,8 @@ class Call(NamedTuple):
     constants: Sequence[int] = ()
     written: int | None = None
     """For a dispatch, how many elements of its bindings it may write."""
+    binding_uses: Sequence[BindingUse] = ()
+    """Those of the dispatch that it was made for. A pass may drop the ones that nothing needs."""
 
 
 Result = list[Tensor] | RunError
@@ -58,7 +61,9 @@ class Runner(Instance):
                     self._initialize(function, Frame(machine))
                 saved = self._save()
             machine.observer = observer or self.guard
-            outputs = self.call(function, call.inputs, call.constants)
+            outputs = self.call(
+                function, call.inputs, call.constants, former_uses=call.binding_uses
+            )
             saved = None if keep else saved
             return outputs
         except RunError as error:

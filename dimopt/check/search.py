@@ -135,7 +135,8 @@ class Search:
     def _call(self, recipe: Recipe, effort: Effort) -> Call | Complaint:
         parameters, budget = self.parameters, Budget(effort.max_memory, effort.max_steps)
         arguments = parameters.arguments(recipe, budget)
-        call = Call(parameters.name, arguments, parameters.constants(recipe))
+        uses = parameters.signature.binding_uses
+        call = Call(parameters.name, arguments, parameters.constants(recipe), binding_uses=uses)
         if not parameters.signature.binding_uses:
             return call
         from dimopt.check.dispatch import find_layout, with_bindings

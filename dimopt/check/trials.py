@@ -8,6 +8,7 @@ from random import Random
 from dimopt.check.runner import Call, Runner
 from dimopt.check.search import Search, Trial
 from dimopt.interp import CannotRunError, RunError, Trap
+from dimopt.interp.bindings import binding_uses
 
 _MOST_MISSES = 3
 
@@ -22,6 +23,7 @@ class Trials:
         """For each function that has no input, why not."""
 
     def give(self, call: Call) -> None:
+        call = call._replace(binding_uses=binding_uses(self.runner.program.entries[call.function]))
         result = self.runner.attempt(call)
         if isinstance(result, RunError):
             self.obstacles[call.function] = _excuse(result, "the given input")

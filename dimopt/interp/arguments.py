@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from dimopt.interp.bindings import binding_uses
+from dimopt.interp.bindings import BindingUse, binding_uses
 from dimopt.interp.buffers import Buffer
 from dimopt.interp.dtypes import Array, dtype_of, is_float, round_to, wrap
 from dimopt.interp.errors import Origin, Size, SizeMismatch, Trap
@@ -32,14 +33,15 @@ _HANDLE_TYPES = ("!hal.fence", "!hal.device")
 
 
 class Signature:
-    def __init__(self, function: FunctionLike) -> None:
+    def __init__(self, function: FunctionLike, former_uses: Sequence[BindingUse] = ()) -> None:
+        """A binding of `former_uses` is an input, and an output, even if it is no longer opened."""
         self.function = function
         self.data_arguments: list[Value] = [
             argument
             for argument in function.code.entry.arguments
             if str(argument.type) not in _HANDLE_TYPES
         ]
-        self.binding_uses = binding_uses(function)
+        self.binding_uses = [*former_uses, *binding_uses(function)]
         self.writable_bindings = sorted(
             {use.number for use in self.binding_uses if use.is_writable}
         )

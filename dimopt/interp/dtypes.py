@@ -19,6 +19,8 @@ from dimopt.ir import F32, F64, ComplexType, FloatType, IntegerType, IntegralTyp
 Array = np.ndarray[tuple[int, ...], np.dtype[Any]]
 DType = np.dtype[Any]
 
+# One step on wider ones could take minutes, and no limit on steps would stop it.
+_WIDEST_INTEGER = 4096
 _WHOLE_WIDTHS = frozenset((1, 8, 16, 32, 64))
 _NATIVE_FLOATS = {"f16": "float16", "f32": "float32", "f64": "float64"}
 SMALL_FLOATS = {
@@ -45,7 +47,7 @@ def _integer_dtype(width: int, is_unsigned: bool) -> DType:
 
 @cache
 def dtype_of(element: Type) -> DType:
-    if isinstance(element, IntegralType):
+    if isinstance(element, IntegralType) and element.width <= _WIDEST_INTEGER:
         if element.width == 1:
             return np.dtype(bool)
         return _integer_dtype(element.width, element.signedness == "u")
@@ -87,6 +89,11 @@ def signed(data: Array, type_: IntegralType) -> Array:
     if type_.width == 1:
         return np.asarray(-data.astype(np.int8))
     return wrap(data, IntegerType(type_.width)) if type_.signedness == "u" else data
+
+
+def as_indices(data: Array) -> Array:
+    """As `arith.index_cast` gives them, to which `true` is -1."""
+    return np.asarray(-data.astype(np.int64) if data.dtype == bool else data.astype(np.int64))
 
 
 def unsigned(data: Array, type_: IntegralType) -> Array:

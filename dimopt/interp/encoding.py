@@ -36,9 +36,12 @@ def decode(raw: Array, element: Type, stride: int | None = None) -> Array:
         return from_bits(raw & ((1 << bit_width(element)) - 1), element)
     bits = np.unpackbits(raw, count=count * stride, bitorder="little").reshape(count, stride)
     rows = np.packbits(bits[:, : bit_width(element)], axis=1, bitorder="little")
-    numbers = np.zeros(count, np.uint64 if rows.shape[1] <= 8 else object)
+    if rows.shape[1] > 8:
+        wide = [int.from_bytes(row.tobytes(), "little") for row in rows]
+        return from_bits(np.array(wide, object), element)
+    numbers = np.zeros(count, np.uint64)
     for position in range(rows.shape[1]):
-        numbers |= rows[:, position].astype(numbers.dtype) << 8 * position
+        numbers |= rows[:, position].astype(np.uint64) << np.uint64(8 * position)
     return from_bits(numbers, element)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from dimopt.interp.arguments import Signature, as_tensor, bind_argument
-from dimopt.interp.bindings import Binding, Dispatch
+from dimopt.interp.bindings import Binding, BindingUse, Dispatch
 from dimopt.interp.buffers import Buffer
 from dimopt.interp.errors import CannotRunError, RunError
 from dimopt.interp.frame import Frame
@@ -76,6 +76,7 @@ class Instance:
         inputs: Sequence[Any] = (),
         constants: Sequence[int] = (),
         workgroups: Sequence[int] = (1, 1, 1),
+        former_uses: Sequence[BindingUse] = (),
     ) -> list[Tensor]:
         """The results, then the memref arguments' contents, then the writable bindings'.
 
@@ -88,7 +89,7 @@ class Instance:
         machine.budget.steps_left = machine.budget.max_steps
         try:
             with np.errstate(all="ignore"):
-                return self._call(function, inputs, constants, workgroups)
+                return self._call(Signature(function, former_uses), inputs, constants, workgroups)
         except RunError as error:
             error.locate(function)
             raise
@@ -97,12 +98,12 @@ class Instance:
 
     def _call(
         self,
-        function: FunctionLike,
+        signature: Signature,
         inputs: Sequence[Any],
         constants: Sequence[int],
         workgroups: Sequence[int],
     ) -> list[Tensor]:
-        machine, signature = self._machine, Signature(function)
+        machine, function = self._machine, signature.function
         places = signature.place_bindings(len(inputs))
         given = dict(zip(signature.data_arguments, inputs, strict=False))
         arguments = [

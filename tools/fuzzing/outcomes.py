@@ -15,6 +15,9 @@ from typing import NamedTuple
 
 from large_programs import every_pass
 
+from dimopt.check import QUICK
+from dimopt.check.checker import Checker
+from dimopt.check.program import Program
 from dimopt.ir import DimoptError, Operation, UsageError, verify
 from dimopt.ir.eras import ERA_BY_LABEL
 from dimopt.passes.base import Context
@@ -27,6 +30,7 @@ from fuzzing.campaign import TooSlow, time_limit
 
 SYNTAXES = ("mlir19", "mlir22", "mlir24")
 SECONDS_ALLOWED = 3
+_EFFORT = QUICK._replace(inputs=3, work=300, attempts=6, max_steps=3000, max_memory=1 << 24)
 
 # The passes that have something to do only where the text holds this.
 _NEEDS = {
@@ -103,9 +107,23 @@ def judge(text: str, trial: Trial, counts: Counter[str]) -> Operation | DimoptEr
         for pipeline in trial.passes:
             with _stage(pipeline.partition("{")[0]):
                 context = Context(lambda diagnostic: None, explains=True)
-                run_steps(root.clone(), parse_pipeline(pipeline), context)
+                run_steps(after := root.clone(), [step := parse_pipeline(pipeline)[0]], context)
                 counts["passes run"] += 1
+                if step.action.keeps_meaning:
+                    _require_same_meaning(root, after, step.name, counts)
     return root
+
+
+def _require_same_meaning(
+    root: Operation, changed: Operation, cause: str, counts: Counter[str]
+) -> None:
+    before, after = Program(root), Program(changed)
+    checker = Checker(before, after, 0, _EFFORT, check_facts=True)
+    names = [name for name in checker.common if before.fingerprint(name) != after.fingerprint(name)]
+    for verdict in checker.check(names) if names else ():
+        counts[f"checks: {verdict.outcome}"] += 1
+        if verdict.outcome == "differs":
+            raise Fault(f"{cause} differs: {gist(verdict.difference)}", str(verdict))
 
 
 @contextmanager

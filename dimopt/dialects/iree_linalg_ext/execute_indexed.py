@@ -7,6 +7,7 @@ import numpy as np
 from dimopt.dialects.iree_linalg_ext.indexed import GatherOp, IndexedOp, ScatterOp
 from dimopt.dialects.linalg.execute import deliver
 from dimopt.interp import Array, Buffer, Frame, Tensor
+from dimopt.interp.dtypes import as_indices
 from dimopt.interp.lanes import map_block
 from dimopt.interp.shapes import in_bounds, require_same_size
 from dimopt.interp.tensors import Index
@@ -26,7 +27,7 @@ def _places(op: IndexedOp, frame: Frame, rows: Tensor, live: Array) -> Index:
     """For each live row and each element of its slice, the position in the table."""
     table, extents = frame[op.table].shape, frame[op.slices].shape[op.batch_rank :]
     rows = rows.reshape((*live.shape, op.index_depth)).read((live,))
-    starts = frame.defined(rows, "an index").astype(np.int64)
+    starts = as_indices(frame.defined(rows, "an index"))
     _, *within = np.ix_(*(np.arange(size) for size in (1, *extents)))
     places = [*[np.zeros((), np.int64)] * (len(table) - len(extents)), *within]
     for number, axis in enumerate(op.dimension_map):

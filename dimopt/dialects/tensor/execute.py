@@ -14,7 +14,7 @@ from dimopt.dialects.tensor.sized import DimLike
 from dimopt.dialects.tensor.slices import SliceOp
 from dimopt.interp import Buffer, Frame, Tensor, Trap, dtype_of
 from dimopt.interp.buffers import inserted
-from dimopt.interp.dtypes import from_bits, to_bits
+from dimopt.interp.dtypes import as_indices, from_bits, to_bits
 from dimopt.interp.lanes import generate
 from dimopt.interp.plans import lanewise
 from dimopt.interp.shapes import (
@@ -98,7 +98,7 @@ def concat(op: ops.ConcatOp, frame: Frame) -> Tensor:
 
 @EXECUTE.model(ops.ReshapeOp)
 def reshape(op: ops.ReshapeOp, frame: Frame) -> Tensor:
-    shape = frame.defined(frame[op.shape], "a size").tolist()
+    shape = as_indices(frame.defined(frame[op.shape], "a size")).tolist()
     return reshaped(frame, frame[op.source], [int(size) for size in shape])
 
 
@@ -182,7 +182,7 @@ def _addressed(
     frame: Frame, shape: Sequence[int], indices: Value, axes: Sequence[int]
 ) -> tuple[Index, list[int]]:
     """The index of the slices that the coordinates pick, and their shape with 1 on `axes`."""
-    coordinates = frame.defined(frame[indices], "an index")
+    coordinates = as_indices(frame.defined(frame[indices], "an index"))
     batch, rank = coordinates.shape[:-1], len(shape)
     index = [*np.ix_(*(np.arange(1 if at in axes else size) for at, size in enumerate(shape)))]
     for number, axis in enumerate(axes):
