@@ -18,7 +18,6 @@ from dimopt.interp.shapes import require_same_shape, require_shape
 from dimopt.interp.structured import run_structured
 from dimopt.interp.tensors import Index, spell_shape
 from dimopt.ir import EXECUTE, Mixed
-from dimopt.ir.eras import UNTIL_MLIR19
 
 EXECUTE.model(LinalgOp)(run_structured)
 
@@ -68,8 +67,7 @@ class _Tiling:
         plain, packed = frame.shaped(op.plain).shape, frame.shaped(op.packed).shape
         places = {axis: place for place, axis in enumerate(op.outer_order)}
         counts = [-(-size // tiles.get(axis, 1)) for axis, size in enumerate(plain)]
-        # Only until mlir19 may a tiled axis have spare tiles, which hold just padding.
-        for axis in tiles if op.eras & UNTIL_MLIR19 else ():
+        for axis in tiles if op.allows_spare_tiles else ():
             counts[axis] = max(counts[axis], packed[places[axis]])
         wanted: list[Mixed] = [*(counts[axis] for axis in op.outer_order), *op.tiles]
         require_shape(frame, op.packed, wanted, "the packed side")

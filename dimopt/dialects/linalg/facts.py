@@ -9,7 +9,7 @@ from dimopt.dialects.linalg.base import DestinationOp
 from dimopt.dialects.linalg.generic import IndexOp
 from dimopt.dialects.linalg.relayout import PackOp, RelayoutOp
 from dimopt.dialects.tensor.facts import sized_results
-from dimopt.ir import FACTS, UNTIL_MLIR19, Operation
+from dimopt.ir import FACTS, Operation
 from dimopt.ir.structure import structure_of
 
 
@@ -44,5 +44,5 @@ def relayout(op: RelayoutOp, known: Known) -> None:
             known.equal(plain, outer)
         elif isinstance(op, PackOp) and op.padding_value is None:
             is_product(known, plain, (outer, tiles[axis]))
-        elif not op.eras & UNTIL_MLIR19:  # Then, there could be more tiles than are needed.
+        elif not op.allows_spare_tiles:
             is_tile_count(known, outer, plain, tiles[axis])

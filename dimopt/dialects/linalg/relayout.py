@@ -86,6 +86,11 @@ class RelayoutOp(DestinationOp):
         return (*(outer[axis] for axis in self.outer_order), *tiles)
 
     @property
+    def allows_spare_tiles(self) -> bool:
+        """Whether a dynamic size may count tiles of only padding. Since mlir22, not in a pack."""
+        return not isinstance(self, PackOp) or bool(self.eras & UNTIL_MLIR19)
+
+    @property
     def has_spare_tiles(self) -> bool:
         """Whether some tiles hold only padding, as they could until mlir19."""
         return not shapes_compatible(self.least_packed_shape(), self.packed.type.shape)

@@ -26,4 +26,12 @@ func.func @spare_tiles(%a: tensor<4xf32>, %tiles: tensor<?x3xf32>, %s: f32) -> t
   return %r : tensor<?x3xf32>
 }
 
+// But an unpack may be given more tiles than it needs.
+// CHECK-LABEL: func.func @dropped_tiles
+func.func @dropped_tiles(%tiles: tensor<?x3xf32>, %a: tensor<4xf32>) -> tensor<4xf32> {
+  %r = linalg.unpack %tiles inner_dims_pos = [0] inner_tiles = [3]
+      into %a : tensor<?x3xf32> -> tensor<4xf32>
+  return %r : tensor<4xf32>
+}
+
 // CHECK-NOT: error
