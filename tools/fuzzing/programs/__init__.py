@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from random import Random
 
-from fuzzing.programs import control, scalars, structured, tensors
+from fuzzing.programs import control, idioms, kernels, scalars, structured, symbols, tensors
 from fuzzing.programs.dispatch import load_inputs, store_outputs
 from fuzzing.programs.narrow import narrow_program
 from fuzzing.programs.variables import variables_program
@@ -22,7 +22,8 @@ _FAMILIES: tuple[tuple[Recipe, ...], ...] = (
     *(scalars.INTEGERS, scalars.INTEGERS, scalars.SIZES, scalars.SIZES, scalars.FLOATS),
     *(tensors.MOVES, tensors.MOVES, tensors.RESHAPES, (*tensors.BUFFERS, *structured.ON_BUFFERS)),
     *(structured.GENERICS, structured.GENERICS, structured.NAMED, structured.NAMED),
-    *(control.BRANCHES, control.LOOPS, control.SYMBOLS),
+    *(control.BRANCHES, control.LOOPS, symbols.SYMBOLS),
+    *((*idioms.SCALARS, *kernels.KERNELS), idioms.SHAPES, idioms.BLOCKS),
 )
 
 
@@ -56,4 +57,4 @@ def generate(random: Random, flavor: Flavor) -> str:
     if flavor is Flavor.DISPATCH:
         store_outputs(w, results)
         results = []
-    return "\n".join([*program.declarations, control.function_text(w, "@main", results), ""])
+    return "\n".join([*program.declarations, symbols.function_text(w, "@main", results), ""])

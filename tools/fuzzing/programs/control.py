@@ -1,4 +1,4 @@
-"""Recipes for branches, loops, calls and global variables."""
+"""Recipes for branches and loops."""
 
 from __future__ import annotations
 
@@ -13,15 +13,13 @@ from fuzzing.programs.sources import (
     constant,
     generated,
     like,
-    literal,
     measured,
     plus,
 )
-from fuzzing.programs.tensors import Window, access
+from fuzzing.programs.tensors import Window, braced_sizes
 from fuzzing.programs.writer import (
     BOOL,
     INDEX,
-    Flavor,
     Kind,
     Recipe,
     Size,
@@ -34,19 +32,19 @@ from fuzzing.programs.writer import (
 )
 
 
-def _within_depth(deepest: int) -> Callable[[Recipe], Recipe]:
+def within_depth(deepest: int) -> Callable[[Recipe], Recipe]:
     def limit(recipe: Recipe) -> Recipe:
         return wraps(recipe)(lambda w: w.depth <= deepest and recipe(w))
 
     return limit
 
 
-def _carried(w: Writer) -> list[Val]:
+def to_carry(w: Writer) -> list[Val]:
     share = 0 if w.is_narrow else 0.4
     return [(any_shaped if w.chance(share) else any_scalar)(w) for _ in range(w.one_of(1, 1, 2, 3))]
 
 
-def _next_values(w: Writer, values: Sequence[Val]) -> list[Val]:
+def next_values(w: Writer, values: Sequence[Val]) -> list[Val]:
     """A few more ops, and then a successor for each of `values`."""
     w.grow(w.between(0, 2))
     return [
@@ -59,13 +57,13 @@ def _bound(names: Sequence[Val], values: Sequence[Val]) -> str:
     return listed(f"{name} = {value}" for name, value in zip(names, values, strict=True))
 
 
-def _kinds(values: Sequence[Val]) -> list[Kind]:
+def kinds_of(values: Sequence[Val]) -> list[Kind]:
     return [value.kind for value in values]
 
 
-@_within_depth(1)
+@within_depth(1)
 def branch(w: Writer) -> None:
-    values = _carried(w)
+    values = to_carry(w)
     arrow, dialect = f"-> ({types(values)})", "scf"
     match w.between(0, 7):
         case 0:
@@ -78,16 +76,22 @@ def branch(w: Writer) -> None:
             operands = f"()[{any_size(w)}, {any_size(w)}]"
             head = f"affine.if affine_set<()[s0, s1] : ({test})>{operands} {arrow} {{"
             dialect, closers = "affine", ["} else {", "}"]
+        case 3 if w.is_iree and not w.is_narrow:
+            sized = listed(f"{each.kind}{braced_sizes(each.kind)}" for each in values)
+            if any(each.kind.shape is None for each in values):
+                return
+            head, closers, dialect = f"flow.dispatch.region -> ({sized}) {{", ["}"], "flow"
         case _:
             head, closers = f"scf.if {condition(w)} {arrow} {{", ["} else {", "}"]
-    results = w.results(head, _kinds(values))
+    results = w.results(head, kinds_of(values))
     for closer in closers:
         with w.scope(closer=closer):
-            w.line(f"{dialect}.yield {typed(_next_values(w, values))}")
+            end = "flow.return" if dialect == "flow" else f"{dialect}.yield"
+            w.line(f"{end} {typed(next_values(w, values))}")
     w.values += results
 
 
-@_within_depth(1)
+@within_depth(1)
 def guard(w: Writer) -> None:
     """Ops that run only for some sizes, so that what they imply holds only there."""
     size, limit = any_size(w), w.between(1, 6)
@@ -105,7 +109,7 @@ def guard(w: Writer) -> None:
         w.keep(result)
 
 
-@_within_depth(1)
+@within_depth(1)
 def merge_of_sizes(w: Writer) -> None:
     element, sizes = w.element(), [any_size(w), any_size(w)]
     hull = Size("", min(size.least for size in sizes), max(size.most for size in sizes))
@@ -117,26 +121,26 @@ def merge_of_sizes(w: Writer) -> None:
     measured(w, result)
 
 
-@_within_depth(1)
+@within_depth(1)
 def loop(w: Writer) -> None:
-    values, start, step = _carried(w), w.one_of(0, 0, 1, 2), w.one_of(1, 2, 3, 4)
+    values, start, step = to_carry(w), w.one_of(0, 0, 1, 2), w.one_of(1, 2, 3, 4)
     end = any_size(w) if w.depth == 0 and w.chance(0.6) else w.between(0, 4)
     step = max(step, most(end) // 5)
-    counter, carried = w.name(), w.fresh(_kinds(values))
+    counter, carried = w.name(), w.fresh(kinds_of(values))
     dialect = "affine" if w.depth == 0 and w.chance(0.25) else "scf"
     low, high, stride = (
         (start, end, step) if dialect == "affine" else map(w.index, (start, end, step))
     )
     head = f"{dialect}.for {counter} = {low} to {high} step {stride}"
     text = f"{head} iter_args({_bound(carried, values)}) -> ({types(values)}) {{"
-    results = w.results(text, _kinds(values))
+    results = w.results(text, kinds_of(values))
     with w.scope([Val(counter, INDEX), *carried]):
         w.keep_size(counter, start, max(most(end) - 1, start))
-        w.line(f"{dialect}.yield {typed(_next_values(w, carried))}")
+        w.line(f"{dialect}.yield {typed(next_values(w, carried))}")
     w.values += results
 
 
-@_within_depth(0)
+@within_depth(0)
 def narrow_loop(w: Writer) -> None:
     """Its counter runs close to where its type wraps."""
     kind = Kind("i8")
@@ -152,34 +156,85 @@ def narrow_loop(w: Writer) -> None:
     w.keep(result)
 
 
-@_within_depth(1)
+@within_depth(0)
+def unsigned_loop(w: Writer) -> None:
+    """Its counter crosses from the positive numbers to the negative."""
+    kind = Kind("i8")
+    bounds = [
+        constant(w, kind, w.one_of(*each)) for each in ((0, 100, -120), (120, -100), (30, 50))
+    ]
+    initial, (counter, total) = like(w, kind), w.fresh([kind, kind])
+    head = "scf.for unsigned {} = {} to {} step {}".format(counter, *bounds)
+    [result] = w.results(f"{head} iter_args({total} = {initial}) -> (i8) : i8 {{", [kind])
+    with w.scope([total, counter]):
+        holds = compare(w, counter, w.one_of(*bounds))
+        text = f"arith.select {holds}, {counter}, {combine(w, total, counter)} : i8"
+        w.line(f"scf.yield {w.op(text, kind)} : i8")
+    w.keep(result)
+
+
+@within_depth(0)
+def parallel_rows(w: Writer) -> None:
+    """A grid that may be empty, with outputs that may be left unwritten or unread."""
+    rows = w.extent_of(0, 1, 3, any_size(w))
+    kind = Kind(w.element(), (rows or 2, w.extent_of(2, any_size(w))))
+    row, initial = kind.shaped((1, kind.axes[1])), [like(w, kind), like(w, kind)]
+    counter, *outs = w.fresh([INDEX, kind, kind])
+    head = f"scf.forall ({counter}) in ({w.one_of(rows, w.index(rows))}) shared_outs"
+    results = w.results(f"{head}({_bound(outs, initial)}) -> ({types(outs)}) {{", [kind, kind])
+    with w.scope([counter]):
+        window = f"[{counter}, 0] [{listed(row.axes)}] [1, 1]"
+        part = w.op(f"tensor.extract_slice {w.one_of(*initial)}{window} : {kind} to {row}", row)
+        part = combine(w, part, generated(w, row))
+        w.line("scf.forall.in_parallel {")
+        for out in outs[w.between(0, 1) :]:
+            w.line(f"  tensor.parallel_insert_slice {part} into {out}{window} : {row} into {kind}")
+        w.line("}")
+    w.values += results[: w.between(1, 2)]
+
+
+@within_depth(0)
+def affine_nest(w: Writer) -> None:
+    """Maps that take a counter as a dim, and a size as a symbol that may multiply it."""
+    outer, inner, first, second = w.fresh([INDEX] * 4)
+    size, start = any_size(w), like(w, INDEX)
+    head = f"affine.for {outer} = 0 to {w.between(1, 3)} iter_args({first} = {start})"
+    [result] = w.results(f"{head} -> (index) {{", [INDEX])
+    with w.scope():
+        end = f"min affine_map<(d0)[s0] -> (d0 + 2, s0)>({outer})[{size}]"
+        head = f"affine.for {inner} = affine_map<(d0) -> (d0)>({outer}) to {end}"
+        [nested] = w.results(f"{head} iter_args({second} = {first}) -> (index) {{", [INDEX])
+        with w.scope():
+            value = inner
+            for _ in range(2):
+                expr = affine_expression(w, ["d0", "d1", "s0", "(d0 * s0)"], 2)
+                text = f"affine_map<(d0, d1)[s0] -> ({expr})>({value}, {outer})[{size}]"
+                value = w.op(f"affine.apply {text}", INDEX)
+            w.line(f"affine.yield {combine(w, second, value)} : index")
+        w.line(f"affine.yield {nested} : index")
+    w.keep(result)
+
+
+@within_depth(1)
 def loop_of_any_bounds(w: Writer) -> None:
     """They may be negative, or in the wrong order, and the step is not a constant."""
     start, end = (
         w.op(f"arith.subi {any_size(w)}, {w.index(w.between(0, 8))} : index", INDEX) for _ in "se"
     )
-    step, values = plus(w, any_size(w), 3), _carried(w)
-    counter, *carried = w.fresh([INDEX, *_kinds(values)])
+    step, values = plus(w, any_size(w), 3), to_carry(w)
+    counter, *carried = w.fresh([INDEX, *kinds_of(values)])
     head = f"scf.for {counter} = {start} to {end} step {step} iter_args({_bound(carried, values)})"
-    results = w.results(f"{head} -> ({types(values)}) {{", _kinds(values))
+    results = w.results(f"{head} -> ({types(values)}) {{", kinds_of(values))
     with w.scope([*carried, counter]):
         if w.chance(0.6):
             holds = compare(w, counter, w.one_of(start, end))
             chosen = f"{holds}, {carried[0]}, {like(w, carried[0].kind, 0.3)}"
             carried[0] = w.op(f"arith.select {chosen} : {carried[0].kind}", carried[0].kind)
-        w.line(f"scf.yield {typed(_next_values(w, carried))}")
+        w.line(f"scf.yield {typed(next_values(w, carried))}")
     w.values += results
 
 
-@_within_depth(1)
-def effects(w: Writer) -> None:
-    """A branch that matters only for what it stores."""
-    w.line(f"scf.if {condition(w)} {{")
-    with w.scope():
-        w.one_of(variable, access)(w)
-
-
-@_within_depth(0)
+@within_depth(0)
 def growing_loop(w: Writer) -> None:
     size, added, trips = any_size(w), w.between(1, 4), w.between(0, 3)
     initial = like(w, Kind(w.element(), (size,)))
@@ -188,13 +243,13 @@ def growing_loop(w: Writer) -> None:
     head = f"scf.for {w.name()} = {w.index(0)} to {w.index(trips)} step {w.index(1)}"
     [result] = w.results(f"{head} iter_args({carried} = {initial}) -> ({kind}) {{", [kind])
     with w.scope():
-        [changed] = _next_values(w, [measured(w, carried)])
+        [changed] = next_values(w, [measured(w, carried)])
         text = f"tensor.concat dim(0) {changed}, {tail} : ({kind}, {tail.kind}) -> {kind}"
         w.line(f"scf.yield {w.temporary(text, kind)} : {kind}")
     measured(w, result)
 
 
-@_within_depth(0)
+@within_depth(0)
 def tiled_loop(w: Writer) -> None:
     whole = any_shaped(w)
     kind, (extent, *rest) = whole.kind, whole.kind.axes
@@ -211,7 +266,7 @@ def tiled_loop(w: Writer) -> None:
         tile = kind.shaped((w.size_op(text, 1, step), *rest))
         window = Window((counter, *[0] * len(rest)), tile.axes, (1,) * len(kind.axes))
         part = w.op(f"tensor.extract_slice {out}{window} : {kind} to {tile}", tile)
-        part = combine(w, part, generated(w, tile)) if is_parallel else _next_values(w, [part])[0]
+        part = combine(w, part, generated(w, tile)) if is_parallel else next_values(w, [part])[0]
         insertion = f"insert_slice {part} into {out}{window} : {tile} into {kind}"
         if is_parallel:
             w.line(f"scf.forall.in_parallel {{ tensor.parallel_{insertion} }}")
@@ -223,25 +278,25 @@ def tiled_loop(w: Writer) -> None:
 def _counted(w: Writer) -> tuple[list[Val], str, str]:
     """The values that start a loop, the first being its counter, and its end and step."""
     end = any_size(w)
-    values = [constant(w, INDEX, w.between(0, 2)), *_carried(w)]
+    values = [constant(w, INDEX, w.between(0, 2)), *to_carry(w)]
     return values, end.name, w.index(max(w.between(1, 4), end.most // 4))
 
 
 def _advanced(w: Writer, values: Sequence[Val], step: str) -> list[Val]:
-    return [w.op(f"arith.addi {values[0]}, {step} : index", INDEX), *_next_values(w, values[1:])]
+    return [w.op(f"arith.addi {values[0]}, {step} : index", INDEX), *next_values(w, values[1:])]
 
 
-@_within_depth(0)
+@within_depth(0)
 def while_loop(w: Writer) -> None:
     values, end, step = _counted(w)
-    before, after = w.fresh(_kinds(values)), w.fresh(_kinds(values))
+    before, after = w.fresh(kinds_of(values)), w.fresh(kinds_of(values))
     text = f"scf.while ({_bound(before, values)}) : ({types(values)}) -> ({types(values)}) {{"
-    results = w.results(text, _kinds(values))
+    results = w.results(text, kinds_of(values))
     with w.scope(before, "} do {"):
         goes_on = w.op(f"arith.cmpi {w.one_of('slt', 'ule')}, {before[0]}, {end} : index", BOOL)
         if w.chance(0.1):
             goes_on = constant(w, BOOL, 0)
-        passed = [before[0], *(_next_values(w, before[1:]) if w.chance(0.4) else before[1:])]
+        passed = [before[0], *(next_values(w, before[1:]) if w.chance(0.4) else before[1:])]
         w.line(f"scf.condition({goes_on}) {typed(passed)}")
     w.label(after)
     with w.scope(after):
@@ -249,98 +304,27 @@ def while_loop(w: Writer) -> None:
     w.values += results
 
 
-@_within_depth(0)
+@within_depth(0)
 def jumps(w: Writer) -> None:
     """A diamond or a loop, made of blocks."""
     first, second, join = (w.name("^b") for _ in range(3))
     if w.chance(0.5):
-        values = _carried(w)
+        values = to_carry(w)
         w.line(f"cf.cond_br {condition(w)}, {first}, {join}({typed(values)})")
         w.line(f"{first}:")
         with w.scope(closer=""):
-            w.line(f"cf.br {join}({typed(_next_values(w, values))})")
+            w.line(f"cf.br {join}({typed(next_values(w, values))})")
     else:
         values, end, step = _counted(w)
         w.line(f"cf.br {first}({typed(values)})")
-        w.label(values := w.fresh(_kinds(values)), first)
+        w.label(values := w.fresh(kinds_of(values)), first)
         goes_on = w.op(f"arith.cmpi slt, {values[0]}, {end} : index", BOOL)
         w.line(f"cf.cond_br {goes_on}, {second}, {join}({typed(values)})")
         w.line(f"{second}:")
         with w.scope(values, ""):
             w.line(f"cf.br {first}({typed(_advanced(w, values, step))})")
-    w.label(results := w.fresh(_kinds(values)), join)
+    w.label(results := w.fresh(kinds_of(values)), join)
     w.values += results
-
-
-def function_text(w: Writer, head: str, results: Sequence[Val]) -> str:
-    dialect = "util" if w.program.flavor is Flavor.IREE else "func"
-    arguments = listed(f"{each}: {each.kind}" for each in w.arguments)
-    w.line(f"{dialect}.return {typed(results)}")
-    return "\n".join(
-        [f"{dialect}.func {head}({arguments}) -> ({types(results)}) {{", *w.lines, "}"]
-    )
-
-
-@_within_depth(1)
-def call(w: Writer) -> None:
-    if not w.is_entry:
-        return
-    values = [*dict.fromkeys(_carried(w))]
-    sizes = {each.name: each for v in values for each in v.kind.axes if isinstance(each, Size)}
-    fixed = [Val(name, INDEX) for name in sizes]
-    callee, symbol = Writer(w.program, is_entry=False), w.name("@f")
-    callee.arguments = [*{value.name: value for value in (*fixed, *values)}.values()]
-    callee.values, callee.sizes = [*callee.arguments], [*sizes.values()]
-    callee.depth = 1
-    results = _next_values(callee, values)
-    w.program.declarations.append(function_text(callee, f"private {symbol}", results))
-    dialect = "util" if w.program.flavor is Flavor.IREE else "func"
-    given = callee.arguments
-    for _ in range(w.one_of(0, 1, 1, 1, 2, 2)):
-        text = f"{dialect}.call {symbol}({listed(given)}) : ({types(given)}) -> ({types(results)})"
-        w.values += w.results(text, _kinds(results))
-        given = [each if each in fixed else like(w, each.kind, 0.5) for each in given]
-
-
-def _new_variable(w: Writer) -> Val:
-    symbol, element = w.name("@g"), w.one_of(w.element(), "index")
-    if not w.is_iree:
-        kind = Kind(element, (2,), "memref")
-        text = f'memref.global "private" {symbol} : {kind} = dense<{literal(w, element)}>'
-    elif w.chance(0.5):
-        kind = Kind(element, (Size("", 0, 24), 2))
-        start = f"dense<{literal(w, element)}> : tensor<{w.one_of(2, 3, 4)}x2x{element}>"
-        text = f"util.global private mutable {symbol} : {kind} = {start}"
-    else:
-        kind = Kind(element)
-        text = f"util.global private mutable {symbol} = {literal(w, element)} : {kind}"
-    w.program.declarations.append(text)
-    w.program.variables.append(Val(symbol, kind))
-    return w.program.variables[-1]
-
-
-def variable(w: Writer) -> None:
-    known = w.program.variables
-    symbol, kind = w.one_of(*known) if known and w.chance(0.8) else _new_variable(w)
-    if not w.is_iree:
-        w.op(f"memref.get_global {symbol} : {kind}", kind)
-        return
-    for _ in range(w.between(1, 3)):
-        place, suffix, load_type, store_type = symbol, "", f"{kind}", f"{kind}"
-        if w.chance(0.2):
-            pointer = f"!util.ptr<{kind}>"
-            place = w.temporary(f"util.global.address {symbol} : {pointer}", kind).name
-            suffix, load_type, store_type = (
-                ".indirect",
-                f"{pointer} -> {kind}",
-                f"{kind} -> {pointer}",
-            )
-        if w.chance(0.6):
-            loaded = w.temporary(f"util.global.load{suffix} {place} : {load_type}", kind)
-            (measured if kind.shape else Writer.keep)(w, loaded)
-        else:
-            stored = like(w, kind.shaped((any_size(w), 2)) if kind.shape else kind)
-            w.line(f"util.global.store{suffix} {stored}, {place} : {store_type}")
 
 
 BRANCHES = (branch, branch, guard, merge_of_sizes, jumps)
@@ -349,9 +333,11 @@ LOOPS = (
     loop,
     loop_of_any_bounds,
     narrow_loop,
+    unsigned_loop,
+    parallel_rows,
+    affine_nest,
     growing_loop,
     tiled_loop,
     tiled_loop,
     while_loop,
 )
-SYMBOLS = (call, call, variable, variable, effects)

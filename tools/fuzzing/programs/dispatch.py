@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from fuzzing.programs.scalars import combine
+from fuzzing.programs.scalars import combine, compare
 from fuzzing.programs.sources import like, new_shape
 from fuzzing.programs.tensors import Window, braced_sizes, window_in
 from fuzzing.programs.writer import INDEX, Kind, Val, Writer, listed
@@ -34,8 +34,14 @@ def load_inputs(w: Writer) -> None:
         text = f"hal.interface.constant.load layout(#layout) ordinal({ordinal}) : i32"
         size = w.temporary(f"arith.index_castui {w.temporary(text, INDEX)} : i32 to index", INDEX)
         step = w.one_of(1, 2, 3, 4)
+        if w.chance(0.2):
+            text = f"iree_tensor_ext.dispatch.workload.ordinal {size}, {ordinal} : index"
+            size = w.temporary(text, INDEX)
         row = f"<umin = {step}, umax = 12, udiv = {step}>"
         w.size_op(f"util.assume.int {size}{row} : index", step, 12)
+    if w.chance(0.2):  # The checker runs a grid of one.
+        count = w.op("hal.interface.workgroup.count[0] : index", INDEX)
+        compare(w, w.op("hal.interface.workgroup.id[0] : index", INDEX), count)
     for number in range(w.between(1, _INPUTS)):
         kind = Kind(w.element(), new_shape(w, w.between(1, 3)))
         updates = w.one_of(0, 0, 1, 2)

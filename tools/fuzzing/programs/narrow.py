@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from fuzzing.programs import control, scalars
+from fuzzing.programs import control, idioms, kernels, scalars, symbols
 from fuzzing.programs.scalars import any_integer, binary, compare, condition, overflow, partner
-from fuzzing.programs.sources import constant, convert, like
-from fuzzing.programs.writer import INDEX, Kind, Program, Writer
+from fuzzing.programs.sources import any_size, constant, convert, like
+from fuzzing.programs.writer import BOOL, INDEX, Kind, Program, Val, Writer
 
 _WORD = Kind("i4")
 _MOST_RESULTS = 14
 
 
 def assertion(w: Writer) -> None:
-    w.line(f'cf.assert {condition(w)}, "holds"')
+    """Most inputs pass it."""
+    left, right = Val(any_size(w).name, INDEX), like(w, INDEX)
+    holds = binary(w, "ori", condition(w), w.op(f"arith.cmpi ne, {left}, {right} : index", BOOL))
+    w.line(f'cf.assert {holds if w.chance(0.5) else compare(w, left, right)}, "holds"')
 
 
 def accumulation(w: Writer) -> None:
@@ -38,10 +41,11 @@ def accumulation(w: Writer) -> None:
 _FAMILIES = (
     *[scalars.INTEGERS] * 3,
     (scalars.arithmetic, scalars.rounding, scalars.selection),
+    (idioms.undone, idioms.logic, idioms.through_floats, idioms.digits, kernels.launch),
     (scalars.size_arithmetic, scalars.affine_arithmetic, scalars.delinearization),
     (control.branch, control.guard, control.jumps, assertion),
     (accumulation, accumulation, control.loop, control.while_loop),
-    (accumulation, scalars.arithmetic, control.call),
+    (accumulation, scalars.arithmetic, symbols.call, symbols.recursion),
 )
 
 
@@ -61,7 +65,7 @@ def narrow_program(program: Program) -> str:
     for _ in range(length):
         if len(w.lines) < length:
             w.grow(1)
-    results = w.values[-_MOST_RESULTS:]
+    results = [*w.final_values, *w.values[-_MOST_RESULTS:]]
     for left in random.choices(results, k=4):
         results.append(compare(w, left, like(w, left.kind)))
-    return "\n".join([*program.declarations, control.function_text(w, "@main", results), ""])
+    return "\n".join([*program.declarations, symbols.function_text(w, "@main", results), ""])

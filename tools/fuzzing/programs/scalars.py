@@ -167,13 +167,15 @@ def assumption(w: Writer) -> None:
         return
     divisor, top = w.one_of(1, 2, 3, 4, 12, 16), (1 << min(WIDTHS[kind.element], 63)) - 1
     high = w.one_of(top, top // 2, top // 2 + 17, 100, 48)
+    if w.is_narrow and not w.is_entry:
+        return
     if w.has_free_arguments:
         low = w.one_of(0, 1, high // 2, high - 2 * divisor)
         row = f"<umin = {low}, umax = {high}, udiv = {divisor}>"
         value = w.argument(kind)
     elif w.is_narrow:  # The inputs that break it are left out.
         row = f"<umin = {w.between(0, 2)}, umax = {w.between(4, 15)}, udiv = {w.between(1, 3)}>"
-        value = like(w, kind)
+        value = binary(w, "addi", convert(w, w.arguments[-1], kind.element), like(w, kind))
     else:
         row = "<umax = 60, udiv = 4>"
         value = binary(w, "andi", like(w, kind), constant(w, kind, 60))

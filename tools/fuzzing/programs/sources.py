@@ -23,6 +23,12 @@ from fuzzing.programs.writer import (
     volume,
 )
 
+_NOT_FINITE = {
+    "f16": ("0x7C00", "0xFC00", "0x7E00"),
+    "f32": ("0x7F800000", "0xFF800000", "0x7FC00000"),
+    "f64": ("0x7FF0000000000000", "0xFFF0000000000000", "0x7FF8000000000000"),
+}
+
 
 def wrapped(number: int, element: str) -> int:
     half = 1 << WIDTHS[element] - 1
@@ -43,6 +49,8 @@ def literal(w: Writer, element: str) -> str:
         return w.one_of("true", "false")
     if element in WIDTHS:
         return str(integer(w, element))
+    if w.chance(0.03):
+        return w.one_of(*_NOT_FINITE[element])
     return w.one_of("0.0", "-0.0", "1.0", "1.0", "-1.0", "2.0", "0.5", "3.0", "-4.0")
 
 

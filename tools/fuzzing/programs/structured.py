@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from fuzzing.programs.scalars import binary, combine
+from fuzzing.programs.scalars import binary, combine, compare
 from fuzzing.programs.sources import (
     any_shaped,
     constant,
@@ -19,6 +19,7 @@ from fuzzing.programs.sources import (
     times,
 )
 from fuzzing.programs.writer import (
+    BOOL,
     INDEX,
     LARGEST_VOLUME,
     Extent,
@@ -244,6 +245,8 @@ def packing(w: Writer) -> None:
     packed = kind.shaped((*[shape[n] for n in order], tile))
     layout = f"outer_dims_perm = {order} inner_dims_pos = [{axis}] inner_tiles = [{tile}]"
     filler = f"padding_value({typed([like(w, Kind(kind.element))])})"
+    if tile == 1 or (isinstance(extent, int) and extent % tile == 0):
+        filler = w.one_of(filler, "")
     text = f"linalg.pack {source} {filler} {layout} into {empty(w, packed)} : {kind} -> {packed}"
     w.op(text, packed)
     if w.chance(0.6):
@@ -263,14 +266,19 @@ def attention(w: Writer) -> None:
     operands = [*[like(w, kind, 0) for kind in inputs], constant(w, Kind("f32"), 0.125)]
     layouts.insert(3, "")
     if w.chance(0.3):
-        operands.append(like(w, Kind("f32", (known["m"], known["s"])), 0))
+        operands.append(like(w, Kind(w.one_of("f32", "f32", "i1"), (known["m"], known["s"])), 0))
         layouts.insert(4, "ms")
-    head = f"iree_linalg_ext.attention {{indexing_maps = [{_maps(layouts, batch + 'mhsn')}]}}"
-    text = f"{head} ins({typed(operands)}) outs({typed([empty(w, out)])}) {{"
-    w.final_values += w.results(text, [out])
+    name, outs = "attention", [empty(w, out)]
+    if w.chance(0.3):
+        rows = out.shaped(out.axes[:-1])
+        name, outs = "online_attention", [like(w, kind, 0) for kind in (out, rows, rows)]
+        layouts += [batch + "m"] * 2
+    head = f"iree_linalg_ext.{name} {{indexing_maps = [{_maps(layouts, batch + 'mhsn')}]}}"
+    text = f"{head} ins({typed(operands)}) outs({typed(outs)}) {{"
+    w.final_values += w.results(text, [each.kind for each in outs])
     w.label(scores := w.fresh([Kind("f32")]))
-    with w.scope(closer=f"}} -> {out}"):
-        if w.chance(0.4):
+    with w.scope(closer=f"}} -> {types(outs)}"):
+        if name == "attention" and w.chance(0.4):
             loop = w.random.randrange(len(batch) + 4)
             loop -= loop in (len(batch) + 1, len(batch) + 3)
             counter = w.temporary(f"iree_linalg_ext.index {loop} : index", INDEX)
@@ -279,9 +287,9 @@ def attention(w: Writer) -> None:
 
 
 def softmax(w: Writer) -> None:
-    source = any_shaped(w)
-    kind = source.kind
-    if kind.element in ("f32", "f64") and not w.depth:
+    if not w.depth:
+        source = like(w, any_shaped(w).kind.of(w.one_of("f32", "f64")))
+        kind = source.kind
         head = f"softmax dimension({w.random.randrange(len(kind.axes))})"
         _named(w, head, [source], empty(w, kind))
         w.final_values.append(w.values.pop())
@@ -325,12 +333,81 @@ def scan(w: Writer) -> None:
     _combining(w, w.results(text, [out.kind for out in outs]))
 
 
-GENERICS = (generic,)
+def _ordering(w: Writer, arguments: list[Val], results: list[Val]) -> None:
+    """The region of an op that compares the first two of its arguments."""
+    w.label(arguments)
+    with w.scope(closer=f"}} -> {types(results)}"):
+        text = f"arith.cmpi {w.one_of('slt', 'sgt', 'ult')}, {typed(arguments[:1])}"
+        holds = w.temporary(text.replace(" :", f", {arguments[1]} :"), BOOL)
+        w.line(f"iree_linalg_ext.yield {holds} : i1")
+    w.values += results
+
+
+def sort_or_pick(w: Writer) -> None:
+    if not w.is_iree or w.depth:
+        return
+    keys = like(w, Kind(w.program.integers[0], new_shape(w, w.between(1, 2), 40)))
+    kind, scalar = keys.kind, Kind(keys.kind.element)
+    axis = w.random.randrange(len(kind.axes))
+    if w.chance(0.5):
+        outs = [keys, like(w, kind)][: w.between(1, 2)]
+        text = f"iree_linalg_ext.sort dimension({axis}) outs({typed(outs)}) {{"
+        _ordering(w, w.fresh([scalar] * 2 * len(outs)), w.results(text, [kind] * len(outs)))
+        return
+    rest = kind.shaped((*kind.axes[:axis], *kind.axes[axis + 1 :]))
+    outs = [like(w, rest), like(w, rest.of("i32"))]
+    operands = f"ins({typed([keys])}) outs({typed(outs)})"
+    results = w.results(
+        f"iree_linalg_ext.arg_compare dimension({axis}) {operands} {{", [rest, rest.of("i32")]
+    )
+    _ordering(w, w.fresh([scalar] * 2), results)
+
+
+def scattering_generic(w: Writer) -> None:
+    """Its output is written through an odd subscript, and its body has a branch."""
+    source = any_shaped(w)
+    loops, scalar = source.kind.axes, Kind(source.kind.element)
+    if scalar.is_float or scalar == BOOL:
+        return  # The order in which several iterations add to one element must not matter.
+    subscript, extent = _odd_subscript(w, loops)
+    out = like(w, source.kind.shaped([extent]))
+    maps = listed(
+        _map(len(loops), each) for each in ([f"d{n}" for n in range(len(loops))], [subscript])
+    )
+    iterators = listed(['"reduction"'] * len(loops))
+    head = f"linalg.generic {{indexing_maps = [{maps}], iterator_types = [{iterators}]}}"
+    [result] = w.results(f"{head} ins({typed([source])}) outs({typed([out])}) {{", [out.kind])
+    element, old = w.fresh([scalar, scalar])
+    w.label([element, old])
+    with w.scope([element], f"}} -> {out.kind}"):
+        counter = w.temporary(f"linalg.index {w.random.randrange(len(loops))} : index", INDEX)
+        holds = compare(w, counter, Val(w.index(w.one_of(*loops, 2)), INDEX))
+        [chosen] = w.results(f"scf.if {holds} -> ({scalar}) {{", [scalar])
+        for closer in ("} else {", "}"):
+            with w.scope(closer=closer):
+                w.line(f"scf.yield {typed([combine(w, element, like(w, scalar))])}")
+        w.line(f"linalg.yield {typed([binary(w, 'addi', old, chosen)])}")
+    w.keep(result)
+
+
+def in_place(w: Writer) -> None:
+    buffer = any_shaped(w, "memref")
+    if buffer.kind.element not in ("i1", "index"):
+        _named(
+            w,
+            w.one_of("add", "mul"),
+            [buffer, w.one_of(buffer, new_buffer(w, buffer.kind))],
+            buffer,
+        )
+
+
+GENERICS = (*[generic] * 4, scattering_generic)
 NAMED = (
     *[contraction, elementwise, rearrangement] * 3,
-    *(convolution, packing, attention, attention, softmax, scatter_and_gather, scan),
+    *(convolution, packing, attention, attention, softmax, scatter_and_gather, scan, sort_or_pick),
 )
 ON_BUFFERS: tuple[Recipe, ...] = (
     partial(generic, container="memref"),
     partial(contraction, container="memref"),
+    in_place,
 )
