@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from dimopt.ir.attributes import Attribute, DenseArrayAttr, StringAttr
+from dimopt.ir.diagnostics import suggestion
 from dimopt.ir.operation import Operation
 from dimopt.ir.traits import SYMBOL_TABLE
 from dimopt.ir.types import I32
@@ -30,8 +31,20 @@ _RULES: dict[str, tuple[Callable[[Operation, Attribute], bool], str]] = {
     ),
 }
 
+# These dialects refuse any name but their own, so that a misspelt mark is not ignored.
+_STRICT_PREFIXES = ("transform.", "linalg.")
+_UNCHECKED = (
+    *("transform.consumed", "transform.readonly", "transform.silence_tracking_failures"),
+    "linalg.memoized_indexing_maps",
+)
+
 
 def verify_marks(op: Operation) -> None:
     for key, value in op.attributes.items():
-        if (rule := _RULES.get(key)) and not rule[0](op, value):
-            raise op.error(f"attribute '{key}' {rule[1]}")
+        if rule := _RULES.get(key):
+            if not rule[0](op, value):
+                raise op.error(f"attribute '{key}' {rule[1]}")
+        elif key.startswith(_STRICT_PREFIXES) and key not in _UNCHECKED:
+            raise op.error(
+                f"has the unknown attribute '{key}'{suggestion(key, [*_RULES, *_UNCHECKED])}"
+            )

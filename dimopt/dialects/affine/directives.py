@@ -7,7 +7,7 @@ from typing import Any
 
 from dimopt.dialects.scf.directives import declare, read_carried, spell_carried
 from dimopt.ir import INDEX, AffineMap, IntegerSet, Value
-from dimopt.ir.affine import Const, Symbol
+from dimopt.ir.affine import Const, Symbol, fits_i64
 from dimopt.syntax import Directive, Draft, OpParser, Printer, Use
 
 _ONE_SYMBOL = AffineMap(0, 1, [Symbol(0)])
@@ -77,7 +77,9 @@ class AffineLoop(Directive):
         if parser.peek()[:1] == "%":
             map_, uses = _ONE_SYMBOL, [parser.operand()]
         elif parser.at_integer():
-            map_ = AffineMap(0, 0, [parser.integer()])
+            bound = parser.integer()
+            # A map cannot spell the least integer as one literal.
+            map_ = AffineMap(0, 0, [Const(bound) if fits_i64(bound) else Const(bound + 1) - 1])
             if parser.accept(":"):
                 parser.type()
         elif isinstance(written := parser.attribute(), AffineMap):

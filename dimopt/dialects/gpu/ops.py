@@ -33,6 +33,7 @@ from dimopt.ir import (
     SINCE_MLIR22,
     SYMBOL_TABLE,
     TERMINATOR,
+    UNIT,
     UNTIL_MLIR19,
     Attr,
     Body,
@@ -166,7 +167,7 @@ class GPUFuncOp(HasAttributions, NamedFunction, name="gpu.func"):
     def adopt_generic(self) -> None:
         # To older eras a plain `kernel` means nothing, so they allow it on any function.
         match self.attributes.get("function_type"):
-            case TypeAttr(FunctionType(_, ())) if _KERNEL_IN_MLIR24 in self.attributes:
+            case TypeAttr(FunctionType(_, ())) if self.attributes.get(_KERNEL_IN_MLIR24) is UNIT:
                 self.attributes[_KERNEL] = self.attributes.pop(_KERNEL_IN_MLIR24)
 
     def adapt_generic(self, era: Era, form: GenericForm) -> None:

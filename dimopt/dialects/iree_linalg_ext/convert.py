@@ -43,6 +43,8 @@ def sort_with_or_without_inputs(op: SortOp, era: Era) -> None:
 def index_in_attention(op: IndexOp, era: Era) -> None:
     if era & UNTIL_MLIR19 and op.block.owner.name != "iree_linalg_ext.custom_op":
         raise op.error(f"cannot be written in {era.label}, where attention has no counters")
+    if era is Era.MLIR22 and op.block.owner.name == "iree_linalg_ext.online_attention":
+        raise op.error(f"cannot be written in {era.label}, where online attention has no counters")
 
 
 @CONVERT.model(GatherOp)

@@ -70,6 +70,8 @@ class MatmulLikeOp(ContractionOp):
                 raise self.error("Unexpected dim expression in map result.")
             if len(map_.results) < len(plain.results) and plain.dim_count - 1 not in map_.bare_dims:
                 raise self.error("Invalid broadcast requested: it must keep the contracted dim.")
+        if not all(map_.is_projected_permutation for map_ in self.indexing_maps):
+            raise self.error("expected indexing maps to be projected permutations")
         if self.layout[0] == "b" and self.indexing_maps[2] is not usual[2]:
             raise self.error("Invalid output map result dimension.")
 

@@ -109,6 +109,8 @@ class ImpliedBodyOp(LinalgOp):
         if body.last.operand_types != tuple(argument.type for argument in body.arguments[-1:]):
             raise body.last.error("must yield one value, of the output's element type")
         for op in body.ops:
+            if op.regions or op.successors:
+                raise op.error(f"is no part of what '{self.name}' computes")
             if any(v.op and v.op.parent is body and not v.op.is_before(op) for v in op.operands):
                 raise op.error("has an operand that does not dominate this use")
             if op is not body.last:

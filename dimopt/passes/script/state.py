@@ -112,6 +112,8 @@ class State(Listener):
 
     def check_operands(self, user: Operation) -> None:
         for handle in user.operands:
+            if handle not in self._payloads:
+                raise user.error("uses a value that no earlier step of the script has given")
             if why := self._invalid.get(handle):
                 raise _use_after_consumption(user, handle, why)
 

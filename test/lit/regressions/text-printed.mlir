@@ -37,3 +37,24 @@ func.func @f(%view: !hal.buffer_view, %m: memref<4xf32>) {
   memref.assume_alignment %m, 64 : memref<4xf32>
   return
 }
+
+// -----
+
+// No literal in a map can be the least integer.
+// CHECK: "affine.for"
+func.func @f() {
+  affine.for %i = -9223372036854775808 to 4 {
+  }
+  return
+}
+
+// -----
+
+// Only a unit attribute called `kernel` makes a kernel.
+// CHECK: "gpu.func"
+// CHECK: kernel = array<i32>
+module attributes {gpu.container_module} {
+  gpu.module @device {
+    gpu.func @f() attributes {kernel = array<i32>} { gpu.return }
+  }
+}

@@ -195,3 +195,32 @@ util.func @f(%at: tensor<2xi32>, %t: tensor<2xindex>) {
   } -> tensor<2xindex>
   util.return
 }
+
+// -----
+
+// expected-error @below {{unknown attribute 'transform.with_named_sequences'; did you mean}}
+module attributes {transform.with_named_sequences} {}
+
+// -----
+
+func.func @f(%x: f32, %t: tensor<4xf32>) {
+  %0 = "linalg.fill"(%x, %t) <{operandSegmentSizes = array<i32: 1, 1>}> ({
+  ^bb0(%in: f32, %out: f32):
+    // expected-error @below {{is no part of what 'linalg.fill' computes}}
+    "scf.execute_region"() ({ "scf.yield"(%0) : (tensor<4xf32>) -> () }) : () -> tensor<4xf32>
+    linalg.yield %in : f32
+  }) : (f32, tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+#kk = affine_map<(m, n, k) -> (k, k)>
+#kn = affine_map<(m, n, k) -> (k, n)>
+#mn = affine_map<(m, n, k) -> (m, n)>
+!m = tensor<4x4xf32>
+func.func @f(%m: !m) {
+  // expected-error @below {{expected indexing maps to be projected permutations}}
+  %0 = linalg.matmul indexing_maps = [#kk, #kn, #mn] ins(%m, %m : !m, !m) outs(%m : !m) -> !m
+  return
+}
