@@ -102,7 +102,10 @@ def judge(text: str, trial: Trial, counts: Counter[str]) -> Operation | DimoptEr
             _require_round_trips(root, trial.options)
         for syntax in trial.syntaxes:
             with _stage(f"--syntax={syntax}"):
-                _require_round_trips(_converted(root.clone(), syntax), trial.options, syntax)
+                _require_round_trips(
+                    after := _converted(root.clone(), syntax), trial.options, syntax
+                )
+                _require_same_meaning(root, after, f"--syntax={syntax}", counts)
                 counts["converted"] += 1
         for pipeline in trial.passes:
             with _stage(pipeline.partition("{")[0]):

@@ -15,11 +15,11 @@ _OCCASIONS = {
     r"affine\.": ("lower-affine", "simplify-bounds"),
     r"private": ("symbol-dce",),
     r"util\.global": ("expand-variable-dims",) * 2,
-    r"\.attention": ("decompose-attention",) * 2,
+    r"attention": ("decompose-attention",) * 2,
     r"util\.func": ("lower-to-upstream", "lower-to-upstream{assert-assumptions}"),
     r"(flow|hal)\.variable": ("expand-variable-dims", "convert-variables-to-vm{index-bits=64}") * 3,
 }
-_TILABLE = r"(?<= )(?:linalg\.(?!yield|index|pack|unpack)\w+|iree_linalg_ext\.attention)"
+_TILABLE = r"(?<= )(?:linalg\.(?!yield|index|pack|unpack)\w+|iree_linalg_ext\.\w*attention)"
 _HANDLE = "!transform.any_op"
 _SCHEDULE = f"""\
 module attributes {{transform.with_named_sequence}} {{

@@ -22,6 +22,7 @@ _FAMILIES: tuple[tuple[Recipe, ...], ...] = (
     *(scalars.INTEGERS, scalars.INTEGERS, scalars.SIZES, scalars.SIZES, scalars.FLOATS),
     *(tensors.MOVES, tensors.MOVES, tensors.RESHAPES, (*tensors.BUFFERS, *structured.ON_BUFFERS)),
     *(structured.GENERICS, structured.GENERICS, structured.NAMED, structured.NAMED),
+    structured.ATTENTION,
     *(control.BRANCHES, control.LOOPS, symbols.SYMBOLS),
     *((*idioms.SCALARS, *kernels.KERNELS), idioms.SHAPES, idioms.BLOCKS),
 )

@@ -406,6 +406,7 @@ NAMED = (
     *[contraction, elementwise, rearrangement] * 3,
     *(convolution, packing, attention, attention, softmax, scatter_and_gather, scan, sort_or_pick),
 )
+ATTENTION = (attention, attention, softmax)
 ON_BUFFERS: tuple[Recipe, ...] = (
     partial(generic, container="memref"),
     partial(contraction, container="memref"),
