@@ -10,7 +10,16 @@ import re
 from collections import Counter
 from random import Random
 
-from fuzzing.programs import control, idioms, kernels, scalars, structured, symbols, tensors
+from fuzzing.programs import (
+    control,
+    idioms,
+    kernels,
+    scalars,
+    structured,
+    symbols,
+    tensors,
+    whole_axis,
+)
 from fuzzing.programs.dispatch import load_inputs, store_outputs
 from fuzzing.programs.narrow import narrow_program
 from fuzzing.programs.variables import variables_program
@@ -22,7 +31,7 @@ _FAMILIES: tuple[tuple[Recipe, ...], ...] = (
     *(scalars.INTEGERS, scalars.INTEGERS, scalars.SIZES, scalars.SIZES, scalars.FLOATS),
     *(tensors.MOVES, tensors.MOVES, tensors.RESHAPES, (*tensors.BUFFERS, *structured.ON_BUFFERS)),
     *(structured.GENERICS, structured.GENERICS, structured.NAMED, structured.NAMED),
-    structured.ATTENTION,
+    *(whole_axis.ATTENTION, (*whole_axis.OTHERS, *structured.NAMED[:3])),
     *(control.BRANCHES, control.LOOPS, symbols.SYMBOLS),
     *((*idioms.SCALARS, *kernels.KERNELS), idioms.SHAPES, idioms.BLOCKS),
 )

@@ -1,4 +1,4 @@
-"""Recipes for loop nests: generics with odd maps, named ops and attention."""
+"""Recipes for loop nests: generics with odd maps, and named ops."""
 
 from __future__ import annotations
 
@@ -32,7 +32,6 @@ from fuzzing.programs.writer import (
     least,
     listed,
     typed,
-    types,
     volume,
 )
 
@@ -62,7 +61,7 @@ def _map(rank: int, results: Iterable[str]) -> str:
     return f"affine_map<({listed(f'd{n}' for n in range(rank))}) -> ({listed(results)})>"
 
 
-def _maps(layouts: Sequence[str], letters: str) -> str:
+def einsum_maps(layouts: Sequence[str], letters: str) -> str:
     return listed(_map(len(letters), [f"d{letters.index(x)}" for x in each]) for each in layouts)
 
 
@@ -75,7 +74,9 @@ def _destination(w: Writer, kind: Kind, is_read: bool) -> Val:
     return like(w, kind) if w.chance(0.5) else filled(w, kind)
 
 
-def _named(w: Writer, head: str, inputs: Sequence[Val], out: Val, tail: str | None = None) -> None:
+def named_op(
+    w: Writer, head: str, inputs: Sequence[Val], out: Val, tail: str | None = None
+) -> None:
     text = f"linalg.{head} ins({typed(inputs)}) outs({typed([out])})"
     if out.kind.container == "memref":
         w.line(f"{text} {tail or ''}")
@@ -103,7 +104,7 @@ def _odd_subscript(w: Writer, loops: Shape) -> tuple[str, Extent]:
     return str(step - 2), step
 
 
-def _reducer(w: Writer, kind: Kind) -> str:
+def reducer(w: Writer, kind: Kind) -> str:
     if kind.is_float:
         return w.one_of("addf", "addf", "maximumf")
     return w.one_of("addi", "addi", "muli", "xori", "maxsi", "minui")
@@ -150,7 +151,7 @@ def generic(w: Writer, container: str = "tensor") -> None:
             elements.append(convert(w, counter, scalar.element))
         for other in elements[1:] or [like(w, scalar)]:
             value = combine(w, value, other)
-        news = [binary(w, _reducer(w, kind), old, value) if reads_out else value for old in olds]
+        news = [binary(w, reducer(w, kind), old, value) if reads_out else value for old in olds]
         w.line(f"linalg.yield {typed(news)}")
     w.values += results
 
@@ -173,8 +174,10 @@ def contraction(w: Writer, container: str = "tensor") -> None:
     layouts = _CONTRACTIONS[name].split(",")
     known = dict(zip(layouts[0], first.kind.axes, strict=True))
     _, other, out = _operands(w, first, layouts, known)
-    head = f"contract indexing_maps = [{_maps(layouts, 'mnk')}]" if name == "contract" else name
-    _named(w, head, [first, like(w, other, 0.6)], _destination(w, out, True))
+    head = (
+        f"contract indexing_maps = [{einsum_maps(layouts, 'mnk')}]" if name == "contract" else name
+    )
+    named_op(w, head, [first, like(w, other, 0.6)], _destination(w, out, True))
 
 
 def convolution(w: Writer) -> None:
@@ -189,7 +192,7 @@ def convolution(w: Writer) -> None:
     image, kernel, out = _operands(w, first, _WINDOWS[name].split(","), known)
     steps = f"strides = dense<{stride}> : tensor<1xi64>, dilations = dense<{dilation}>"
     inputs = [like(w, image), like(w, kernel)]
-    _named(w, f"{name} {{{steps} : tensor<1xi64>}}", inputs, _destination(w, out, True))
+    named_op(w, f"{name} {{{steps} : tensor<1xi64>}}", inputs, _destination(w, out, True))
 
 
 def elementwise(w: Writer) -> None:
@@ -200,14 +203,14 @@ def elementwise(w: Writer) -> None:
     out = _destination(w, kind, False)
     if w.chance(0.3):
         name = w.one_of("copy", "negf", "abs", "floor") if kind.is_float else "copy"
-        _named(w, name, [first], out)
+        named_op(w, name, [first], out)
     elif w.chance(0.2):
-        _named(w, f"map {{ arith.{_reducer(w, kind)} }}", [first, like(w, kind)], out, "")
+        named_op(w, f"map {{ arith.{reducer(w, kind)} }}", [first, like(w, kind)], out, "")
     else:
         name = w.one_of(
             "add", "sub", "mul", "max", "elementwise kind=#linalg.elementwise_kind<sub>"
         )
-        _named(w, name, [first, like(w, kind)], out)
+        named_op(w, name, [first, like(w, kind)], out)
 
 
 def rearrangement(w: Writer) -> None:
@@ -218,17 +221,17 @@ def rearrangement(w: Writer) -> None:
         case 0:
             order = w.shuffled(range(len(shape)))
             out = _destination(w, kind.shaped(shape[n] for n in order), False)
-            _named(w, "transpose", [first], out, f"permutation = {order}")
+            named_op(w, "transpose", [first], out, f"permutation = {order}")
         case 1 if len(shape) < 4:
             added = new_shape(w, 1, LARGEST_VOLUME // max(volume(shape), 1))
             out = _destination(w, kind.shaped((*shape[:axis], *added, *shape[axis:])), False)
-            _named(w, "broadcast", [first], out, f"dimensions = [{axis}]")
+            named_op(w, "broadcast", [first], out, f"dimensions = [{axis}]")
         case 2:
             out = _destination(w, kind.shaped((*shape[:axis], *shape[axis + 1 :])), True)
-            head = f"reduce {{ arith.{_reducer(w, kind)} }}"
-            _named(w, head, [first], out, f"dimensions = [{axis}]")
+            head = f"reduce {{ arith.{reducer(w, kind)} }}"
+            named_op(w, head, [first], out, f"dimensions = [{axis}]")
         case _:
-            _named(w, "fill", [like(w, Kind(kind.element))], _destination(w, kind, False))
+            named_op(w, "fill", [like(w, Kind(kind.element))], _destination(w, kind, False))
 
 
 def packing(w: Writer) -> None:
@@ -252,115 +255,6 @@ def packing(w: Writer) -> None:
     if w.chance(0.6):
         text = f"{like(w, packed)} {layout} into {empty(w, kind)} : {packed} -> {kind}"
         w.op(f"linalg.unpack {text}", kind)
-
-
-def attention(w: Writer) -> None:
-    """Its result is returned and not used, since its rounding depends on how it is computed."""
-    if not w.is_iree or w.depth:
-        return
-    known = dict(zip("bmhsn", new_shape(w, 5, LARGEST_VOLUME), strict=True))
-    known["s"] = known["s"] if least(known["s"]) else 3
-    batch = w.one_of("b", "b", "")
-    layouts = [batch + w.one_of(*each) for each in (["mh"], ["sh"], ["sn", "ns"], ["mn"])]
-    *inputs, out = (Kind("f32", tuple(known[x] for x in layout)) for layout in layouts)
-    operands = [*[like(w, kind, 0) for kind in inputs], constant(w, Kind("f32"), 0.125)]
-    layouts.insert(3, "")
-    if w.chance(0.3):
-        operands.append(like(w, Kind(w.one_of("f32", "f32", "i1"), (known["m"], known["s"])), 0))
-        layouts.insert(4, "ms")
-    name, outs = "attention", [empty(w, out)]
-    if w.chance(0.3):
-        rows = out.shaped(out.axes[:-1])
-        name, outs = "online_attention", [like(w, kind, 0) for kind in (out, rows, rows)]
-        layouts += [batch + "m"] * 2
-    head = f"iree_linalg_ext.{name} {{indexing_maps = [{_maps(layouts, batch + 'mhsn')}]}}"
-    text = f"{head} ins({typed(operands)}) outs({typed(outs)}) {{"
-    w.final_values += w.results(text, [each.kind for each in outs])
-    w.label(scores := w.fresh([Kind("f32")]))
-    with w.scope(closer=f"}} -> {types(outs)}"):
-        if name == "attention" and w.chance(0.4):
-            loop = w.random.randrange(len(batch) + 4)
-            loop -= loop in (len(batch) + 1, len(batch) + 3)
-            counter = w.temporary(f"iree_linalg_ext.index {loop} : index", INDEX)
-            scores = [binary(w, "subf", scores[0], convert(w, counter, "f32"))]
-        w.line(f"iree_linalg_ext.yield {typed(scores)}")
-
-
-def softmax(w: Writer) -> None:
-    if not w.depth:
-        source = like(w, any_shaped(w).kind.of(w.one_of("f32", "f64")))
-        kind = source.kind
-        head = f"softmax dimension({w.random.randrange(len(kind.axes))})"
-        _named(w, head, [source], empty(w, kind))
-        w.final_values.append(w.values.pop())
-
-
-def scatter_and_gather(w: Writer) -> None:
-    table = any_shaped(w)
-    kind, (rows, *rest) = table.kind, table.kind.axes
-    if not w.is_iree or not least(rows):
-        return
-    (count,) = new_shape(w, 1, 8)
-    part, listing = kind.shaped((count, *rest)), Kind("i32", (count,))
-    places = binary(w, "remui", like(w, listing), constant(w, listing, least(rows)))
-    if kind.element == "index" or w.chance(0.5):
-        operands = f"ins({typed([table, places])}) outs({typed([empty(w, part)])})"
-        w.op(f"iree_linalg_ext.gather dimension_map = [0] {operands} -> {part}", part)
-        return
-    operands = f"ins({typed([like(w, part), places])}) outs({typed([table])})"
-    text = f"iree_linalg_ext.scatter dimension_map = [0] unique_indices(false) {operands} {{"
-    _combining(w, w.results(text, [kind]))
-
-
-def _combining(w: Writer, results: list[Val]) -> None:
-    """The region of an op that merges two elements."""
-    scalar = Kind(results[0].kind.element)
-    w.label(pair := w.fresh([scalar, scalar]))
-    with w.scope(closer=f"}} -> {types(results)}"):
-        w.line(f"iree_linalg_ext.yield {typed([binary(w, _reducer(w, scalar), pair[0], pair[1])])}")
-    w.values += results
-
-
-def scan(w: Writer) -> None:
-    source = any_shaped(w)
-    kind, shape = source.kind, source.kind.axes
-    axis = w.random.randrange(len(shape))
-    if not w.is_iree or not least(shape[axis]):
-        return
-    outs = [empty(w, kind), like(w, kind.shaped((*shape[:axis], *shape[axis + 1 :])))]
-    head = f"iree_linalg_ext.scan dimension({axis}) inclusive({w.one_of('true', 'false')})"
-    text = f"{head} ins({typed([source])}) outs({typed(outs)}) {{"
-    _combining(w, w.results(text, [out.kind for out in outs]))
-
-
-def _ordering(w: Writer, arguments: list[Val], results: list[Val]) -> None:
-    """The region of an op that compares the first two of its arguments."""
-    w.label(arguments)
-    with w.scope(closer=f"}} -> {types(results)}"):
-        text = f"arith.cmpi {w.one_of('slt', 'sgt', 'ult')}, {typed(arguments[:1])}"
-        holds = w.temporary(text.replace(" :", f", {arguments[1]} :"), BOOL)
-        w.line(f"iree_linalg_ext.yield {holds} : i1")
-    w.values += results
-
-
-def sort_or_pick(w: Writer) -> None:
-    if not w.is_iree or w.depth:
-        return
-    keys = like(w, Kind(w.program.integers[0], new_shape(w, w.between(1, 2), 40)))
-    kind, scalar = keys.kind, Kind(keys.kind.element)
-    axis = w.random.randrange(len(kind.axes))
-    if w.chance(0.5):
-        outs = [keys, like(w, kind)][: w.between(1, 2)]
-        text = f"iree_linalg_ext.sort dimension({axis}) outs({typed(outs)}) {{"
-        _ordering(w, w.fresh([scalar] * 2 * len(outs)), w.results(text, [kind] * len(outs)))
-        return
-    rest = kind.shaped((*kind.axes[:axis], *kind.axes[axis + 1 :]))
-    outs = [like(w, rest), like(w, rest.of("i32"))]
-    operands = f"ins({typed([keys])}) outs({typed(outs)})"
-    results = w.results(
-        f"iree_linalg_ext.arg_compare dimension({axis}) {operands} {{", [rest, rest.of("i32")]
-    )
-    _ordering(w, w.fresh([scalar] * 2), results)
 
 
 def scattering_generic(w: Writer) -> None:
@@ -393,7 +287,7 @@ def scattering_generic(w: Writer) -> None:
 def in_place(w: Writer) -> None:
     buffer = any_shaped(w, "memref")
     if buffer.kind.element not in ("i1", "index"):
-        _named(
+        named_op(
             w,
             w.one_of("add", "mul"),
             [buffer, w.one_of(buffer, new_buffer(w, buffer.kind))],
@@ -404,9 +298,9 @@ def in_place(w: Writer) -> None:
 GENERICS = (*[generic] * 4, scattering_generic)
 NAMED = (
     *[contraction, elementwise, rearrangement] * 3,
-    *(convolution, packing, attention, attention, softmax, scatter_and_gather, scan, sort_or_pick),
+    convolution,
+    packing,
 )
-ATTENTION = (attention, attention, softmax)
 ON_BUFFERS: tuple[Recipe, ...] = (
     partial(generic, container="memref"),
     partial(contraction, container="memref"),
