@@ -127,7 +127,11 @@ def delinearize(op: ops.AffineDelinearizeIndexOp, frame: Frame) -> list[Tensor]:
             raise Trap(f"needs a positive basis, but is given {found[0]}")
         rest, digit = np.divmod(rest, np.maximum(size.data, 1))
         digits.append(digit)
-    return [Tensor(digit, linear.undefined) for digit in (rest, *reversed(digits))]
+    undefined = linear.undefined
+    for bound in _sizes(frame, op.basis[:1] if op.has_outer_bound else ()):
+        undefined = either([undefined, bound.undefined, if_any(np.asarray(rest >= bound.data))])
+    inner = [Tensor(digit, linear.undefined) for digit in reversed(digits)]
+    return [Tensor(rest, undefined), *inner]
 
 
 @EXECUTE.model(ops.AffineLinearizeIndexOp)
@@ -138,6 +142,8 @@ def linearize(op: ops.AffineLinearizeIndexOp, frame: Frame) -> Tensor:
     broken: Any = False
     for digit, size in zip(digits[1:], sizes, strict=True):
         total = total * size.data.astype(object) + digit.data.astype(object)
-        if op.disjoint:
+    if op.disjoint:
+        sizes = _sizes(frame, op.basis)
+        for digit, size in zip(digits[::-1], sizes[::-1], strict=False):
             broken = broken | (digit.data < 0) | (digit.data >= size.data)
     return _as_index(total, *digits, *sizes, broken=broken)

@@ -53,3 +53,16 @@ func.func @ignored_operand(%x: index) -> i1 {
   %b = arith.cmpi sle, %same, %c4 : index
   return %b : i1
 }
+
+// An outer bound is a promise, to the interpreter as to the bounds.
+// CHECK-LABEL: func.func @outer_bounds
+func.func @outer_bounds(%x: index, %y: index) -> (i1, i1) {
+  %c0 = arith.constant 0 : index
+  %c4 = arith.constant 4 : index
+  %c8 = arith.constant 8 : index
+  %digits:2 = affine.delinearize_index %x into (4, 2) : index, index
+  %joined = affine.linearize_index disjoint [%y, %c0] by (4, 2) : index
+  %a = arith.cmpi slt, %digits#0, %c4 : index
+  %b = arith.cmpi slt, %joined, %c8 : index
+  return %a, %b : i1, i1
+}

@@ -277,12 +277,14 @@ def delinearization(w: Writer) -> None:
     size, basis = any_size(w), [w.between(1, 4) for _ in range(w.between(1, 2))]
     entries = [w.index(each) if w.chance(0.3) else each for each in basis]
     kinds = [INDEX] * (len(basis) + 1)
+    outer = [w.between(2, 8)] if w.is_narrow and w.chance(0.4) else []
+    entries = [*outer, *entries]
     text = f"affine.delinearize_index {size} into ({listed(entries)}) : {listed(kinds)}"
     w.values += (parts := w.results(text, kinds))
     if w.chance(0.6):
         disjoint, wider = w.one_of("", "disjoint "), [each + w.one_of(0, 0, 1) for each in basis]
-        text = f"affine.linearize_index {disjoint}[{listed(parts)}] by ({listed(wider)}) : index"
-        w.op(text, INDEX)
+        sizes = listed([*outer, *wider])
+        w.op(f"affine.linearize_index {disjoint}[{listed(parts)}] by ({sizes}) : index", INDEX)
 
 
 INTEGERS = (
