@@ -101,6 +101,8 @@ class Window:
         self._sizes = tuple(frame.integers(sizes))
         self._kept_sizes = [sizes[axis] for axis in kept_axes]
         self._part_shape = tuple(self._sizes[axis] for axis in kept_axes)
+        if any(size != 1 for axis, size in enumerate(self._sizes) if axis not in kept_axes):
+            raise Trap(f"has a type with too few axes for a slice of {spell_shape(self._sizes)}")
         triples = zip(frame.integers(offsets), self._sizes, frame.integers(strides), strict=True)
         self.index = tuple(_slice(axis, shape[axis], *each) for axis, each in enumerate(triples))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from dimopt.ir.attributes import Attribute, DenseArrayAttr, StringAttr
+from dimopt.ir.attributes import UNIT, Attribute, DenseArrayAttr, StringAttr
 from dimopt.ir.diagnostics import suggestion
 from dimopt.ir.operation import Operation
 from dimopt.ir.traits import SYMBOL_TABLE
@@ -21,6 +21,10 @@ _RULES: dict[str, tuple[Callable[[Operation, Attribute], bool], str]] = {
         "can only be attached to operations with symbol tables",
     ),
     "transform.target_tag": (lambda _, value: isinstance(value, StringAttr), "must be a string"),
+    **dict.fromkeys(
+        ("transform.consumed", "transform.readonly", "transform.silence_tracking_failures"),
+        (lambda _, value: value is UNIT, "must be a unit attribute"),
+    ),
     "gpu.container_module": (
         lambda op, _: op.name == "builtin.module",
         "can only be attached to 'builtin.module'",
@@ -33,10 +37,7 @@ _RULES: dict[str, tuple[Callable[[Operation, Attribute], bool], str]] = {
 
 # These dialects refuse any name but their own, so that a misspelt mark is not ignored.
 _STRICT_PREFIXES = ("transform.", "linalg.")
-_UNCHECKED = (
-    *("transform.consumed", "transform.readonly", "transform.silence_tracking_failures"),
-    "linalg.memoized_indexing_maps",
-)
+_UNCHECKED = ("linalg.memoized_indexing_maps",)
 
 
 def verify_marks(op: Operation) -> None:

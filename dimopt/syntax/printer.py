@@ -172,7 +172,8 @@ class Printer:
         def shown(block: Block) -> list[Operation]:
             ops = block.ops
             if terminator is None:
-                return ops[:-1] if ops and _is_implicit(ops[-1], holder) else ops
+                is_implied = len(region.blocks) == 1 and ops and _is_implicit(ops[-1], holder)
+                return ops[:-1] if is_implied else ops
             return ops if terminator else ops[:-1]
 
         is_labelled = entry_arguments and bool(region.blocks and region.entry.arguments)

@@ -31,8 +31,8 @@ from dimopt.ir.dense import Scalar
 
 # Folding a longer list would make the file larger than the op that it replaces.
 _MOST_ELEMENTS = 256
-# Dividing or multiplying wider integers can take minutes.
-_WIDEST_FOLDED = 1 << 16
+# Powers of much wider integers take minutes.
+_WIDEST_FOLDED = 1024
 
 
 def fold_elementwise(op: Operation, rule: Callable[..., Scalar | None]) -> Attribute | None:
@@ -40,6 +40,8 @@ def fold_elementwise(op: Operation, rule: Callable[..., Scalar | None]) -> Attri
     constants = []
     for operand in op.operands:
         if (constant := constant_of(operand)) is None:
+            return None
+        if getattr(element_type(operand.type), "width", 0) > _WIDEST_FOLDED:
             return None
         constants.append(constant)
     type_ = op.results[0].type
@@ -103,8 +105,7 @@ def integer_constants(op: Operation) -> Attribute | None:
     compute = (_SIGNED_RULES if is_signed else _UNSIGNED_RULES)[type(op)]
 
     def rule(lhs: IntegerAttr, rhs: IntegerAttr) -> Scalar | None:
-        if (type_ := lhs.type).width > _WIDEST_FOLDED:
-            return None
+        type_ = lhs.type
         a, b = (lhs.value, rhs.value) if is_signed else (lhs.unsigned, rhs.unsigned)
         if isinstance(op, SHIFTS) and (b := rhs.unsigned) >= type_.width:
             return None

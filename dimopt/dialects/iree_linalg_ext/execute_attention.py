@@ -97,6 +97,8 @@ class _Attention:
         block = self.op.region.entry
         if block.terminator.operands[0] is not block.arguments[0]:
             read = {op.dim for op in block.owner.find(IndexOp)}
+            if read & {*self.head}:
+                raise CannotRunError("cannot be run: a score depends on a loop that it sums over")
             unread = self.frame.machine.zero(INDEX)
             counters = [each if at in read else unread for at, each in enumerate(Counters(box))]
             seen = round_to(scores.data, dtype_of(block.arguments[0].type))

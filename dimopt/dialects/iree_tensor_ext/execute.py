@@ -5,7 +5,7 @@ from __future__ import annotations
 from dimopt.dialects.iree_tensor_ext import ops
 from dimopt.dialects.tensor.execute import window_of
 from dimopt.dialects.util.execute import pass_through
-from dimopt.interp import Buffer, Frame, Tensor
+from dimopt.interp import Buffer, CannotRunError, Frame, Tensor
 from dimopt.interp.shapes import require_shape
 from dimopt.interp.tensors import index_scalar
 from dimopt.ir import EXECUTE
@@ -14,6 +14,8 @@ EXECUTE.model(ops.DispatchWorkloadOrdinalOp)(pass_through)
 
 
 def _binding(op: ops.DispatchSliceOp, frame: Frame) -> Buffer:
+    if op.slice_type.element is not op.binding.type.tensor.element:
+        raise CannotRunError("cannot be run: the slice and the binding have different elements")
     buffer = frame.buffer(op.binding)
     require_shape(frame, op.binding, op.binding_sizes, "its binding")
     return buffer

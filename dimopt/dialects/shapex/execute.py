@@ -13,6 +13,8 @@ from dimopt.ir import EXECUTE, IntegralType, Value, shapes_compatible
 
 
 def _shape(sizes: tuple[int, ...]) -> Tensor:
+    if not all(0 <= size < 1 << 63 for size in sizes):
+        raise Trap(f"is given an impossible shape: {spell_shape(sizes)}")
     return Tensor(np.array(sizes, np.int64))
 
 

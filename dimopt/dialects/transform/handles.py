@@ -68,6 +68,10 @@ class ReplicateOp(TransformOp, name="transform.replicate"):
 
     syntax = "`num` `(` $pattern `)` $handles attr-dict `:` type($pattern) `,` type($handles)"
 
+    def verify(self) -> None:
+        if not self.handles:
+            raise self.error("expects at least one handle to replicate")
+
 
 class ParamConstantOp(TransformOp, name="transform.param.constant"):
     """A param of one attribute."""

@@ -13,6 +13,7 @@ from dimopt.dialects.memref.layouts import strided_layout
 from dimopt.dialects.memref.ops import LoadOp
 from dimopt.dialects.tensor import build as tensor
 from dimopt.dialects.tensor.ops import ExtractOp
+from dimopt.dialects.tensor.sized import shape_of
 from dimopt.ir import (
     SINCE_MLIR22,
     AffineExpr,
@@ -29,7 +30,7 @@ from dimopt.ir.affine import Const, Dim
 from dimopt.ir.structure import Loop, Structure, structure_of
 from dimopt.rewrite import Builder, Rewriter
 from dimopt.transforms.tiling.sizes import ANY_EXTENT, ONE, ZERO, Known, Sizes, collected
-from dimopt.transforms.tiling.windows import Span, Subscript
+from dimopt.transforms.tiling.windows import Span, Subscript, is_overrun
 
 
 class Part(NamedTuple):
@@ -91,6 +92,16 @@ class Nest:
             for expr in map_.results:
                 if not (can_gather or self._has_window(expr, loops, uneven)):
                     return f"operand #{position} is indexed by '{expr}', which no slice can follow"
+        return self._overrun()
+
+    def _overrun(self) -> str | None:
+        """MLIR lets such an op pass only while some loop is dynamic, which a tile's is not."""
+        extents = [each.value if isinstance(each, Const) else None for each in self.extents]
+        for position, map_ in enumerate(self.structure.maps if 0 not in extents else ()):
+            sizes = shape_of(self.op.operands[position].type) if map_.results else ()
+            for axis, (expr, size) in enumerate(zip(map_.results, sizes, strict=True)):
+                if is_overrun(expr, extents, size):
+                    return f"axis {axis} of operand #{position} does not fit the loops"
         return None
 
     def _has_window(

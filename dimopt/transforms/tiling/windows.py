@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from dimopt.ir import AffineExpr
+from dimopt.ir import AffineExpr, AffineMap
 from dimopt.ir.affine import Const, Dim
 from dimopt.transforms.tiling.sizes import ONE, collected, terms_of
 
@@ -52,3 +52,16 @@ class Subscript(NamedTuple):
             offset += spans[loop].offset * factor
             last += (spans[loop].size - 1) * max(factor, 0)
         return Span(collected(offset), collected(last + 1)), constant
+
+
+def is_overrun(expr: AffineExpr, extents: Sequence[int | None], size: int | None) -> bool:
+    """Whether a nest that runs at all is sure to leave an axis, or to be at odds with its size."""
+    if isinstance(expr, Dim):
+        return len({extents[expr.position], size} - {None}) > 1
+    last = [(extent or 1) - 1 for extent in extents]
+    corners = [[0] * len(last), last]
+    if subscript := Subscript.of(expr):
+        corners.append([end * (loop in subscript.descending) for loop, end in enumerate(last)])
+        corners.append([end - other for end, other in zip(last, corners[-1], strict=True)])
+    reached = [AffineMap(len(last), 0, [expr]).evaluate(corner) for corner in corners]
+    return any(at is None or at[0] < 0 or (size is not None and at[0] >= size) for at in reached)

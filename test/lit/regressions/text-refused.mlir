@@ -224,3 +224,21 @@ func.func @f(%m: !m) {
   %0 = linalg.matmul indexing_maps = [#kk, #kn, #mn] ins(%m, %m : !m, !m) outs(%m : !m) -> !m
   return
 }
+
+// -----
+
+// expected-error @below {{'transform.readonly' must be a unit attribute}}
+func.func @f() attributes {transform.readonly = 1} { return }
+
+// -----
+
+// expected-error @below {{attribute 'value' failed to satisfy constraint}}
+%0 = "ub.poison"() <{value = 1 : index}> : () -> bf16
+
+// -----
+
+transform.sequence failures(propagate) {
+^bb0(%root: !transform.any_op):
+  // expected-error @below {{expects at least one handle to replicate}}
+  "transform.replicate"(%root) : (!transform.any_op) -> ()
+}

@@ -1,5 +1,8 @@
 // RUN: not dimopt-run %s --function=true_as_index 2>&1 | filecheck %s --check-prefix=INDEX
 // RUN: not dimopt-run %s --function=too_wide 2>&1 | filecheck %s --check-prefix=WIDE
+// RUN: not dimopt-run %s --function=negative_shape 2>&1 | filecheck %s --check-prefix=SHAPE
+// RUN: not dimopt-run %s --function=summed_counter 2>&1 | filecheck %s --check-prefix=COUNTER
+// RUN: not dimopt-run %s --function=lost_axis --input=4xf32=1 2>&1 | filecheck %s --check-prefix=AXIS
 
 // An index is cast with its sign, here as in the lowering.
 // INDEX: 'iree_linalg_ext.gather' op is out of bounds{{.*}}-1
@@ -15,4 +18,42 @@ func.func @true_as_index() -> tensor<2xi32> {
 func.func @too_wide() -> i16777215 {
   %r = arith.constant 8 : i16777215
   return %r : i16777215
+}
+
+// SHAPE: error: 'shapex.make_ranked_shape' op is given an impossible shape
+func.func @negative_shape() {
+  %n = arith.constant -1 : index
+  %shape = shapex.make_ranked_shape %n : (index) -> !shapex.ranked_shape<[?]>
+  return
+}
+
+// COUNTER: error: {{.*}} a score depends on a loop that it sums over
+#q = affine_map<(m, h, s, n) -> (m, h)>
+#k = affine_map<(m, h, s, n) -> (s, h)>
+#v = affine_map<(m, h, s, n) -> (s, n)>
+#none = affine_map<(m, h, s, n) -> ()>
+#out = affine_map<(m, h, s, n) -> (m, n)>
+!m = tensor<2x2xf32>
+func.func @summed_counter() -> !m {
+  %m = arith.constant dense<1.0> : !m
+  %scale = arith.constant 1.0 : f32
+  %r = iree_linalg_ext.attention {indexing_maps = [#q, #k, #v, #none, #out]}
+      ins(%m, %m, %m, %scale : !m, !m, !m, f32) outs(%m : !m) {
+  ^bb0(%score: f32):
+    %h = iree_linalg_ext.index 1 : index
+    %whole = arith.index_cast %h : index to i32
+    %bias = arith.sitofp %whole : i32 to f32
+    iree_linalg_ext.yield %bias : f32
+  } -> !m
+  return %r : !m
+}
+
+// AXIS: error: {{.*}} has a type with too few axes for a slice of 2x2
+#layout = #hal.pipeline.layout<bindings = [#hal.pipeline.binding<storage_buffer>]>
+!binding = !iree_tensor_ext.dispatch.tensor<readonly:tensor<2x2xf32>>
+func.func @lost_axis() {
+  %b = hal.interface.binding.subspan layout(#layout) binding(0) : !binding
+  %t = iree_tensor_ext.dispatch.tensor.load %b, offsets = [0, 0], sizes = [2, 2], strides = [1, 1]
+      : !binding -> tensor<2xf32>
+  return
 }
