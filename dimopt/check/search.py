@@ -51,7 +51,7 @@ class _OutOfAttempts(Exception):
 class Search:
     def __init__(self, runner: Runner, name: str, landmarks: Sequence[int], seed: int) -> None:
         self.runner = runner
-        self.rng = Random(f"{seed} {name}")
+        self.rng = Random(f"{seed} {name}".encode(errors="surrogateescape"))
         self.parameters = Parameters(runner.program, name)
         self.space = Space(self.parameters.knobs, landmarks, self.rng)
         self.obstacle: RunError | None = None

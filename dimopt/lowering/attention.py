@@ -135,8 +135,9 @@ class _Decomposition:
                 each.results[0]: b.value(IndexOp.create(dim=loops.index(loop)))
                 for each, loop in self.reads
             }
-            mapping[block.arguments[0]] = float_cast(b, score, block.arguments[0].type)
-            (score,) = run_mapped(b, block, mapping)
+            if block.terminator.operands[0] is not block.arguments[0]:  # Or it would only round.
+                mapping[block.arguments[0]] = float_cast(b, score, block.arguments[0].type)
+                (score,) = run_mapped(b, block, mapping)
             if not mask:
                 return score
             if isinstance(mask[0].type, FloatType):

@@ -10,7 +10,19 @@ from typing import Any
 
 from dimopt.dialects.scf.build import for_loop
 from dimopt.dialects.scf.ops import IfOp, YieldOp
-from dimopt.ir import I1, INDEX, Block, FloatType, MemRefType, Mixed, Region, Type, Value
+from dimopt.ir import (
+    I1,
+    INDEX,
+    Block,
+    DimoptError,
+    FloatType,
+    MemRefType,
+    Mixed,
+    Region,
+    Type,
+    Value,
+)
+from dimopt.ir.constraints import SIGNLESS
 from dimopt.ir.registry import op_class
 from dimopt.rewrite import Builder
 
@@ -32,7 +44,16 @@ def compare(b: Builder, predicate: str, lhs: Value, rhs: Value) -> Value:
 
 
 def index_cast(b: Builder, value: Value, to: Type = INDEX) -> Value:
-    return value if value.type is to else scalar(b, "arith.index_cast", value, to=to)
+    if value.type is to:
+        return value
+    _require_signless(b, value.type, to)
+    return scalar(b, "arith.index_cast", value, to=to)
+
+
+def _require_signless(b: Builder, *types: Type) -> None:
+    for type_ in types:
+        if not SIGNLESS.accepts(type_):
+            raise DimoptError(b.location, f"cannot be lowered: arith does not take '{type_}'")
 
 
 def float_cast(b: Builder, value: Value, to: Type) -> Value:
@@ -42,6 +63,7 @@ def float_cast(b: Builder, value: Value, to: Type) -> Value:
     if source is to:
         return value
     if not isinstance(source, FloatType):
+        _require_signless(b, source)
         return scalar(b, "arith.sitofp", value, to=to)
     if source.width == to.width:
         value, source = scalar(b, "arith.extf", value, to=FloatType("f64")), FloatType("f64")
@@ -52,6 +74,7 @@ def low_bit(b: Builder, value: Value) -> Value:
     """Whether an element of an integer mask is on."""
     if value.type is INDEX:
         return index_cast(b, value, I1)
+    _require_signless(b, value.type)
     return value if value.type is I1 else scalar(b, "arith.trunci", value, to=I1)
 
 

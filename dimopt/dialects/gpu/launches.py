@@ -13,6 +13,7 @@ from dimopt.ir import (
     EXECUTE,
     FACTS,
     I32,
+    I64,
     INDEX,
     PURE,
     RECURSIVE_EFFECTS,
@@ -247,6 +248,8 @@ class LaunchFuncOp(Launch, name="gpu.launch_func"):
 
     def verify(self) -> None:
         super().verify()
+        if self.grid_size_x.type not in (INDEX, I32, I64):
+            raise self.error("sizes must be index, or 32-bit or 64-bit signless integers")
         module = next((op for op in self.ancestors() if op.name == "builtin.module"), None)
         if not module or module.attributes.get("gpu.container_module") is not UNIT:
             raise self.error(

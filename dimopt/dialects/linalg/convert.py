@@ -10,7 +10,7 @@ from dimopt.dialects.linalg.contractions import TRANSPOSED_MATMULS, maps_of_layo
 from dimopt.dialects.linalg.named import ELEMENTWISE_BY_FUNCTION
 from dimopt.dialects.linalg.scalars import UNARY_SINCE_MLIR24
 from dimopt.dialects.tensor import build as tensor
-from dimopt.ir import CONVERT, SINCE_MLIR22, UNTIL_MLIR19, Era, Operation, Value
+from dimopt.ir import CONVERT, SINCE_MLIR22, UNTIL_MLIR19, Era, Operation, Value, split_mixed
 from dimopt.rewrite import Builder, Rewriter
 
 
@@ -84,10 +84,19 @@ def map_that_reads_its_init(op: ops.MapOp, era: Era) -> None:
         _replace(op, generalize(op))
 
 
+def _spell_tiles_as_typed(op: ops.RelayoutOp) -> None:
+    b, sizes = Builder.before(op), op.packed.type.shape[op.plain.type.rank :]
+    tiles = [b.index(t) if size is None else size for t, size in zip(op.tiles, sizes, strict=True)]
+    static, dynamic = split_mixed(tiles)
+    op.update(static_inner_tiles=static, inner_tiles=dynamic)
+
+
 @CONVERT.model(ops.RelayoutOp)
 def relayout_with_no_spare_tiles(op: ops.RelayoutOp, era: Era) -> None:
     if era & UNTIL_MLIR19 and op.result is None:
         raise op.error(f"cannot be written in {era.label}, where it takes only tensors")
+    if not (era & UNTIL_MLIR19 or op.has_tiles_as_typed):
+        _spell_tiles_as_typed(op)
     if era & UNTIL_MLIR19 or op.result is None or not op.has_spare_tiles:
         return
     b, rank = Builder.before(op), op.source.type.rank

@@ -10,9 +10,9 @@ from dimopt.dialects.linalg.base import DestinationOp, LinalgOp
 from dimopt.dialects.linalg.generic import IndexOp
 from dimopt.dialects.linalg.primitives import SoftmaxOp
 from dimopt.dialects.linalg.relayout import PackOp, RelayoutOp, UnPackOp
-from dimopt.interp import Array, Buffer, Frame, Size, SizeMismatch, Tensor, Trap
+from dimopt.interp import Array, Buffer, CannotRunError, Frame, Size, SizeMismatch, Tensor, Trap
 from dimopt.interp.contraction import fold_in_order
-from dimopt.interp.dtypes import precisely, round_to, widen
+from dimopt.interp.dtypes import is_float, precisely, round_to, widen
 from dimopt.interp.plans import lanewise
 from dimopt.interp.shapes import require_same_shape, require_shape
 from dimopt.interp.structured import run_structured
@@ -43,6 +43,8 @@ def deliver(op: DestinationOp, frame: Frame, contents: Sequence[Tensor]) -> list
 def softmax(op: SoftmaxOp, frame: Frame) -> list[Tensor]:
     require_same_shape(frame, op.input, op.output)
     source, axis = frame.tensor(op.input), op.dimension
+    if not (is_float(source.dtype) and is_float(frame[op.output].dtype)):
+        raise CannotRunError("can be run only on floating-point elements")
     frame.budget.admit(source.shape, source.dtype)
     data = widen(source.data)
     shifted = data - np.fmax.reduce(data, axis, keepdims=True, initial=-np.inf)

@@ -95,6 +95,11 @@ class RelayoutOp(DestinationOp):
         """Whether some tiles hold only padding, as they could until mlir19."""
         return not shapes_compatible(self.least_packed_shape(), self.packed.type.shape)
 
+    @property
+    def has_tiles_as_typed(self) -> bool:
+        """Whether just those tiles are numbers that are static in the type, as mlir22 demands."""
+        return shape_of_mixed(self.tiles) == self.packed.type.shape[self.plain.type.rank :]
+
     def adopt_generic(self) -> None:
         self.attributes.pop(SEGMENTS, None)  # IREE 3.11 leaves a stray one on unpack.
 
@@ -126,7 +131,8 @@ class RelayoutOp(DestinationOp):
             size is not None and constant_int(tile) is None
             for tile, size in zip(self.tiles, got[rank:], strict=True)
         )
-        if is_unproved or not shapes_compatible(least[rank:], got[rank:]):
+        is_outdated = not (self.has_tiles_as_typed or self.eras & UNTIL_MLIR19)
+        if is_unproved or is_outdated or not shapes_compatible(least[rank:], got[rank:]):
             raise self.error(
                 "mismatch in inner tile sizes specified and shaped of tiled dimension in the "
                 "packed type"

@@ -191,6 +191,8 @@ class PassOptions(Directive):
 
         def entry() -> tuple[str, Attribute]:
             key = parser.string() if parser.peek()[:1] == '"' else parser.keyword()
+            if not key:
+                raise parser.error("expected valid attribute name", parser.position - 1)
             parser.expect("=")
             return key, value()
 

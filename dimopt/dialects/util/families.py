@@ -192,7 +192,16 @@ class GlobalAddress(GlobalAccess):
         return all(isinstance(user, IndirectLoad) for user in self.result.users)
 
     def verify_symbols(self) -> None:
-        self.verified_target()
+        target, pointer = self.verified_target(), self.result.type
+        if (
+            target
+            and isinstance(pointer, PointerType)
+            and not can_hold(pointer.target, target.global_type)
+        ):
+            raise self.error(
+                f"global type mismatch; global \"{target.sym_name}\" is '{target.global_type}' "
+                f"but the pointer is to '{pointer.target}'"
+            )
 
 
 class IndirectAccess(Operation):

@@ -18,6 +18,15 @@ func.func @unused_binding() {
 
 // -----
 
+// A name need not be UTF-8.
+// CHECK-LABEL: func.func @"\FF"
+func.func @"\FF"(%x: i8) -> i8 {
+  %unused = arith.addi %x, %x : i8
+  return %x : i8
+}
+
+// -----
+
 // The facts say that there are just enough tiles, so no input may have more.
 // CHECK-LABEL: func.func @spare_tiles
 func.func @spare_tiles(%a: tensor<4xf32>, %tiles: tensor<?x3xf32>, %s: f32) -> tensor<?x3xf32> {

@@ -34,3 +34,12 @@ func.func @f() -> si8 {
   %0 = util.global.load @signed : si8
   return %0 : si8
 }
+
+// -----
+
+func.func @f(%v: tensor<4xui8>) {
+  // expected-error @below {{cannot be lowered: arith does not take 'ui8'}}
+  %0 = iree_linalg_ext.gather dimension_map = [0] ins(%v, %v : tensor<4xui8>, tensor<4xui8>)
+      outs(%v : tensor<4xui8>) -> tensor<4xui8>
+  return
+}

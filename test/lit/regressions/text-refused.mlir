@@ -242,3 +242,37 @@ transform.sequence failures(propagate) {
   // expected-error @below {{expects at least one handle to replicate}}
   "transform.replicate"(%root) : (!transform.any_op) -> ()
 }
+
+// -----
+
+func.func @f(%a: tensor<4xf32>, %t: tensor<2x?xf32>) {
+  // expected-error @below {{mismatch in inner tile sizes}}
+  %0 = linalg.pack %a inner_dims_pos = [0] inner_tiles = [2] into %t : tensor<4xf32> -> tensor<2x?xf32>
+  return
+}
+
+// -----
+
+util.global @g : i64
+util.func @f() {
+  // expected-error @below {{is 'i64' but the pointer is to 'i32'}}
+  %p = util.global.address @g : !util.ptr<i32>
+  util.return
+}
+
+// -----
+
+func.func @f(%n: i1) {
+  // expected-error @below {{sizes must be index, or 32-bit or 64-bit signless integers}}
+  gpu.launch_func @device::@k blocks in (%n, %n, %n) threads in (%n, %n, %n) : i1
+  return
+}
+
+// -----
+
+transform.sequence failures(propagate) {
+^bb0(%root: !transform.any_op):
+  // expected-error @below {{expected valid attribute name}}
+  %0 = transform.apply_registered_pass "cse" with options = {"" = 1} to %root
+    : (!transform.any_op) -> !transform.any_op
+}

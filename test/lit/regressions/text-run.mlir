@@ -3,6 +3,7 @@
 // RUN: not dimopt-run %s --function=negative_shape 2>&1 | filecheck %s --check-prefix=SHAPE
 // RUN: not dimopt-run %s --function=summed_counter 2>&1 | filecheck %s --check-prefix=COUNTER
 // RUN: not dimopt-run %s --function=lost_axis --input=4xf32=1 2>&1 | filecheck %s --check-prefix=AXIS
+// RUN: not dimopt-run %s --function=softmax_of_bits 2>&1 | filecheck %s --check-prefix=SOFTMAX
 
 // An index is cast with its sign, here as in the lowering.
 // INDEX: 'iree_linalg_ext.gather' op is out of bounds{{.*}}-1
@@ -55,5 +56,12 @@ func.func @lost_axis() {
   %b = hal.interface.binding.subspan layout(#layout) binding(0) : !binding
   %t = iree_tensor_ext.dispatch.tensor.load %b, offsets = [0, 0], sizes = [2, 2], strides = [1, 1]
       : !binding -> tensor<2xf32>
+  return
+}
+
+// SOFTMAX: error: 'linalg.softmax' op can be run only on floating-point elements
+func.func @softmax_of_bits() {
+  %t = arith.constant dense<true> : tensor<2xi1>
+  %r = linalg.softmax dimension(0) ins(%t : tensor<2xi1>) outs(%t : tensor<2xi1>) -> tensor<2xi1>
   return
 }
