@@ -16,6 +16,7 @@ import click
 from fuzzing import peers
 from fuzzing.campaign import Finding, Tally, run_campaign
 from fuzzing.mutations import mutant
+from fuzzing.novelty import is_novel
 from fuzzing.outcomes import Fault, Trial, choose_trial, judge
 from fuzzing.shrink import shrink_text
 
@@ -25,22 +26,33 @@ _BATCH = 1000
 
 
 def try_seeds(
-    seeds: range, peer: str | None = None, others: Sequence[str] = (), is_thorough: bool = False
+    seeds: range,
+    peer: str | None = None,
+    others: Sequence[str] = (),
+    is_thorough: bool = False,
+    hunts: bool = False,
 ) -> Tally:
     tally = Tally()
     verdicts = []
     for seed in seeds:
         text = mutant(seed)
         tally.counts["mutants"] += 1
+        trial = choose_trial(text, Random(seed), is_thorough or hunts)
         try:
-            outcome = judge(text, choose_trial(text, Random(seed), is_thorough), tally.counts)
+            outcome = judge(
+                text, trial._replace(is_wanted=is_novel) if hunts else trial, tally.counts
+            )
         except Fault as fault:
             tally.findings.append(Finding(fault.kind, seed, text, fault.detail))
+            continue
+        if outcome is None:
+            tally.counts["like an earlier one"] += 1
             continue
         is_accepted = isinstance(outcome, Operation)
         tally.counts["accepted" if is_accepted else "refused"] += 1
         # Only a text that is accepted can show a gap in the verifier.
-        if peer and (is_accepted or is_thorough or seed % 4 == 0) and peers.is_comparable(text):
+        is_sampled = is_thorough or (seed % 4 == 0 and not hunts)
+        if peer and (is_accepted or is_sampled) and peers.is_comparable(text):
             verdicts.append(peers.Verdict(seed, text, outcome))
     if peer:
         tally.counts["compared with mlir-opt"] += len(verdicts)
@@ -75,6 +87,7 @@ def _save(finding: Finding, folder: Path) -> Path:
 @click.option("--seed", default=0, help="The first mutant's seed; the others follow it.")
 @click.option("--jobs", "-j", default=2, help="How many processes to use.")
 @click.option("--thorough", is_flag=True, help="Give each accepted mutant every syntax and pass.")
+@click.option("--hunt", is_flag=True, help="Be thorough with new kinds of op, and skip the rest.")
 @click.option("--peer", default="mlir-opt-22", help="The tool to compare with, if it is installed.")
 @click.option(
     "--other-era",
@@ -91,6 +104,7 @@ def main(
     seed: int,
     jobs: int,
     thorough: bool,
+    hunt: bool,
     peer: str,
     others: tuple[str, ...],
     differences: bool,
@@ -99,7 +113,9 @@ def main(
 ) -> None:
     gc.set_threshold(50_000, 20, 100)
     installed = [*filter(None, map(shutil.which, others))]
-    work = partial(try_seeds, peer=shutil.which(peer), others=installed, is_thorough=thorough)
+    work = partial(
+        try_seeds, peer=shutil.which(peer), others=installed, is_thorough=thorough, hunts=hunt
+    )
     tally = run_campaign(work, range(seed, seed + count), jobs=jobs, batch=_BATCH, unit="mutants")
     faults = 0
     for kind, found in sorted(tally.by_kind().items()):
@@ -109,7 +125,7 @@ def main(
         else:
             faults += len(found)
         if differences or not is_allowed:
-            trial = choose_trial(found[0].text, Random(found[0].seed), thorough)
+            trial = choose_trial(found[0].text, Random(found[0].seed), thorough or hunt)
             shrunk = _shrunk(found[0], trial) if shrink else found[0]
             click.echo(f"{len(found):7,}  {ascii(kind)[1:-1]}\n{'':9}{_save(shrunk, out)}")
     for what, number in [*tally.counts.items(), ("faults", faults)]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import traceback
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
 from io import StringIO
@@ -57,6 +57,7 @@ class Trial(NamedTuple):
     syntaxes: Sequence[str] = ()
     passes: Sequence[str] = ()
     options: PrintOptions = PrintOptions()
+    is_wanted: Callable[[Operation], bool] = lambda root: True
 
 
 @cache
@@ -89,8 +90,8 @@ def load(text: str) -> Operation:
     return root
 
 
-def judge(text: str, trial: Trial, counts: Counter[str]) -> Operation | DimoptError:
-    """The module, or why it is refused. Raises a `Fault` for any other outcome."""
+def judge(text: str, trial: Trial, counts: Counter[str]) -> Operation | DimoptError | None:
+    """The module, why it is refused, or None if it is not wanted. Anything else is a `Fault`."""
     with time_limit(SECONDS_ALLOWED), redirect_stdout(StringIO()), redirect_stderr(StringIO()):
         with _stage("reading"):
             try:
@@ -98,6 +99,8 @@ def judge(text: str, trial: Trial, counts: Counter[str]) -> Operation | DimoptEr
             except DimoptError as error:
                 _require_location(error)
                 return error
+        if not trial.is_wanted(root):
+            return None
         with _stage("printing"):
             _require_round_trips(root, trial.options)
         for syntax in trial.syntaxes:
