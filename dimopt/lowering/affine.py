@@ -19,7 +19,7 @@ from dimopt.rewrite import Rewriter
 
 def lower_affine(root: Operation) -> Counter[str]:
     """Replaces each affine op under `root`. Returns how many there were of each kind."""
-    ops = [op for op in root.walk() if op.name.startswith("affine.")]
+    ops = [op for op in root.walk() if op.name.startswith("affine.") and not _ends_other_op(op)]
     for op in ops:
         # It would be left with operands that are no longer valid dims.
         if isinstance(op, UnknownOp):
@@ -28,6 +28,10 @@ def lower_affine(root: Operation) -> Counter[str]:
         rewriter = Rewriter.before(op)
         rewriter.replace(op, _lowered(op, rewriter))
     return Counter(op.name for op in ops)
+
+
+def _ends_other_op(op: Operation) -> bool:
+    return op.name == "affine.yield" and not op.block.owner.name.startswith("affine.")
 
 
 def _lowered(op: Operation, rewriter: Rewriter) -> Sequence[Value]:

@@ -117,8 +117,6 @@ class _Decomposition:
         op, (query, key, *_) = self.op, self.views
         masks = self.views[4 : op.input_count]
         asked = {loop for _, loop in self.reads} | {loop for mask in masks for loop in mask.loops}
-        if asked & set(op.head_loops):
-            raise op.error("cannot be decomposed: its scores depend on a loop that they sum over")
         loops = sorted({*query.loops, *key.loops, *op.sequence_loops, *asked} - {*op.head_loops})
         unit = self.b.constant(log2(e) if self.uses_exp2 else 1, self.element)
         scale = self.apply(self.b, "arith.mulf", op.scale, unit)
@@ -181,6 +179,8 @@ class _Decomposition:
 
 
 def decompose_attention(b: Builder, op: AttentionLikeOp) -> list[Value]:
+    if flaw := op.flaw:
+        raise op.error(f"cannot be decomposed: {flaw}")
     work = _Decomposition(b, op)
     outputs = work.one_step() if isinstance(op, OnlineAttentionOp) else work.whole()
     for buffer in work.buffers:

@@ -14,7 +14,6 @@ from dimopt.ir.structure import Structure, structure_of
 from dimopt.lowering.loop_nests import (
     choose,
     compare,
-    float_cast,
     loops,
     read,
     run_mapped,
@@ -67,14 +66,14 @@ def nest_to_loops(b: Builder, op: ops.LinalgOp) -> list[Value]:
 
 def softmax_to_loops(b: Builder, op: ops.SoftmaxOp) -> list[Value]:
     element, axis = op.output.type.element, op.dimension
-    if not isinstance(element, FloatType) or not isinstance(op.input.type.element, FloatType):
+    if not isinstance(element, FloatType):
         raise op.error("can be lowered only on floating-point elements")
     sizes = tensor.sizes(b, op.input)
     length = [sizes.pop(axis)]
 
     def row(b: Builder, place: list[Value], outputs: list[Value]) -> list[Value]:
         def item(b: Builder, at: list[Value]) -> Value:
-            return float_cast(b, read(b, op.input, spliced(place, axis, *at)), element)
+            return read(b, op.input, spliced(place, axis, *at))
 
         def larger(b: Builder, at: list[Value], state: list[Value]) -> list[Value]:
             return [scalar(b, "arith.maxnumf", item(b, at), *state)]

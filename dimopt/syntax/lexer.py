@@ -69,7 +69,9 @@ def word_spans(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
 def _depths(text: str, start: int) -> Iterator[tuple[int, int]]:
     """Offsets from `start` on, each with how many more `<` than `>` lie between."""
     depth = 0
-    for match in re.compile(f"{_INTEGER_SET}|{_NOT_A_BRACKET}|[<>]").finditer(text, start):
+    for match in re.compile(f'{_INTEGER_SET}|{_NOT_A_BRACKET}|[<>"]').finditer(text, start):
+        if match[0] == '"':  # A string that is left open would swallow what is printed after it.
+            return
         depth += (match[0] == "<") - (match[0] == ">")
         yield match.end(), depth
 

@@ -13,7 +13,7 @@ from dimopt.ir.types import IntegerType, OpaqueType, Type
 from dimopt.syntax.aliases import FileTables
 from dimopt.syntax.cursor import Cursor, is_bare, is_number, is_string
 from dimopt.syntax.grammar import Parse, Token
-from dimopt.syntax.lexer import END, is_left_open, nests_deeper
+from dimopt.syntax.lexer import END, is_left_open, nests_deeper, split_words
 from dimopt.syntax.opaque import opaque_pieces, type_reader
 from dimopt.syntax.tables import load_tables
 
@@ -87,7 +87,10 @@ class Parser(Cursor):
         if found := self.tables.parsed.get(key):
             self.position += len(key) - 1
         else:
-            found = OpaqueAttr(f"#{name}", opaque_pieces(self.raw_group(), self.tables.aliases))
+            start, body = self.position, self.raw_group()
+            if split_words(whole := f"#{name}{body}")[0] != whole:  # As it may be printed.
+                raise self.error("unbalanced brackets or quotes", start)
+            found = OpaqueAttr(f"#{name}", opaque_pieces(body, self.tables.aliases))
             self.tables.parsed[key] = found
         assert isinstance(found, Attribute)
         return found

@@ -110,7 +110,9 @@ def _in_mlir22(root: Operation) -> str:
 def _is_about_kept_text(root: Operation, refusal: str) -> bool:
     """Whether an op that dimopt does not define, or a dialect's attribute or type, is to blame."""
     *_, line, caret = ["", *refusal.split("\n")]
-    if re.search("op attribute|memory space", refusal) and re.search(_DIALECT_TEXT, line):
+    if re.search("op attribute|memory space|VectorElementType", refusal) and re.search(
+        _DIALECT_TEXT, line
+    ):
         return True
     spans = (word.span() for word in re.finditer(_DIALECT_TEXT, line))
     return bool(root.find(UnknownOp)) or any(a <= len(caret) <= b + 1 for a, b in spans)

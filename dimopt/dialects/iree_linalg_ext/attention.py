@@ -80,6 +80,22 @@ class AttentionLikeOp(ExtOp):
         """The loops that the softmax runs along."""
         return sorted(loop for loop in self.loops_of(2) if loop not in self.output_map.bare_dims)
 
+    @property
+    def flaw(self) -> str | None:
+        """Why it computes nothing definite, though IREE's verifier lets it pass."""
+        asked = {op.dim for op in self.region.entry.ops if isinstance(op, IndexOp)}
+        asked.update(self.loops_of(4) if self.mask else ())
+        if asked & {*self.head_loops}:
+            return "its scores depend on a loop that they sum over"
+        rows = {*self.loops_of(0), *self.loops_of(1), *asked} - {
+            *self.head_loops,
+            *self.sequence_loops,
+        }
+        for running in range(self.input_count + 1, len(self.operands)):
+            if not rows <= {*self.loops_of(running)} <= {*self.output_map.bare_dims}:
+                return "its maximum and sum do not have one element for each row of scores"
+        return None
+
     def verify(self) -> None:
         self.verify_destinations()
         if len(self.indexing_maps) != len(self.operands):

@@ -22,6 +22,8 @@ _SCORES_AT_ONCE = 1 << 20
 
 
 def attend(op: AttentionLikeOp, frame: Frame) -> list[Tensor]:
+    if flaw := op.flaw:
+        raise CannotRunError(f"cannot be run: {flaw}")
     return deliver(op, frame, _Attention(op, frame).outputs())
 
 
@@ -97,8 +99,6 @@ class _Attention:
         block = self.op.region.entry
         if block.terminator.operands[0] is not block.arguments[0]:
             read = {op.dim for op in block.owner.find(IndexOp)}
-            if read & {*self.head}:
-                raise CannotRunError("cannot be run: a score depends on a loop that it sums over")
             unread = self.frame.machine.zero(INDEX)
             counters = [each if at in read else unread for at, each in enumerate(Counters(box))]
             seen = round_to(scores.data, dtype_of(block.arguments[0].type))

@@ -43,7 +43,7 @@ def deliver(op: DestinationOp, frame: Frame, contents: Sequence[Tensor]) -> list
 def softmax(op: SoftmaxOp, frame: Frame) -> list[Tensor]:
     require_same_shape(frame, op.input, op.output)
     source, axis = frame.tensor(op.input), op.dimension
-    if not (is_float(source.dtype) and is_float(frame[op.output].dtype)):
+    if not is_float(source.dtype):
         raise CannotRunError("can be run only on floating-point elements")
     frame.budget.admit(source.shape, source.dtype)
     data = widen(source.data)

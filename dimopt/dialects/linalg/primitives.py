@@ -236,6 +236,8 @@ class SoftmaxOp(DestinationOp, name="linalg.softmax"):
         shape = looped_shape(self.input.type)
         if not shapes_compatible(shape, self.output.type.shape):
             raise self.error("incompatible output shape")
+        if self.input.type.element is not self.output.type.element:
+            raise self.error("failed to verify that input and output have same element type")
         if not 0 <= self.dimension < len(shape):
             raise self.error("incorrect dimension specified")
         self.verify_destinations()

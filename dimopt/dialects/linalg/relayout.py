@@ -128,7 +128,7 @@ class RelayoutOp(DestinationOp):
                 f"got {len(got)} != {len(least)}"
             )
         is_unproved = any(
-            size is not None and constant_int(tile) is None
+            size is not None and (size == 0 or constant_int(tile) != size)
             for tile, size in zip(self.tiles, got[rank:], strict=True)
         )
         is_outdated = not (self.has_tiles_as_typed or self.eras & UNTIL_MLIR19)

@@ -152,7 +152,7 @@ class Formula:
 
 def _binary_op(function: str, type_: Type) -> str:
     on_floats, on_integers, on_booleans, on_complex = _BINARY[function]
-    if is_signless(type_):
+    if isinstance(type_, IntegerType) and is_signless(type_):
         return on_booleans if type_ is I1 else on_integers
     if isinstance(type_, ComplexType):
         return on_complex

@@ -25,6 +25,7 @@ from dimopt.dialects.tensor.retyping import (
     uncast,
     with_constants,
 )
+from dimopt.dialects.tensor.sized import may_have_same_shape
 from dimopt.dialects.tensor.tracing import same_size
 from dimopt.ir import (
     FOLD,
@@ -215,6 +216,10 @@ def sharpen_expansion(op: ops.ExpandShapeOp, rewriter: Rewriter) -> Outcome:
     if shape == op.result.type.shape:
         return NOTHING_TO_LEARN
     source_type = source.type.with_shape(collapsed_shape(shape, op.reassociation))
+    if not (
+        is_possible(shape + source_type.shape) and may_have_same_shape(source.type, source_type)
+    ):
+        return Miss("the sizes do not multiply out to {}", source.type)
     static, dynamic = split_mixed(sizes)
     return retyped(
         op,

@@ -53,9 +53,7 @@ def can_spell_out(op: Operation) -> bool:
     """Whether it is a softmax that `spell_out` can stand for."""
     if not isinstance(op, SoftmaxOp):
         return False
-    source, output = op.input.type, op.output.type
-    are_tensors = isinstance(source, TensorType) and isinstance(output, TensorType)
-    return are_tensors and source.element is output.element and type(source.element) is FloatType
+    return isinstance(op.input.type, TensorType) and type(op.input.type.element) is FloatType
 
 
 def spell_out(

@@ -276,3 +276,36 @@ transform.sequence failures(propagate) {
   %0 = transform.apply_registered_pass "cse" with options = {"" = 1} to %root
     : (!transform.any_op) -> !transform.any_op
 }
+
+// -----
+
+func.func @f(%a: tensor<4xf32>, %t: tensor<2x0xf32>) {
+  %c2 = arith.constant 2 : index
+  // expected-error @below {{mismatch in inner tile sizes}}
+  %0 = tensor.pack %a inner_dims_pos = [0] inner_tiles = [%c2] into %t : tensor<4xf32> -> tensor<2x0xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<4xf32>, %b: tensor<4xf16>) {
+  // expected-error @below {{input and output have same element type}}
+  %0 = linalg.softmax dimension(0) ins(%a : tensor<4xf32>) outs(%b : tensor<4xf16>) -> tensor<4xf16>
+  return
+}
+
+// -----
+
+!t = tensor<4xindex>
+func.func @f(%a: !t) {
+  // expected-error @below {{cannot compute 'add' of 'index' and 'index'}}
+  %0 = linalg.add ins(%a, %a : !t, !t) outs(%a : !t) -> !t
+  return
+}
+
+// -----
+
+hal.executable @kernels {
+  // expected-error @below {{unbalanced brackets or quotes}}
+  hal.executable.variant @cpu target(<"llvm-cpu", "elf>) {}
+}

@@ -4,6 +4,7 @@
 // RUN: not dimopt-run %s --function=summed_counter 2>&1 | filecheck %s --check-prefix=COUNTER
 // RUN: not dimopt-run %s --function=lost_axis --input=4xf32=1 2>&1 | filecheck %s --check-prefix=AXIS
 // RUN: not dimopt-run %s --function=softmax_of_bits 2>&1 | filecheck %s --check-prefix=SOFTMAX
+// RUN: not dimopt-run %s --function=shared_maximum 2>&1 | filecheck %s --check-prefix=ROWS
 
 // An index is cast with its sign, here as in the lowering.
 // INDEX: 'iree_linalg_ext.gather' op is out of bounds{{.*}}-1
@@ -28,7 +29,7 @@ func.func @negative_shape() {
   return
 }
 
-// COUNTER: error: {{.*}} a score depends on a loop that it sums over
+// COUNTER: error: {{.*}} its scores depend on a loop that they sum over
 #q = affine_map<(m, h, s, n) -> (m, h)>
 #k = affine_map<(m, h, s, n) -> (s, h)>
 #v = affine_map<(m, h, s, n) -> (s, n)>
@@ -63,5 +64,20 @@ func.func @lost_axis() {
 func.func @softmax_of_bits() {
   %t = arith.constant dense<true> : tensor<2xi1>
   %r = linalg.softmax dimension(0) ins(%t : tensor<2xi1>) outs(%t : tensor<2xi1>) -> tensor<2xi1>
+  return
+}
+
+// ROWS: error: {{.*}} its maximum and sum do not have one element for each row of scores
+#row = affine_map<(m, h, s, n) -> (m)>
+!r = tensor<2xf32>
+func.func @shared_maximum() {
+  %m = arith.constant dense<1.0> : !m
+  %r = arith.constant dense<1.0> : !r
+  %scale = arith.constant 1.0 : f32
+  %0:3 = iree_linalg_ext.online_attention {indexing_maps = [#v, #k, #v, #none, #out, #row, #row]}
+      ins(%m, %m, %m, %scale : !m, !m, !m, f32) outs(%m, %r, %r : !m, !r, !r) {
+  ^bb0(%score: f32):
+    iree_linalg_ext.yield %score : f32
+  } -> !m, !r, !r
   return
 }

@@ -1,0 +1,19 @@
+// RUN: dimopt %s --canonicalize --lower-affine | filecheck %s
+
+// The sizes contradict the source's, so no cast could bring them together.
+// CHECK-LABEL: func.func @impossible_expansion
+// CHECK:       tensor.expand_shape {{.*}} into tensor<?x2xf32>
+func.func @impossible_expansion(%t: tensor<6xf32>) -> tensor<?x2xf32> {
+  %vague = tensor.cast %t : tensor<6xf32> to tensor<?xf32>
+  %r = tensor.expand_shape %vague [[0, 1]] output_shape [0, 2] : tensor<?xf32> into tensor<?x2xf32>
+  return %r : tensor<?x2xf32>
+}
+
+// CHECK-LABEL: func.func @yield_of_an_unknown_op
+// CHECK:       affine.yield
+func.func @yield_of_an_unknown_op() {
+  "other.loop"() ({
+    affine.yield
+  }) : () -> ()
+  return
+}
