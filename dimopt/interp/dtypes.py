@@ -14,7 +14,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from dimopt.interp.errors import CannotRunError
-from dimopt.ir import F32, F64, ComplexType, FloatType, IntegerType, IntegralType, Type
+from dimopt.ir import F32, F64, INDEX, ComplexType, FloatType, IntegerType, IntegralType, Type
 
 Array = np.ndarray[tuple[int, ...], np.dtype[Any]]
 DType = np.dtype[Any]
@@ -93,7 +93,7 @@ def signed(data: Array, type_: IntegralType) -> Array:
 
 def as_indices(data: Array) -> Array:
     """As `arith.index_cast` gives them, to which `true` is -1."""
-    return np.asarray(-data.astype(np.int64) if data.dtype == bool else data.astype(np.int64))
+    return np.asarray(-data.astype(np.int64) if data.dtype == bool else wrap(data, INDEX))
 
 
 def unsigned(data: Array, type_: IntegralType) -> Array:

@@ -18,6 +18,7 @@ from dimopt.ir import (
     Results,
 )
 from dimopt.ir.operation import RootOp
+from dimopt.ir.symbols import verify_held_by_table
 from dimopt.syntax import kinds
 
 
@@ -34,6 +35,8 @@ class ModuleOp(RootOp, name="builtin.module"):
     default_dialect = "builtin"
 
     def verify(self) -> None:
+        if self.sym_name is not None:
+            verify_held_by_table(self)
         if self.body.entry.arguments:
             raise self.error("region should have no arguments")
         for key in self.discardable_attributes:

@@ -47,6 +47,7 @@ from dimopt.ir import (
     TypeAttr,
 )
 from dimopt.ir.operation import GenericForm
+from dimopt.ir.symbols import verify_held_by_table
 from dimopt.syntax import Directive, Draft, OpParser, Printer, kinds
 
 __all__ = [
@@ -125,6 +126,7 @@ class GPUModuleOp(Operation, name="gpu.module"):
             form.closers.append(ModuleEndOp())
 
     def verify(self) -> None:
+        verify_held_by_table(self)
         if self.body.entry.arguments:
             raise self.error("region should have no arguments")
         if self.targets and not self.targets.items:

@@ -8,8 +8,16 @@ from typing import ClassVar
 
 from dimopt.dialects.linalg.base import iterators_of_output
 from dimopt.dialects.linalg.named import CAST, OPERANDS_AND_RESULTS, NamedOp, define
-from dimopt.dialects.linalg.scalars import Formula
-from dimopt.ir import CONVERT, SINCE_MLIR22, UNTIL_MLIR19, AffineMap, Attr, OptionalAttr
+from dimopt.dialects.linalg.scalars import ElementTypeError, Formula
+from dimopt.ir import (
+    CONVERT,
+    SINCE_MLIR22,
+    UNTIL_MLIR19,
+    AffineMap,
+    Attr,
+    ComplexType,
+    OptionalAttr,
+)
 from dimopt.syntax import kinds
 
 _WITH_MAPS = (
@@ -41,6 +49,9 @@ class ContractionOp(NamedOp):
 
     @classmethod
     def compute(cls, formula: Formula, function: str) -> int:
+        *inputs, output = formula.types[: formula.argument_count]
+        if isinstance(output, ComplexType) and inputs != [output, output]:
+            raise ElementTypeError("expected add/mul op in the body, and no cast to complex")
         return formula.accumulate_product()
 
 

@@ -10,7 +10,17 @@ from dimopt.dialects.linalg.contractions import TRANSPOSED_MATMULS, maps_of_layo
 from dimopt.dialects.linalg.named import ELEMENTWISE_BY_FUNCTION
 from dimopt.dialects.linalg.scalars import UNARY_SINCE_MLIR24
 from dimopt.dialects.tensor import build as tensor
-from dimopt.ir import CONVERT, SINCE_MLIR22, UNTIL_MLIR19, Era, Operation, Value, split_mixed
+from dimopt.ir import (
+    CONVERT,
+    SINCE_MLIR22,
+    UNTIL_MLIR19,
+    Era,
+    FloatType,
+    Operation,
+    Value,
+    element_type,
+    split_mixed,
+)
 from dimopt.rewrite import Builder, Rewriter
 
 
@@ -23,9 +33,17 @@ def _rename(op: ops.NamedOp, kind: type[ops.NamedOp], /, **fields: Any) -> None:
     _replace(op, in_place_of(op, named(kind, op.inputs, op.outputs[0], **fields)))
 
 
-@CONVERT.model(ops.ContractOp, ops.ConvolutionOp)
+def _needs_newer_cast(op: ops.NamedOp, era: Era) -> bool:
+    """Before mlir24, a named op could not cast between floats of one width."""
+    *inputs, output = map(element_type, op.operand_types)
+    floats = [each for each in inputs if isinstance(each, FloatType) and each is not output]
+    is_cast = isinstance(output, FloatType) and any(each.width == output.width for each in floats)
+    return is_cast and era is not Era.MLIR24
+
+
+@CONVERT.model(ops.NamedOp, ops.ContractOp, ops.ConvolutionOp)
 def newer_op_as_generic(op: ops.NamedOp, era: Era) -> None:
-    if not era & op.known_in:
+    if not era & op.known_in or _needs_newer_cast(op, era):
         _replace(op, generalize(op))
 
 
@@ -37,7 +55,9 @@ def transposed_name_as_maps(op: ops.TransposedMatmulOp, era: Era) -> None:
 
 @CONVERT.model(ops.MatmulLikeOp)
 def maps_as_transposed_name(op: ops.MatmulLikeOp, era: Era) -> None:
-    if not era & UNTIL_MLIR19:
+    if _needs_newer_cast(op, era):
+        _replace(op, generalize(op))
+    if op.parent is None or not era & UNTIL_MLIR19:
         return
     if not isinstance(op, ops.MatmulOp):  # The batched ones had no `cast`.
         if op.casts_unsigned:

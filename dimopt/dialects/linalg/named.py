@@ -133,6 +133,7 @@ class NamedOp(ImpliedBodyOp, InsAndOutsOp):
     """`ins(...) outs(...) -> results`, with one output."""
 
     syntax = f"`` custom<NamedAttrs>() {OPERANDS_AND_RESULTS}"
+    promises = {CONVERT}
 
     def wanted_inputs(self) -> int:
         return 1

@@ -309,3 +309,28 @@ hal.executable @kernels {
   // expected-error @below {{unbalanced brackets or quotes}}
   hal.executable.variant @cpu target(<"llvm-cpu", "elf>) {}
 }
+
+// -----
+
+func.func @f() {
+  // expected-error @below {{symbol's parent must have the SymbolTable trait}}
+  gpu.module @device {}
+  return
+}
+
+// -----
+
+func.func @f() {
+  // expected-error @below {{symbol's parent must have the SymbolTable trait}}
+  builtin.module @named {}
+  return
+}
+
+// -----
+
+!c = tensor<complex<f32>>
+func.func @f(%a: tensor<4xf32>, %c: !c) {
+  // expected-error @below {{no cast to complex}}
+  %0 = linalg.dot ins(%a, %a : tensor<4xf32>, tensor<4xf32>) outs(%c : !c) -> !c
+  return
+}

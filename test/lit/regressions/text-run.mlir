@@ -5,6 +5,7 @@
 // RUN: not dimopt-run %s --function=lost_axis --input=4xf32=1 2>&1 | filecheck %s --check-prefix=AXIS
 // RUN: not dimopt-run %s --function=softmax_of_bits 2>&1 | filecheck %s --check-prefix=SOFTMAX
 // RUN: not dimopt-run %s --function=shared_maximum 2>&1 | filecheck %s --check-prefix=ROWS
+// RUN: dimopt-run %s --function=wide_index | filecheck %s --check-prefix=WRAPPED
 
 // An index is cast with its sign, here as in the lowering.
 // INDEX: 'iree_linalg_ext.gather' op is out of bounds{{.*}}-1
@@ -80,4 +81,13 @@ func.func @shared_maximum() {
     iree_linalg_ext.yield %score : f32
   } -> !m, !r, !r
   return
+}
+
+// WRAPPED: 1xi32=7
+func.func @wide_index() -> tensor<1xi32> {
+  %table = arith.constant dense<7> : tensor<1xi32>
+  %at = arith.constant dense<18446744073709551616> : tensor<1xi128>
+  %r = iree_linalg_ext.gather dimension_map = [0] ins(%table, %at : tensor<1xi32>, tensor<1xi128>)
+      outs(%table : tensor<1xi32>) -> tensor<1xi32>
+  return %r : tensor<1xi32>
 }

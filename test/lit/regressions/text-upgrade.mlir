@@ -8,3 +8,13 @@ func.func @f(%a: tensor<4x4xf32>, %t: tensor<2x2x?x2xf32>) -> tensor<2x2x?x2xf32
       into %t : tensor<4x4xf32> -> tensor<2x2x?x2xf32>
   return %r : tensor<2x2x?x2xf32>
 }
+
+// Only mlir24's named ops cast between floats of one width.
+// CHECK-LABEL:   func.func @like_floats
+// CHECK-COUNT-2: linalg.generic
+func.func @like_floats(%a: tensor<2x2xf16>, %c: tensor<2x2xbf16>) {
+  %0 = linalg.matmul ins(%a, %a : tensor<2x2xf16>, tensor<2x2xf16>)
+      outs(%c : tensor<2x2xbf16>) -> tensor<2x2xbf16>
+  %1 = linalg.copy ins(%a : tensor<2x2xf16>) outs(%c : tensor<2x2xbf16>) -> tensor<2x2xbf16>
+  return
+}
