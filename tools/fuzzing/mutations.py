@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
-from itertools import accumulate
+from hashlib import blake2b
 from random import Random
+
+import numpy as np
 
 from fuzzing.op_edits import edit_op
 from fuzzing.specimens import forms, specimens, window_count
@@ -52,6 +54,20 @@ _TOKEN = re.compile("|".join(f"(?P<{sort}>{pattern})" for sort, pattern in _SORT
 _INNER_TOKEN = re.compile(_TOKEN.pattern.replace(_SORTS["shaped"], "(?!)"))
 
 
+@cache
+def _code(text: str) -> int:
+    digest = blake2b(text.encode("utf-8", "surrogateescape"), digest_size=8).digest()
+    return int.from_bytes(digest, "little")
+
+
+def _steady_choice(random: Random, texts: Sequence[str], by_length: bool = False) -> str:
+    """The winner of a race, so that a new test changes only the few seeds that it wins."""
+    codes = np.fromiter(map(_code, texts), np.uint64)
+    times = -np.log1p((codes * np.uint64(random.getrandbits(64) | 1) >> 11) / -(2.0**53))
+    speeds = np.fromiter(map(len, texts), float) if by_length else 1
+    return texts[int((times / speeds).argmin())]
+
+
 def _by_sort(tokens: Iterable[re.Match[str]]) -> dict[str | None, list[str]]:
     words: dict[str | None, list[str]] = defaultdict(list)
     for token in tokens:
@@ -76,7 +92,7 @@ def _pick_token(text: str, random: Random) -> tuple[re.Match[str], str]:
         choices = _ODD[sort].split()
     elif roll < 0.9:
         choices = [word for word in _by_sort(tokens)[sort] if word != token[0]] or choices
-    return token, random.choice(choices)
+    return token, _steady_choice(random, choices)
 
 
 def _splice(text: str, span: tuple[int, int], new: str) -> str:
@@ -99,7 +115,7 @@ def replace_everywhere(text: str, random: Random) -> str:
 
 def disturb_token(text: str, random: Random) -> str:
     token = random.choice(list(_INNER_TOKEN.finditer(text)))
-    stranger = random.choice(random.choice(list(_vocabulary().values())))
+    stranger = _steady_choice(random, _vocabulary()[random.choice([*_SORTS])])
     new = random.choice(["", "", f"{token[0]} {token[0]}", stranger, f"{stranger} {token[0]}"])
     return _splice(text, token.span(), new)
 
@@ -126,7 +142,7 @@ def edit_fragment(text: str, random: Random) -> str:
 def edit_line(text: str, random: Random) -> str:
     lines = text.split("\n")
     line = lines.pop(random.randrange(len(lines)))
-    stranger = random.choice(random.choice(specimens()).split("\n"))
+    stranger = random.choice(_steady_choice(random, specimens()).split("\n"))
     for new in random.choice([[], [line], [line], [line, line], [line, stranger]]):
         lines.insert(random.randint(0, len(lines)), new)
     return "\n".join(lines)
@@ -170,14 +186,9 @@ _WEIGHTS: dict[Callable[[str, Random], str], int] = {
 }
 
 
-@cache
-def _cumulative_sizes() -> list[int]:
-    return list(accumulate(map(len, specimens())))
-
-
 def mutant(seed: int) -> str:
     random = Random(seed)
-    (specimen,) = random.choices(specimens(), cum_weights=_cumulative_sizes())
+    specimen = _steady_choice(random, specimens(), by_length=True)
     custom, generic = forms(specimen, random.randint(0, window_count(specimen)))
     roll = random.random()
     if roll < 0.35 and generic is not custom:
