@@ -14,7 +14,8 @@ from fuzzing.program_fuzzer import ProgramFuzzer
 from fuzzing.programs import Flavor
 from fuzzing.shrink import shrink_list
 
-from dimopt.dialects.arith.ops import MaxSIOp, MaxUIOp
+from dimopt.analysis.bounds.constraints import Constraints
+from dimopt.dialects.arith.ops import CmpIOp, MaxSIOp, MaxUIOp
 from dimopt.passes.cse import Cse
 from dimopt.rewrite import Rewriter
 
@@ -60,6 +61,38 @@ def test_a_planted_miscompile_is_found_and_shrunk(monkeypatch):
     assert case.passes == ["cse"]
     assert "arith.maxsi" in case.text
     assert case.text.count("\n") < 20
+
+
+def test_a_fault_on_one_narrow_input_is_found(monkeypatch):
+    def never_equal(self, op, context):
+        for each in op.find(CmpIOp):
+            each.result.replace_uses(Rewriter.before(each).constant(0, each.result.type))
+
+    monkeypatch.setattr(Cse, "run_on", never_equal)
+    text = """func.func @main(%a: i6) -> i1 {
+      %c = arith.constant 19 : i6
+      %triple = arith.muli %a, %c : i6
+      %r = arith.cmpi eq, %triple, %a : i6
+      return %r : i1
+    }"""
+    counts = Counter()
+    [fault] = ProgramFuzzer().faults([Case(0, text, ["cse"])], counts)
+    assert fault.kind.startswith("cse differs")
+    assert counts["tried on every input"] == 1
+
+
+def test_a_bound_that_takes_poison_for_undefined_is_found(monkeypatch):
+    monkeypatch.setattr(Constraints, "follows_from", lambda *_: True)
+    text = """func.func @main(%x: i4) -> (i4, i4) {
+      %c1 = arith.constant 1 : i4
+      %c3 = arith.constant 3 : i4
+      %unused = arith.constant 0 : i4
+      %start = arith.addi %x, %c3 overflow<nsw> : i4
+      %r = scf.for %i = %c1 to %c3 step %c1 iter_args(%old = %start) -> i4 : i4 { scf.yield %c1 : i4 }
+      return %r, %x : i4, i4
+    }"""
+    [fault] = ProgramFuzzer().faults([Case(0, text, ["cse"])], Counter())
+    assert fault.kind == "a value bound is wrong"
 
 
 def test_a_pass_that_crashes_is_a_fault(monkeypatch):

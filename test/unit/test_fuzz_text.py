@@ -10,6 +10,7 @@ from fuzzing import peers
 from fuzzing.outcomes import Fault, Trial, judge, load
 
 from dimopt.dialects.arith.ops import AddIOp
+from dimopt.passes.cse import Cse
 from dimopt.syntax.kinds import Flags
 
 SUM = "func.func @f(%x: i8) { %0 = arith.addi %x, %x overflow<nsw> : i8 return }"
@@ -19,6 +20,23 @@ def test_a_slice_finds_no_fault():
     tally = fuzz_text.try_seeds(range(800))
     assert [(each.kind, each.seed) for each in tally.findings] == []
     assert tally.counts["accepted"] > 80 and tally.counts["passes run"] > 160
+
+
+def test_a_hunt_skips_what_it_has_seen():
+    fuzz_text.try_seeds(range(40), hunts=True)
+    counts = fuzz_text.try_seeds(range(40), hunts=True).counts
+    assert counts["like an earlier one"] > 0 == counts["accepted"]
+
+
+def test_a_pass_that_changes_the_meaning_is_a_fault(monkeypatch):
+    def drop_sums(self, op, context):
+        for each in op.find(AddIOp):
+            each.result.replace_uses(each.lhs)
+
+    monkeypatch.setattr(Cse, "run_on", drop_sums)
+    text = "func.func @f(%x: i8) -> i8 { %0 = arith.addi %x, %x : i8 return %0 : i8 }"
+    with pytest.raises(Fault, match="cse differs"):
+        judge(text, Trial(passes=["cse"]), Counter())
 
 
 def test_a_crash_is_a_fault(monkeypatch):
