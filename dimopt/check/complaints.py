@@ -76,7 +76,10 @@ def _of_assumption(error: BrokenAssumption) -> Complaint:
         rows = [_members(*row[op.values.index(error.value)]) for row in op.rows]
     signed = error.actual - _FAR if error.actual >> 63 == 1 else error.actual
     left = Side(signed, error.origins[0] if len(error.origins) == 1 else None)
-    return Complaint(error, error.value, left, Side(0), allowed, [*filter(None, rows)])
+    possible = [*filter(None, rows)]  # A row may allow no value at all.
+    return Complaint(
+        error, error.value, left, Side(0), allowed or next(iter(possible), None), possible
+    )
 
 
 def _of_assertion(error: RunError, op: Operation, rerun: Callable[[Observer], object]) -> Complaint:

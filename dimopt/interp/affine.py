@@ -13,7 +13,14 @@ from dimopt.ir import AffineExpr
 from dimopt.ir.affine import Binary, Const, Dim, Symbol
 
 
-def evaluate(frame: Frame, expr: AffineExpr, dims: Sequence[Any], symbols: Sequence[Any]) -> Any:
+def evaluate(
+    frame: Frame,
+    expr: AffineExpr,
+    dims: Sequence[Any],
+    symbols: Sequence[Any],
+    divided: list[Any] | None = None,
+) -> Any:
+    """`divided` gains the operands of each division, which unlike a sum's must not wrap."""
     match expr:
         case Const(value):
             return value
@@ -22,11 +29,14 @@ def evaluate(frame: Frame, expr: AffineExpr, dims: Sequence[Any], symbols: Seque
         case Symbol(position):
             return symbols[position]
     assert isinstance(expr, Binary)
-    lhs, rhs = evaluate(frame, expr.lhs, dims, symbols), evaluate(frame, expr.rhs, dims, symbols)
+    lhs = evaluate(frame, expr.lhs, dims, symbols, divided)
+    rhs = evaluate(frame, expr.rhs, dims, symbols, divided)
     if expr.operator == "+":
         return lhs + rhs
     if expr.operator == "*":
         return lhs * rhs
+    if divided is not None:
+        divided += (lhs, rhs)
     is_bad = rhs <= 0 if expr.operator == "mod" else rhs == 0
     if is_bad is not False and np.any(is_bad):
         if found := frame.offender(is_bad, lhs, rhs):

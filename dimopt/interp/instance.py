@@ -53,6 +53,7 @@ class Instance:
             observer=observer,
         )
         self._initialized: set[Block] = set()
+        self._failures: dict[Block | None, RunError] = {}
 
     def function(self, name: str | None = None) -> FunctionLike:
         """By its name, however deeply nested. With none: `main`, or the only public function."""
@@ -132,6 +133,8 @@ class Instance:
     def _initialize(self, function: FunctionLike, frame: Frame) -> None:
         """Declares the globals beside `function` and runs the initializers, in order, once."""
         table = function.parent
+        if table in self._failures:
+            raise self._failures[table]
         if table is None or table in self._initialized:
             return
         self._initialized.add(table)
@@ -144,6 +147,7 @@ class Instance:
                     frame.declare(op)
             except RunError as error:
                 error.locate(op)
+                self._failures[table] = error  # No later call may see half of the globals set.
                 raise
 
 

@@ -15,6 +15,7 @@ from dimopt.ir import (
     Operation,
     ShapedType,
     Value,
+    element_type,
 )
 
 Model = Callable[..., Any]
@@ -47,13 +48,18 @@ def _refuse(op: Operation, frame: object) -> None:
     raise CannotRunError("cannot be run: dimopt does not know what it computes")
 
 
+def _refuse_nested(op: Operation, frame: object) -> None:
+    raise CannotRunError("cannot be run: the elements of its result are not single numbers")
+
+
 def model_of(op: Operation) -> Model:
     return EXECUTE.of(op) or _refuse
 
 
 def step_of(op: Operation) -> Step:
     shaped = tuple(result for result in op.results if isinstance(result.type, ShapedType))
-    return Step(op, model_of(op), shaped, [])
+    is_nested = any(isinstance(element_type(result.type), ContainerType) for result in shaped)
+    return Step(op, _refuse_nested if is_nested else model_of(op), shaped, [])
 
 
 def plan_block(block: Block) -> Plan:

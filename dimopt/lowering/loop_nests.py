@@ -16,6 +16,7 @@ from dimopt.ir import (
     Block,
     DimoptError,
     FloatType,
+    IntegerType,
     MemRefType,
     Mixed,
     Region,
@@ -52,7 +53,7 @@ def index_cast(b: Builder, value: Value, to: Type = INDEX) -> Value:
 
 def _require_signless(b: Builder, *types: Type) -> None:
     for type_ in types:
-        if not SIGNLESS.accepts(type_):
+        if not SIGNLESS.accepts(type_) or type_ is IntegerType(0):
             raise DimoptError(b.location, f"cannot be lowered: arith does not take '{type_}'")
 
 

@@ -45,10 +45,14 @@ def _evaluate_all(
     sources: list[Tensor] = frame.all(operands)
     numbers = [_exact(source) for source in sources]
     dims, symbols = numbers[:dim_count], numbers[dim_count:]
-    return [
-        _as_index(evaluate(frame, expr, dims, symbols), *_used(expr, dim_count, sources))
-        for expr in exprs
-    ]
+    results = []
+    for expr in exprs:
+        divided: list[Any] = []
+        exact, broken = evaluate(frame, expr, dims, symbols, divided), False
+        for each in divided:
+            broken = broken | (each < -(1 << 63)) | (each > (1 << 63) - 1)
+        results.append(_as_index(exact, *_used(expr, dim_count, sources), broken=broken))
+    return results
 
 
 def _used(expr: AffineExpr, dim_count: int, sources: Sequence[Tensor]) -> list[Tensor]:

@@ -41,9 +41,15 @@ def _needs_newer_cast(op: ops.NamedOp, era: Era) -> bool:
     return is_cast and era is not Era.MLIR24
 
 
+def _is_unsigned_pooling_of_floats(op: ops.NamedOp) -> bool:
+    is_float = isinstance(element_type(op.operand_types[-1]), FloatType)
+    return is_float and op.name.endswith("_unsigned") and isinstance(op, ops.ConvolutionOp)
+
+
 @CONVERT.model(ops.NamedOp, ops.ContractOp, ops.ConvolutionOp)
-def newer_op_as_generic(op: ops.NamedOp, era: Era) -> None:
-    if not era & op.known_in or _needs_newer_cast(op, era):
+def other_eras_op_as_generic(op: ops.NamedOp, era: Era) -> None:
+    is_too_old = era & SINCE_MLIR22 and _is_unsigned_pooling_of_floats(op)
+    if not era & op.known_in or _needs_newer_cast(op, era) or is_too_old:
         _replace(op, generalize(op))
 
 

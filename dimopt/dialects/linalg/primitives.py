@@ -18,6 +18,7 @@ from dimopt.ir import (
     CONVERT,
     EXECUTE,
     PATTERNS,
+    SINCE_MLIR22,
     STRUCTURE,
     TENSOR_OR_MEMREF,
     UNTIL_MLIR19,
@@ -81,6 +82,8 @@ class MapOp(LinalgOp, name="linalg.map"):
             if len(block.arguments) == self.input_count:
                 block.add_argument(looped_element(self.operands[-1].type))
                 self.eras = UNTIL_MLIR19
+            else:
+                self.eras = SINCE_MLIR22
 
     def adapt_generic(self, era: Era, form: GenericForm) -> None:
         if era & UNTIL_MLIR19:

@@ -43,3 +43,12 @@ func.func @f(%v: tensor<4xui8>) {
       outs(%v : tensor<4xui8>) -> tensor<4xui8>
   return
 }
+
+// -----
+
+func.func @f(%v: tensor<4xi8>, %at: tensor<4xi0>) {
+  // expected-error @below {{cannot be lowered: arith does not take 'i0'}}
+  %0 = iree_linalg_ext.gather dimension_map = [0] ins(%v, %at : tensor<4xi8>, tensor<4xi0>)
+      outs(%v : tensor<4xi8>) -> tensor<4xi8>
+  return
+}

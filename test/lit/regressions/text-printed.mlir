@@ -58,3 +58,18 @@ module attributes {gpu.container_module} {
     gpu.func @f() attributes {kernel = array<i32>} { gpu.return }
   }
 }
+
+// -----
+
+// A map keeps the argument for its init, even beside an op of an era that had none.
+// CHECK: "linalg.map"
+// CHECK-NEXT: ^bb0(%{{.+}}: f32):
+func.func @f(%t: tensor<2x2xf32>) {
+  %0 = linalg.matmul_transpose_a ins(%t, %t : tensor<2x2xf32>, tensor<2x2xf32>)
+      outs(%t : tensor<2x2xf32>) -> tensor<2x2xf32>
+  %1 = "linalg.map"(%t) ({
+  ^bb0(%init: f32):
+    linalg.yield %init : f32
+  }) : (tensor<2x2xf32>) -> tensor<2x2xf32>
+  return
+}

@@ -6,6 +6,7 @@
 // RUN: not dimopt-run %s --function=softmax_of_bits 2>&1 | filecheck %s --check-prefix=SOFTMAX
 // RUN: not dimopt-run %s --function=shared_maximum 2>&1 | filecheck %s --check-prefix=ROWS
 // RUN: dimopt-run %s --function=wide_index | filecheck %s --check-prefix=WRAPPED
+// RUN: not dimopt-run %s --function=tensor_of_vectors 2>&1 | filecheck %s --check-prefix=NESTED
 
 // An index is cast with its sign, here as in the lowering.
 // INDEX: 'iree_linalg_ext.gather' op is out of bounds{{.*}}-1
@@ -90,4 +91,11 @@ func.func @wide_index() -> tensor<1xi32> {
   %r = iree_linalg_ext.gather dimension_map = [0] ins(%table, %at : tensor<1xi32>, tensor<1xi128>)
       outs(%table : tensor<1xi32>) -> tensor<1xi32>
   return %r : tensor<1xi32>
+}
+
+// NESTED: error: 'tensor.splat' op cannot be run: the elements of its result are not single numbers
+func.func @tensor_of_vectors() {
+  %pair = arith.constant dense<1> : vector<2xi8>
+  %t = tensor.splat %pair : tensor<5xvector<2xi8>>
+  return
 }

@@ -18,3 +18,12 @@ func.func @like_floats(%a: tensor<2x2xf16>, %c: tensor<2x2xbf16>) {
   %1 = linalg.copy ins(%a : tensor<2x2xf16>) outs(%c : tensor<2x2xbf16>) -> tensor<2x2xbf16>
   return
 }
+
+// Since mlir22 an unsigned pooling takes only integers.
+// CHECK-LABEL: func.func @unsigned_pooling_of_floats
+// CHECK:       linalg.generic
+func.func @unsigned_pooling_of_floats(%a: tensor<1x2x1xf32>, %window: tensor<1xf32>) {
+  %0 = linalg.pooling_nwc_max_unsigned ins(%a, %window : tensor<1x2x1xf32>, tensor<1xf32>)
+      outs(%a : tensor<1x2x1xf32>) -> tensor<1x2x1xf32>
+  return
+}
