@@ -138,6 +138,12 @@ class Cast(Elementwise):
         source, result = self.source.type, self.result.type
         if not same_container(source, result):
             raise self.error("requires the same shape for all operands and results")
+        if (
+            isinstance(source, ShapedType)
+            and isinstance(result, ShapedType)
+            and source.shape != result.shape
+        ):
+            raise self.error("failed to verify that input and output have the same dimensions")
         if not self.converts(element_type(source), element_type(result)):
             raise self.error(
                 f"operand type '{source}' and result type '{result}' are cast incompatible"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from dimopt.dialects.linalg.base import looped_element, looped_shape
@@ -252,6 +253,8 @@ def _lone_payload(op: Any) -> Operation | None:
     block: Block = op.payload()
     payload, terminator = block.first, block.terminator
     if payload is None or payload.next is not terminator or payload.regions:
+        return None
+    if not re.fullmatch(r"[A-Za-z_][\w$.]*", payload.name, re.ASCII):
         return None
     is_plain = payload.operands == _payload_operands(op.name, block) and not terminator.attributes
     is_yielded = len(payload.results) == 1 and terminator.operands == payload.results

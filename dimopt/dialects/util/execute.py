@@ -16,7 +16,8 @@ from dimopt.dialects.util.assume import AssumeIntOp
 from dimopt.dialects.util.constants import ValueOp
 from dimopt.dialects.util.dims import ReinterpretOp
 from dimopt.dialects.util.functions import CallOp
-from dimopt.interp import Array, Assumption, BrokenAssumption, Frame, Tensor, Trap
+from dimopt.dialects.util.types import PointerType
+from dimopt.interp import Array, Assumption, BrokenAssumption, CannotRunError, Frame, Tensor, Trap
 from dimopt.interp.dtypes import unsigned
 from dimopt.interp.encoding import reinterpret
 from dimopt.interp.machine import HANDLE, Cell
@@ -123,7 +124,11 @@ def _cell(op: Operation, frame: Frame) -> Cell:
     return pointer
 
 
-EXECUTE.model(families.GlobalAddress)(_cell)
+@EXECUTE.model(families.GlobalAddress)
+def address(op: families.GlobalAddress, frame: Frame) -> object:
+    if not isinstance(op.result.type, PointerType):
+        raise CannotRunError(f"cannot be run: '{op.result.type}' is not a pointer")
+    return _cell(op, frame)
 
 
 @EXECUTE.model(families.GlobalLoad, families.IndirectLoad)

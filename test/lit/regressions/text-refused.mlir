@@ -334,3 +334,11 @@ func.func @f(%a: tensor<4xf32>, %c: !c) {
   %0 = linalg.dot ins(%a, %a : tensor<4xf32>, tensor<4xf32>) outs(%c : !c) -> !c
   return
 }
+
+// -----
+
+func.func @f(%x: tensor<?xi8>) {
+  // expected-error @below {{input and output have the same dimensions}}
+  %0 = arith.extsi %x : tensor<?xi8> to tensor<3xi16>
+  return
+}

@@ -7,6 +7,7 @@
 // RUN: not dimopt-run %s --function=shared_maximum 2>&1 | filecheck %s --check-prefix=ROWS
 // RUN: dimopt-run %s --function=wide_index | filecheck %s --check-prefix=WRAPPED
 // RUN: not dimopt-run %s --function=tensor_of_vectors 2>&1 | filecheck %s --check-prefix=NESTED
+// RUN: not dimopt-run %s --function=no_pointer 2>&1 | filecheck %s --check-prefix=POINTER
 
 // An index is cast with its sign, here as in the lowering.
 // INDEX: 'iree_linalg_ext.gather' op is out of bounds{{.*}}-1
@@ -98,4 +99,11 @@ func.func @tensor_of_vectors() {
   %pair = arith.constant dense<1> : vector<2xi8>
   %t = tensor.splat %pair : tensor<5xvector<2xi8>>
   return
+}
+
+// POINTER: error: 'flow.variable.address' op cannot be run: 'index' is not a pointer
+flow.variable @count 1 : index
+func.func @no_pointer() -> index {
+  %0 = flow.variable.address @count : index
+  return %0 : index
 }
