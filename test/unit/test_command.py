@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -89,8 +90,11 @@ def test_a_closed_pipe_is_silent():
 
 def test_an_interrupt_is_silent(tmp_path):
     os.mkfifo(path := tmp_path / "in.mlir")
+    # A background job ignores the signal, and its children would too.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = subprocess.Popen([DIMOPT, path], stderr=subprocess.PIPE, preexec_fn=listen)
     # Opening the pipe returns once dimopt has opened its end, and so has started up.
-    with subprocess.Popen([DIMOPT, path], stderr=subprocess.PIPE) as process, path.open("w"):
+    with process, path.open("w"):
         process.send_signal(signal.SIGINT)
         assert (process.stderr.read(), process.wait()) == (b"", 130)
 
