@@ -106,6 +106,9 @@ def _division(function: Binary, read: Reading, may_overflow: bool = False) -> El
         lowest = -(1 << type_.width >> 1)
         if may_overflow and frame.offender((b == -1) & (a == lowest)) is not None:
             raise Trap(f"overflows: {lowest} / -1 does not fit in {type_}")
+        undefined = frame[op.operands[0]].undefined if may_overflow else None
+        if undefined is not None and frame.offender((b == -1) & undefined) is not None:
+            raise Trap("divides an undefined value by -1, which may overflow")
         is_exact = isinstance(op, DividingBinary) and op.is_exact
         return Tensor(wrap(function(a, b), type_), if_any(a % b != 0) if is_exact else None)
 
