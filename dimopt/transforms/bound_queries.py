@@ -123,6 +123,8 @@ def _read(builder: Builder, quantity: Quantity) -> Value:
 def _axis_asked_for(op: UnknownOp) -> int | None:
     if len(op.operands) != 1 or op.result_types != (INDEX,):
         raise op.error("expected one operand, and one result of type index")
+    if op.next is None or op.regions:
+        raise op.error("cannot be replaced by a bound, as it ends a block or holds a region")
     type_, dim = op.operands[0].type, _setting(op, "dim")
     if type_ is INDEX:
         if dim is not None:
