@@ -128,7 +128,7 @@ def main(
             trial = choose_trial(found[0].text, Random(found[0].seed), thorough or hunt)
             shrunk = _shrunk(found[0], trial) if shrink else found[0]
             click.echo(f"{len(found):7,}  {ascii(kind)[1:-1]}\n{'':9}{_save(shrunk, out)}")
-    for what, number in [*tally.counts.items(), ("faults", faults)]:
+    for what, number in [*sorted(tally.counts.items()), ("faults", faults)]:
         click.echo(f"{number:7,}  {what}")
     sys.exit(bool(faults))
 

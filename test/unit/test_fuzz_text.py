@@ -28,13 +28,25 @@ def test_a_hunt_skips_what_it_has_seen():
     assert counts["like an earlier one"] > 0 == counts["accepted"]
 
 
-def test_a_pass_that_changes_the_meaning_is_a_fault(monkeypatch):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "func.func @f(%x: i8) -> i8 { %0 = arith.addi %x, %x : i8 return %0 : i8 }",
+        "func.func @unused(%x: i8, %odd: !a.b) { %0 = arith.addi %x, %x : i8 return }",
+        """func.func @made_up() {
+          %x = builtin.unrealized_conversion_cast to i8
+          %0 = arith.addi %x, %x : i8
+          "unknown.sink"(%0) : (i8) -> ()
+          return
+        }""",
+    ],
+)
+def test_a_pass_that_changes_the_meaning_is_a_fault(monkeypatch, text):
     def drop_sums(self, op, context):
         for each in op.find(AddIOp):
             each.result.replace_uses(each.lhs)
 
     monkeypatch.setattr(Cse, "run_on", drop_sums)
-    text = "func.func @f(%x: i8) -> i8 { %0 = arith.addi %x, %x : i8 return %0 : i8 }"
     with pytest.raises(Fault, match="cse differs"):
         judge(text, Trial(passes=["cse"]), Counter())
 

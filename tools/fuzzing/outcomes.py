@@ -27,6 +27,7 @@ from dimopt.syntax import PrintOptions, print_op, read_module
 from dimopt.syntax.conversion import convert_to_era
 from dimopt.syntax.source import decode_source
 from fuzzing.campaign import TooSlow, time_limit
+from fuzzing.harness import harnessed
 
 SYNTAXES = ("mlir19", "mlir22", "mlir24")
 SECONDS_ALLOWED = 3
@@ -103,31 +104,42 @@ def judge(text: str, trial: Trial, counts: Counter[str]) -> Operation | DimoptEr
             return None
         with _stage("printing"):
             _require_round_trips(root, trial.options)
-        for syntax in trial.syntaxes:
-            with _stage(f"--syntax={syntax}"):
-                _require_round_trips(
-                    after := _converted(root.clone(), syntax), trial.options, syntax
-                )
-                _require_same_meaning(root, after, f"--syntax={syntax}", counts)
-                counts["converted"] += 1
-        for pipeline in trial.passes:
-            with _stage(pipeline.partition("{")[0]):
-                context = Context(lambda diagnostic: None, explains=True)
-                run_steps(after := root.clone(), [step := parse_pipeline(pipeline)[0]], context)
-                counts["passes run"] += 1
-                if step.action.keeps_meaning:
-                    _require_same_meaning(root, after, step.name, counts)
+        with _stage("harnessing"):
+            runnable = harnessed(root)
+        if runnable:
+            _transform(root, trial, counts)
+        _transform(runnable or root, trial, counts, Program(runnable or root))
     return root
 
 
-def _require_same_meaning(
-    root: Operation, changed: Operation, cause: str, counts: Counter[str]
+def _transform(
+    root: Operation, trial: Trial, counts: Counter[str], meaning: Program | None = None
 ) -> None:
-    before, after = Program(root), Program(changed)
+    """Gives a copy to each syntax and each pass, and holds it to `meaning` if there is one."""
+    for syntax in trial.syntaxes:
+        with _stage(f"--syntax={syntax}"):
+            _require_round_trips(after := _converted(root.clone(), syntax), trial.options, syntax)
+            counts["converted"] += 1
+            if meaning:
+                _require_same_meaning(meaning, Program(after), f"--syntax={syntax}", counts)
+    for pipeline in trial.passes:
+        with _stage(pipeline.partition("{")[0]):
+            context = Context(lambda diagnostic: None, explains=True)
+            run_steps(after := root.clone(), [step := parse_pipeline(pipeline)[0]], context)
+            counts["passes run"] += 1
+            if meaning and step.action.keeps_meaning:
+                _require_same_meaning(meaning, Program(after), step.name, counts)
+
+
+def _require_same_meaning(
+    before: Program, after: Program, cause: str, counts: Counter[str]
+) -> None:
     checker = Checker(before, after, 0, _EFFORT, check_facts=True)
     names = [name for name in checker.common if before.fingerprint(name) != after.fingerprint(name)]
     for verdict in checker.check(names) if names else ():
         counts[f"checks: {verdict.outcome}"] += 1
+        if verdict.outcome == "inconclusive":
+            counts[f"inconclusive: {re.split(':| of type', verdict.reason)[0]}"] += 1
         if verdict.outcome == "differs":
             raise Fault(f"{cause} differs: {gist(verdict.difference)}", str(verdict))
 
