@@ -52,8 +52,8 @@ class Instance:
             provider=provider,
             observer=observer,
         )
-        self._initialized: set[Block] = set()
-        self._failures: dict[Block | None, RunError] = {}
+        self._initialized: dict[Block, RunError | None] = {}
+        """Each symbol table whose initializers have run, with the error that stopped them."""
 
     def function(self, name: str | None = None) -> FunctionLike:
         """By its name, however deeply nested. With none: `main`, or the only public function."""
@@ -133,11 +133,11 @@ class Instance:
     def _initialize(self, function: FunctionLike, frame: Frame) -> None:
         """Declares the globals beside `function` and runs the initializers, in order, once."""
         table = function.parent
-        if table in self._failures:
-            raise self._failures[table]
         if table is None or table in self._initialized:
+            if table and (failure := self._initialized[table]):
+                raise failure
             return
-        self._initialized.add(table)
+        self._initialized[table] = None
         for op in table.ops:
             try:
                 if isinstance(op, FunctionLike):
@@ -147,7 +147,7 @@ class Instance:
                     frame.declare(op)
             except RunError as error:
                 error.locate(op)
-                self._failures[table] = error  # No later call may see half of the globals set.
+                self._initialized[table] = error  # No later call may see half of the globals set.
                 raise
 
 

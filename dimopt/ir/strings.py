@@ -2,7 +2,7 @@
 
 import re
 
-_BARE_NAME = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
+BARE_NAME = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 _NEEDS_ESCAPE = re.compile(r'[^ -~]|["\\]')
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.?)", re.DOTALL)
 _NAMED_ESCAPES = {b'"': b'"', b"\\": b"\\", b"n": b"\n", b"t": b"\t"}
@@ -35,4 +35,4 @@ def unquote(literal: str) -> str:
 
 
 def bare_or_quoted(name: str) -> str:
-    return name if _BARE_NAME.fullmatch(name) else quote(name)
+    return name if BARE_NAME.fullmatch(name) else quote(name)

@@ -61,8 +61,7 @@ def transposed_name_as_maps(op: ops.TransposedMatmulOp, era: Era) -> None:
 
 @CONVERT.model(ops.MatmulLikeOp)
 def maps_as_transposed_name(op: ops.MatmulLikeOp, era: Era) -> None:
-    if _needs_newer_cast(op, era):
-        _replace(op, generalize(op))
+    other_eras_op_as_generic(op, era)
     if op.parent is None or not era & UNTIL_MLIR19:
         return
     if not isinstance(op, ops.MatmulOp):  # The batched ones had no `cast`.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from dimopt.dialects.linalg.base import looped_element, looped_shape
@@ -25,6 +24,7 @@ from dimopt.ir import (
 )
 from dimopt.ir.attributes import spell_entries
 from dimopt.ir.registry import op_class
+from dimopt.ir.strings import BARE_NAME
 from dimopt.syntax import Directive, Draft, OpParser, Printer, kinds
 from dimopt.syntax.generic import SEGMENTS, build_generic_op, generic_form
 from dimopt.syntax.spellings import name_in
@@ -254,7 +254,7 @@ def _lone_payload(op: Any) -> Operation | None:
     payload, terminator = block.first, block.terminator
     if payload is None or payload.next is not terminator or payload.regions:
         return None
-    if not re.fullmatch(r"[A-Za-z_][\w$.]*", payload.name, re.ASCII):
+    if not BARE_NAME.fullmatch(payload.name):
         return None
     is_plain = payload.operands == _payload_operands(op.name, block) and not terminator.attributes
     is_yielded = len(payload.results) == 1 and terminator.operands == payload.results

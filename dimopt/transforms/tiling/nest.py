@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from dimopt.analysis.progression import Progression
@@ -92,8 +93,9 @@ class Nest:
             for expr in map_.results:
                 if not (can_gather or self._has_window(expr, loops, uneven)):
                     return f"operand #{position} is indexed by '{expr}', which no slice can follow"
-        return self._overrun()
+        return self._overrun
 
+    @cached_property
     def _overrun(self) -> str | None:
         """MLIR lets such an op pass only while some loop is dynamic, which a tile's is not."""
         extents = [each.value if isinstance(each, Const) else None for each in self.extents]
