@@ -3,11 +3,18 @@
 from __future__ import annotations
 
 from dimopt.dialects.memref import ops
+from dimopt.dialects.memref.views import can_cast
 from dimopt.dialects.tensor.convert import readable_slice
 from dimopt.ir import CONVERT, SINCE_MLIR22, Era, Operation
 from dimopt.rewrite import Builder
 
 CONVERT.model(ops.SubViewOp)(readable_slice)
+
+
+@CONVERT.model(ops.CastOp)
+def cast_that_keeps_every_stride(op: ops.CastOp, era: Era) -> None:
+    if era is not Era.MLIR24 and not can_cast(op.source.type, op.dest.type):
+        raise op.error(f"cannot be written in {era.label}, where an axis of 1 keeps its stride")
 
 
 @CONVERT.model(ops.LoadOp, ops.StoreOp)

@@ -50,13 +50,14 @@ class CastOp(CastLike, name="memref.cast"):
     dest = Result(ANY_MEMREF)
 
     result_name = "cast"
-    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE, CONVERT}
 
     def is_compatible(self) -> bool:
-        return can_cast(self.source.type, self.dest.type)
+        return can_cast(self.source.type, self.dest.type, skips_unit_axes=True)
 
 
-def can_cast(old: object, new: object) -> bool:
+def can_cast(old: object, new: object, skips_unit_axes: bool = False) -> bool:
+    """In every era. Only mlir24 `skips_unit_axes`, whose strides are never used."""
     kinds = (MemRefType, UnrankedMemRefType)
     assert isinstance(old, kinds) and isinstance(new, kinds)
     if old.element is not new.element or old.space is not new.space:
@@ -70,11 +71,11 @@ def can_cast(old: object, new: object) -> bool:
     a, b = strided_layout(old), strided_layout(new)
     if a is None or b is None:
         return False
-    # The stride of an axis of size 1 is never used.
-    wide = [axis for axis in range(old.rank) if 1 not in (old.shape[axis], new.shape[axis])]
+    sizes = enumerate(zip(old.shape, new.shape, strict=True))
+    axes = [axis for axis, pair in sizes if not (skips_unit_axes and 1 in pair)]
     return shapes_compatible(
-        (a.offset, *(a.strides[axis] for axis in wide)),
-        (b.offset, *(b.strides[axis] for axis in wide)),
+        (a.offset, *(a.strides[axis] for axis in axes)),
+        (b.offset, *(b.strides[axis] for axis in axes)),
     )
 
 

@@ -17,3 +17,12 @@ func.func @yield_of_an_unknown_op() {
   }) : () -> ()
   return
 }
+
+// Only mlir24 would take the two casts as one.
+// CHECK-LABEL:   func.func @stride_of_a_unit_axis
+// CHECK-COUNT-2: memref.cast
+func.func @stride_of_a_unit_axis(%m: memref<1x4xf32>) -> memref<1x4xf32, strided<[5, 1]>> {
+  %0 = memref.cast %m : memref<1x4xf32> to memref<1x4xf32, strided<[?, 1]>>
+  %1 = memref.cast %0 : memref<1x4xf32, strided<[?, 1]>> to memref<1x4xf32, strided<[5, 1]>>
+  return %1 : memref<1x4xf32, strided<[5, 1]>>
+}
