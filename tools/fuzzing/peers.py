@@ -110,6 +110,8 @@ def _in_mlir22(root: Operation) -> str:
 def _is_about_kept_text(root: Operation, refusal: str) -> bool:
     """Whether an op that dimopt does not define, or a dialect's attribute or type, is to blame."""
     *_, line, caret = ["", *refusal.split("\n")]
+    if named := re.search(r"op attribute '(\w+)'", refusal):  # It may be printed after a region.
+        line += "".join(f" {op.attributes.get(named[1], '')}" for op in root.walk())
     if re.search("op attribute|memory space|VectorElementType", refusal) and re.search(
         _DIALECT_TEXT, line
     ):

@@ -10,6 +10,7 @@ from dimopt.dialects.linalg.contractions import TRANSPOSED_MATMULS, maps_of_layo
 from dimopt.dialects.linalg.named import ELEMENTWISE_BY_FUNCTION
 from dimopt.dialects.linalg.scalars import UNARY_SINCE_MLIR24
 from dimopt.dialects.tensor import build as tensor
+from dimopt.dialects.tensor.retyping import is_possible
 from dimopt.ir import (
     CONVERT,
     SINCE_MLIR22,
@@ -135,6 +136,8 @@ def relayout_with_no_spare_tiles(op: ops.RelayoutOp, era: Era) -> None:
     for count, axis in zip(op.dest.type.shape, op.outer_order, strict=False):
         if count is not None and isinstance(tile := tiles.get(axis, 1), int):
             padded_sizes[axis] = count * tile
+    if not is_possible(tuple(size for size in padded_sizes if isinstance(size, int))):
+        raise op.error(f"cannot be written in {era.label}: its tiles are too many to pad it to")
     padded: Value = tensor.empty(b, padded_sizes, op.source.type.element)
     if op.padding_value:
         padded = b.insert(named(ops.FillOp, [op.padding_value], padded)).results[0]

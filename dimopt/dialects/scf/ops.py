@@ -20,9 +20,11 @@ from dimopt.ir import (
     SINCE_MLIR22,
     TERMINATOR,
     Attr,
+    Attribute,
     Bodies,
     Body,
     Mixed,
+    OpaqueAttr,
     Operand,
     Operands,
     Operation,
@@ -47,6 +49,8 @@ __all__ = [
     "YieldOp",
     "directives",
 ]
+
+_GPU_MAPPINGS = ("block", "lane", "mask", "memory_space", "thread", "warp", "warpgroup")
 
 
 class YieldOp(Yield, name="scf.yield"):
@@ -198,6 +202,13 @@ class InParallelOp(Operation, name="scf.forall.in_parallel"):
                 raise self.error("expected only tensor.parallel_insert_slice ops")
 
 
+def _may_map_to_a_device(attribute: Attribute) -> bool:
+    """Which attributes of other dialects do is for those dialects to say."""
+    if not isinstance(attribute, OpaqueAttr) or attribute.name[0] != "#":
+        return False
+    return not attribute.name.startswith("#gpu.") or attribute.name[5:] in _GPU_MAPPINGS
+
+
 class ForallOp(RegionFlow, name="scf.forall"):
     """Runs its body once for each point of a grid, in any order or all at once."""
 
@@ -277,6 +288,11 @@ class ForallOp(RegionFlow, name="scf.forall"):
                     "and corresponding block argument"
                 )
         if self.mapping and self.mapping.items:
+            if not all(map(_may_map_to_a_device, self.mapping.items)):
+                raise self.error(
+                    "attribute 'mapping' failed to satisfy constraint: "
+                    "Device Mapping array attribute"
+                )
             ids = [each for each in self.mapping.items if not str(each).startswith("#gpu.mask<")]
             if len(ids) != rank:
                 raise self.error("mapping attribute size must match op rank")

@@ -342,3 +342,19 @@ func.func @f(%x: tensor<?xi8>) {
   %0 = arith.extsi %x : tensor<?xi8> to tensor<3xi16>
   return
 }
+
+// -----
+
+func.func @mapped_to_a_number() {
+  // expected-error @below {{Device Mapping array attribute}}
+  scf.forall (%i) in (4) {} {mapping = [1]}
+  return
+}
+
+// -----
+
+func.func @mapped_to_an_address_space() {
+  // expected-error @below {{Device Mapping array attribute}}
+  scf.forall (%i) in (4) {} {mapping = [#gpu.address_space<global>]}
+  return
+}
