@@ -13,7 +13,7 @@ def convert_to_era(root: Operation, era: Era) -> None:
     Raises a `DimoptError` at the first op that it cannot say at all.
     """
     style_of(root).forced = era
-    for op in root.walk():
+    for op in _inner_first(root):  # A conversion may copy its op's body.
         if (op.parent or op is root) and (convert := CONVERT.of(op)):
             convert(op, era)
     for op in root.walk():
@@ -23,3 +23,8 @@ def convert_to_era(root: Operation, era: Era) -> None:
             field = op.schema.attributes.get(key)
             if field and not era & field.known_in:
                 raise op.error(f"cannot be written in {era.label}, which has no '{key}' for it")
+
+
+def _inner_first(holder: Operation) -> list[Operation]:
+    nested = [op for region in holder.regions for block in region.blocks for op in block.ops]
+    return [*(each for op in nested for each in _inner_first(op)), holder]

@@ -6,7 +6,14 @@ from dimopt.dialects.affine.basis import basis_formulas
 from dimopt.dialects.affine.build import emit
 from dimopt.dialects.affine.compose import Applied, without_counters_as_symbols
 from dimopt.dialects.affine.expand import expand
-from dimopt.dialects.affine.ops import AffineApplyOp, AffineDelinearizeIndexOp, BasisOp
+from dimopt.dialects.affine.ops import (
+    AffineApplyOp,
+    AffineDelinearizeIndexOp,
+    AffineLoadOp,
+    AffineStoreOp,
+    BasisOp,
+    MemoryAccess,
+)
 from dimopt.dialects.affine.scope import is_counter
 from dimopt.ir import CONVERT, DYNAMIC, INDEX, SINCE_MLIR22, Era, style_of
 from dimopt.rewrite import Rewriter
@@ -22,6 +29,15 @@ def counter_as_symbol(op: AffineApplyOp, era: Era) -> None:
         else:
             rewriter = Rewriter.before(op)
             rewriter.replace(op, expand(rewriter, old))
+
+
+@CONVERT.model(MemoryAccess)
+def counter_as_symbol_of_access(op: AffineLoadOp | AffineStoreOp, era: Era) -> None:
+    old = Applied.of(op.map, op.indices)
+    if era & SINCE_MLIR22 and any(is_counter(value, op.block) for value in old.symbols):
+        if (new := without_counters_as_symbols(old, op.block)) is old:
+            raise op.error(f"cannot be written in {era.label}, where a loop's counter is no symbol")
+        op.update(map=new.map, indices=new.inputs)
 
 
 @CONVERT.model(BasisOp)

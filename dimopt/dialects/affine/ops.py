@@ -196,6 +196,8 @@ class MemoryAccess(Operation):
 
     map = Attr(MAP)
 
+    promises = {CONVERT}
+
     def verify_subscripts(self, memref: MemRefType, indices: Sequence[Value]) -> None:
         if len(self.map.results) != memref.rank:
             raise self.error("affine map num results must equal memref rank")

@@ -14,3 +14,13 @@ func.func @spare_tiles(%a: tensor<5xf32>, %tiles: tensor<9223372036854775807x4xf
       into %tiles : tensor<5xf32> -> tensor<9223372036854775807x4xf32>
   return
 }
+
+// -----
+
+func.func @squared_counter(%m: memref<?xf32>, %x: f32) {
+  affine.for %i = 0 to 4 {
+    // expected-error @below {{where a loop's counter is no symbol}}
+    affine.store %x, %m[symbol(%i) * symbol(%i)] : memref<?xf32>
+  }
+  return
+}

@@ -17,3 +17,20 @@ func.func @f(%t: tensor<4xf32>) {
   %0 = linalg.map { math.exp } ins(%t : tensor<4xf32>) outs(%t : tensor<4xf32>)
   return
 }
+
+// -----
+
+// What stands in the body of a converted op is converted too.
+// CHECK:      "linalg.generic"
+// CHECK-NOT:  linalg.contract
+// CHECK:      "linalg.generic"
+#dot = affine_map<(i) -> (i)>
+#sum = affine_map<(i) -> ()>
+func.func @nested(%t: tensor<4xf32>, %s: tensor<f32>) {
+  %0 = linalg.map ins(%t : tensor<4xf32>) outs(%t : tensor<4xf32>) (%in: f32, %init: f32) {
+    %1 = linalg.contract indexing_maps = [#dot, #dot, #sum]
+        ins(%t, %t : tensor<4xf32>, tensor<4xf32>) outs(%s : tensor<f32>) -> tensor<f32>
+    linalg.yield %init : f32
+  }
+  return
+}

@@ -27,3 +27,13 @@ func.func @unsigned_pooling_of_floats(%a: tensor<1x2x1xf32>, %window: tensor<1xf
       outs(%a : tensor<1x2x1xf32>) -> tensor<1x2x1xf32>
   return
 }
+
+// Since mlir22 a loop's counter is no symbol of an access.
+// CHECK-LABEL: func.func @counter_as_symbol
+// CHECK:       affine.load %{{.+}}[%{{.+}} + 1]
+func.func @counter_as_symbol(%m: memref<?xf32>) {
+  affine.for %i = 0 to 4 {
+    %0 = affine.load %m[symbol(%i) + 1] : memref<?xf32>
+  }
+  return
+}
