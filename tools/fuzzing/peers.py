@@ -22,11 +22,14 @@ OTHER_ERA = "another era's tool accepts"
 RESPELLED = "dimopt reads it, and prints what mlir-opt accepts"
 KEPT_AS_TEXT = "dimopt keeps as text what mlir-opt checks"
 STRICTER = "only mlir-opt accepts"
-ALLOWED = (OTHER_ERA, RESPELLED, KEPT_AS_TEXT, STRICTER)
+MISTAKEN = "mlir-opt is mistaken"
+ALLOWED = (OTHER_ERA, RESPELLED, KEPT_AS_TEXT, STRICTER, MISTAKEN)
 DIFFERENCES = (GAP, *ALLOWED)
 
 _NOT_UPSTREAM = r"\b(?:util|flow|hal|iree\w*|check|shapex|vm|stream)\.|// ---"
 _DIALECT_TEXT = r"dense<[^>]*> : \w+<[^>]*[!<]|[#!]\w+(?=[.<])[\w.]*(?:<(?:[^<>]|<[^<>]*>)*>)?"
+# Until mlir24, the largest index is taken for a repeat of any other case.
+_MISTAKE = f"'scf.index_switch' op has duplicate case value: {(1 << 63) - 1}"
 _SENTINEL = "end_of_text"
 _SECONDS_ALLOWED = 8
 
@@ -91,6 +94,8 @@ def differences(verdicts: Sequence[Verdict], tool: str, others: Sequence[str]) -
     for number, (verdict, root, refusal) in enumerate(doubted):
         if any(answers[number] == "" for answers in by_others) or not _in_mlir22(root):
             reason = OTHER_ERA
+        elif refusal.startswith(_MISTAKE):
+            reason = MISTAKEN
         elif not (remaining := respelled[number]):
             reason = RESPELLED
         else:

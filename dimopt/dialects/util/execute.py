@@ -25,6 +25,8 @@ from dimopt.interp.plans import lanewise
 from dimopt.interp.shapes import require_dynamic_sizes, reshaped, shape_from
 from dimopt.ir import (
     EXECUTE,
+    ComplexType,
+    ContainerType,
     FloatType,
     FunctionLike,
     IntegralType,
@@ -34,6 +36,8 @@ from dimopt.ir import (
     VectorType,
     lookup_symbol,
 )
+
+_NUMBERS = IntegralType | FloatType | ComplexType
 
 EXECUTE.model(CallOp)(call)
 
@@ -84,6 +88,12 @@ def constant(op: ValueOp, frame: Frame) -> Tensor:
 
 @EXECUTE.model(ops.NullOp)
 def handle(op: Operation, frame: Frame) -> object:
+    return _null(op.results[0].type)
+
+
+def _null(type_: Type) -> object:
+    if isinstance(type_, ContainerType | _NUMBERS | RankedShapeType):
+        raise CannotRunError(f"cannot be run: it gives a '{type_}' that refers to nothing")
     return HANDLE
 
 
@@ -97,11 +107,11 @@ def reinterpreted(op: ReinterpretOp, frame: Frame) -> Tensor:
 
 def _unset(frame: Frame, type_: Type) -> object:
     """What a global holds until it is first given something."""
-    if isinstance(type_, TensorType | VectorType | IntegralType | FloatType):
+    if isinstance(type_, TensorType | VectorType | _NUMBERS):
         return frame.machine.zero(type_)
     if isinstance(type_, RankedShapeType):
         return Tensor(np.array([size or 0 for size in type_.shape], np.int64))
-    return HANDLE
+    return _null(type_)
 
 
 @EXECUTE.model(families.GlobalLike)

@@ -8,6 +8,8 @@
 // RUN: dimopt-run %s --function=wide_index | filecheck %s --check-prefix=WRAPPED
 // RUN: not dimopt-run %s --function=tensor_of_vectors 2>&1 | filecheck %s --check-prefix=NESTED
 // RUN: not dimopt-run %s --function=no_pointer 2>&1 | filecheck %s --check-prefix=POINTER
+// RUN: not dimopt-run %s --function=null_tensor 2>&1 | filecheck %s --check-prefix=NULL
+// RUN: not dimopt-run %s --function=unset_unranked 2>&1 | filecheck %s --check-prefix=UNSET
 
 // An index is cast with its sign, here as in the lowering.
 // INDEX: 'iree_linalg_ext.gather' op is out of bounds{{.*}}-1
@@ -106,4 +108,19 @@ flow.variable @count 1 : index
 func.func @no_pointer() -> index {
   %0 = flow.variable.address @count : index
   return %0 : index
+}
+
+// NULL: error: 'util.null' op cannot be run: it gives a 'tensor<?xf32>' that refers to nothing
+func.func @null_tensor() -> tensor<?xf32> {
+  %0 = "util.null"() : () -> tensor<?xf32>
+  %1 = tensor.concat dim(0) %0, %0 : (tensor<?xf32>, tensor<?xf32>) -> tensor<?xf32>
+  return %1 : tensor<?xf32>
+}
+
+// UNSET: error: 'flow.variable.load' op cannot be run: it gives a 'tensor<*xf32>' that refers to
+flow.variable @unranked mutable : tensor<*xf32>
+func.func @unset_unranked() -> index {
+  %0 = flow.variable.load @unranked : tensor<*xf32>
+  %1 = tensor.rank %0 : tensor<*xf32>
+  return %1 : index
 }
