@@ -10,10 +10,9 @@ from dimopt.ir.diagnostics import suggestion
 from dimopt.ir.registry import all_ops, find_op
 from dimopt.passes.base import Pass
 from dimopt.passes.table import find_pass
+from dimopt.syntax.pass_options import ENCLOSED, split_options, unenclosed
 
-_QUOTED = r"""\"[^"]*"|'[^']*'"""
-_ITEM = rf"\s*([\w.-]+)\s*(?:(\()|\{{((?:{_QUOTED}|\{{[^{{}}]*\}}|[^{{}}])*+)\}})?\s*"
-_SETTING = rf"([^\s=]+)(?:=((?:{_QUOTED}|\{{[^{{}}]*\}}|\S)*))?"
+_ITEM = rf"\s*([\w.-]+)\s*(?:(\()|\{{((?:{ENCLOSED}|[^{{}}])*+)\}})?\s*"
 
 
 class Step(NamedTuple):
@@ -46,10 +45,7 @@ class Step(NamedTuple):
 def make_step(name: str, options: str = "", path: tuple[str, ...] = ()) -> Step:
     """`options` is like `max-factor=32 reductions=false`."""
     kind = find_pass(name)
-    settings = {
-        key: value[1:-1] if value[:1] in ('"', "'", "{") else value
-        for key, value in re.findall(_SETTING, options)
-    }
+    settings = {key: unenclosed(value or "") for key, value in split_options(options)}
     try:
         return Step(name, options.strip(), kind(settings), path)
     except UsageError as problem:

@@ -44,5 +44,8 @@ def pass_options(op: ApplyRegisteredPassOp, era: Era) -> None:
     elif op.dynamic_options:
         raise op.error(f"cannot be written in {era.label}, where an option cannot be a param")
     else:
-        texts = [f"{key}={option_text([value])}" for key, value in entries]
-        op.update(options=StringAttr(" ".join(texts)))
+        texts = [(key, option_text([value])) for key, value in entries]
+        joined = StringAttr(" ".join(f"{key}={text}" for key, text in texts))
+        if option_entries(joined) != [(key, StringAttr(text)) for key, text in texts]:
+            raise op.error(f"cannot be written in {era.label}, where a space ends an option")
+        op.update(options=joined)

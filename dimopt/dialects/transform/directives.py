@@ -24,6 +24,7 @@ from dimopt.ir.fields import AttrField
 from dimopt.ir.strings import quote
 from dimopt.syntax import Directive, Draft, OpParser, Printer, Use
 from dimopt.syntax.kinds import PRESENT, Kind
+from dimopt.syntax.pass_options import split_options
 
 
 class TransformKeywords(Directive):
@@ -218,8 +219,8 @@ class PassOptions(Directive):
 def option_entries(options: Attribute | None) -> list[tuple[str, Attribute]]:
     """The options by name, from mlir22's dictionary or from mlir19's `"a=1 b"`."""
     if isinstance(options, StringAttr):
-        pairs = (word.partition("=") for word in options.value.split())
-        return [(key, StringAttr(value if equals else "true")) for key, equals, value in pairs]
+        pairs = split_options(options.value)
+        return [(key, StringAttr("true" if value is None else value)) for key, value in pairs]
     return list(options.entries) if isinstance(options, DictionaryAttr) else []
 
 

@@ -19,6 +19,7 @@ from dimopt.passes.table import find_pass
 from dimopt.rewrite import Rewriter
 from dimopt.rewrite.cse import eliminate_common_subexpressions
 from dimopt.rewrite.driver import apply_patterns
+from dimopt.syntax.pass_options import unenclosed
 from dimopt.transforms.tiling.plan import ExtentFacts
 
 
@@ -111,10 +112,11 @@ def _pass_step(op: ops.ApplyRegisteredPassOp, state: State) -> Step:
         find_pass(op.pass_name)
     except UsageError:
         raise DimoptError(op.location, f"unknown pass or pass pipeline: {op.pass_name}") from None
-    settings = [
-        f"{key}='{option_text(each for leaf in option_leaves(value) for each in filled_in(leaf))}'"
+    texts = [
+        (key, option_text(each for leaf in option_leaves(value) for each in filled_in(leaf)))
         for key, value in option_entries(op.options)
     ]
+    settings = [f"{key}='{unenclosed(text)}'" for key, text in texts]
     try:
         return make_step(op.pass_name, " ".join(settings))
     except UsageError as problem:

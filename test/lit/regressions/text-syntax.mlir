@@ -34,3 +34,21 @@ func.func @nested(%t: tensor<4xf32>, %s: tensor<f32>) {
   }
   return
 }
+
+// -----
+
+transform.sequence failures(propagate) {
+^bb0(%root: !transform.any_op):
+  // expected-error @below {{where a space ends an option}}
+  %0 = transform.apply_registered_pass "cse" with options = {"a b" = 1} to %root
+      : (!transform.any_op) -> !transform.any_op
+}
+
+// -----
+
+// CHECK: options = "sizes={1, 2} name='a b'"
+transform.sequence failures(propagate) {
+^bb0(%root: !transform.any_op):
+  %0 = transform.apply_registered_pass "cse" to %root {options = "sizes={1, 2}  name='a b'"}
+      : (!transform.any_op) -> !transform.any_op
+}
