@@ -241,3 +241,10 @@ def attribute_type(attribute: Attribute) -> Type | None:
     """The type of the value that an attribute stands for, if it has one."""
     type_: Type | None = getattr(attribute, "type", None)
     return type_
+
+
+def dialect_attribute_name(attribute: Attribute) -> str | None:
+    """`gpu.thread` for `#gpu.thread<x>`. None for a builtin attribute."""
+    if isinstance(attribute, OpaqueAttr) and attribute.name[0] == "#":
+        return attribute.name[1:]
+    return None

@@ -46,6 +46,7 @@ from dimopt.ir import (
     OptionalOperand,
     TypeAttr,
 )
+from dimopt.ir.attributes import dialect_attribute_name
 from dimopt.ir.operation import GenericForm
 from dimopt.ir.symbols import verify_held_by_table
 from dimopt.syntax import Directive, Draft, OpParser, Printer, kinds
@@ -131,6 +132,10 @@ class GPUModuleOp(Operation, name="gpu.module"):
             raise self.error("region should have no arguments")
         if self.targets and not self.targets.items:
             raise self.error("attribute 'targets' must have at least 1 element")
+        if self.targets and not all(map(dialect_attribute_name, self.targets.items)):
+            raise self.error("attribute 'targets' must hold GPU target attributes")
+        if self.offloading_handler and not dialect_attribute_name(self.offloading_handler):
+            raise self.error("attribute 'offloadingHandler' must be an offloading attribute")
 
 
 class KernelBuffers(Directive):
@@ -224,6 +229,11 @@ class BarrierOp(Operation, name="gpu.barrier"):
         (`memfence` $address_spaces^)? (`scope` ` ` `<` $scope^ `>`)? attr-dict
     """
     promises = {CONVERT, EXECUTE}
+
+    def verify(self) -> None:
+        spaces = self.address_spaces.items if self.address_spaces else ()
+        if any(dialect_attribute_name(each) != "gpu.address_space" for each in spaces):
+            raise self.error("attribute 'address_spaces' must hold GPU address spaces")
 
     def effects(self) -> Effect:
         return Effect.READ | Effect.WRITE

@@ -24,7 +24,6 @@ from dimopt.ir import (
     Bodies,
     Body,
     Mixed,
-    OpaqueAttr,
     Operand,
     Operands,
     Operation,
@@ -35,6 +34,7 @@ from dimopt.ir import (
     constant_int,
     join_mixed,
 )
+from dimopt.ir.attributes import dialect_attribute_name
 from dimopt.syntax.kinds import ARRAY, INT64_ARRAY, PRESENT
 
 __all__ = [
@@ -204,9 +204,8 @@ class InParallelOp(Operation, name="scf.forall.in_parallel"):
 
 def _may_map_to_a_device(attribute: Attribute) -> bool:
     """Which attributes of other dialects do is for those dialects to say."""
-    if not isinstance(attribute, OpaqueAttr) or attribute.name[0] != "#":
-        return False
-    return not attribute.name.startswith("#gpu.") or attribute.name[5:] in _GPU_MAPPINGS
+    dialect, _, mnemonic = (dialect_attribute_name(attribute) or "").partition(".")
+    return mnemonic in _GPU_MAPPINGS if dialect == "gpu" else bool(dialect)
 
 
 class ForallOp(RegionFlow, name="scf.forall"):

@@ -212,7 +212,7 @@ def scatter(op: ScatterOp, frame: Frame) -> Tensor:
     index, shape = _addressed(frame, destination.shape, op.indices, op.scatter_dims)
     wanted = _without(shape, op.scatter_dims, len(destination.shape), op.source.type.rank)
     require_shape(frame, op.source, wanted, "its source")
-    coordinates = frame.tensor(op.indices).data.reshape(-1, len(op.scatter_dims))
+    coordinates = as_indices(frame.tensor(op.indices).data).reshape(-1, len(op.scatter_dims))
     if prod(shape) and len(np.unique(coordinates, axis=0)) < len(coordinates):
         raise Trap("promises unique coordinates, but one is repeated")
     return inserted(destination, index, frame.tensor(op.source).reshape(shape), frame.budget)

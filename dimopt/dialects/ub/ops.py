@@ -1,6 +1,7 @@
 """The ub ops."""
 
 from dimopt.ir import CONSTANT, EXECUTE, Attr, OpaqueAttr, Operation, Result
+from dimopt.ir.attributes import dialect_attribute_name
 from dimopt.syntax.kinds import Raw
 
 POISON = OpaqueAttr("#ub.poison")
@@ -15,3 +16,7 @@ class PoisonOp(Operation, name="ub.poison"):
     syntax = "attr-dict (`<` $value^ `>`)? `:` type($result)"
     traits = (CONSTANT,)
     promises = {EXECUTE}
+
+    def verify(self) -> None:
+        if not dialect_attribute_name(self.value):
+            raise self.error("attribute 'value' must be a poison attribute")

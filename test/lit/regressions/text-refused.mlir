@@ -358,3 +358,29 @@ func.func @mapped_to_an_address_space() {
   scf.forall (%i) in (4) {} {mapping = [#gpu.address_space<global>]}
   return
 }
+
+// -----
+
+// expected-error @below {{must hold GPU target attributes}}
+gpu.module @device [f32] {}
+
+// -----
+
+// expected-error @below {{must be an offloading attribute}}
+gpu.module @device <1> {}
+
+// -----
+
+func.func @fence_of_a_number() {
+  // expected-error @below {{must hold GPU address spaces}}
+  gpu.barrier memfence [1]
+  return
+}
+
+// -----
+
+func.func @builtin_poison() {
+  // expected-error @below {{must be a poison attribute}}
+  %0 = "ub.poison"() <{value = sparse<[0], [1]> : tensor<2xi32>}> : () -> i32
+  return
+}

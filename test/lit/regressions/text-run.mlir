@@ -10,6 +10,7 @@
 // RUN: not dimopt-run %s --function=no_pointer 2>&1 | filecheck %s --check-prefix=POINTER
 // RUN: not dimopt-run %s --function=null_tensor 2>&1 | filecheck %s --check-prefix=NULL
 // RUN: not dimopt-run %s --function=unset_unranked 2>&1 | filecheck %s --check-prefix=UNSET
+// RUN: not dimopt-run %s --function=wide_coordinates 2>&1 | filecheck %s --check-prefix=REPEATED
 
 // An index is cast with its sign, here as in the lowering.
 // INDEX: 'iree_linalg_ext.gather' op is out of bounds{{.*}}-1
@@ -123,4 +124,14 @@ func.func @unset_unranked() -> index {
   %0 = flow.variable.load @unranked : tensor<*xf32>
   %1 = tensor.rank %0 : tensor<*xf32>
   return %1 : index
+}
+
+// Coordinates are cast to indices before they are compared.
+// REPEATED: 'tensor.scatter' op promises unique coordinates, but one is repeated
+func.func @wide_coordinates() -> tensor<2xi32> {
+  %t = arith.constant dense<7> : tensor<2xi32>
+  %at = arith.constant dense<[[0], [18446744073709551616]]> : tensor<2x1xi128>
+  %r = tensor.scatter %t into %t[%at] scatter_dims([0]) unique
+      : (tensor<2xi32>, tensor<2xi32>, tensor<2x1xi128>) -> tensor<2xi32>
+  return %r : tensor<2xi32>
 }
