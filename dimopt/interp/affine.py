@@ -37,10 +37,10 @@ def evaluate(
         return lhs * rhs
     if divided is not None:
         divided += (lhs, rhs)
-    is_bad = rhs <= 0 if expr.operator == "mod" else rhs == 0
+    is_bad = rhs <= 0
     if is_bad is not False and np.any(is_bad):
         if found := frame.offender(is_bad, lhs, rhs):
-            fault = "a negative modulus" if found[1] else "division by zero"
+            fault = "a negative divisor" if found[1] else "division by zero"
             raise Trap(f"meets {fault}: {found[0]} {expr.operator} {found[1]}")
         rhs = np.where(is_bad, 1, rhs)
     if expr.operator == "mod":

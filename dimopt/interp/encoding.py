@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from dimopt.interp.dtypes import Array, dtype_of, from_bits, to_bits
+from dimopt.interp.errors import CannotRunError
 from dimopt.interp.tensors import Tensor
 from dimopt.ir import ComplexType, FloatType, IntegralType, Type
 from dimopt.ir.dense import storage_size
@@ -68,6 +69,8 @@ def regroup_mask(undefined: Array, old_stride: int, new_stride: int) -> Array:
 def reinterpret(source: Tensor, old: Type, new: Type) -> Tensor:
     """The tightly packed bits of `source` as a flat tensor of another element type."""
     old_width, new_width = bit_width(old), bit_width(new)
+    if not (old_width and new_width):
+        raise CannotRunError(f"cannot be run: it takes '{old}' for '{new}', and one has no bits")
     count = source.data.size * old_width // new_width
     data = decode(encode(source.data, old, old_width), new, new_width)[:count]
     if source.undefined is None:

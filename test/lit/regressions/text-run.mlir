@@ -11,6 +11,8 @@
 // RUN: not dimopt-run %s --function=null_tensor 2>&1 | filecheck %s --check-prefix=NULL
 // RUN: not dimopt-run %s --function=unset_unranked 2>&1 | filecheck %s --check-prefix=UNSET
 // RUN: not dimopt-run %s --function=wide_coordinates 2>&1 | filecheck %s --check-prefix=REPEATED
+// RUN: not dimopt-run %s --function=negative_divisor --input=-15 2>&1 | filecheck %s --check-prefix=DIVISOR
+// RUN: not dimopt-run %s --function=no_bits --input=2xi32=1 2>&1 | filecheck %s --check-prefix=BITS
 
 // An index is cast with its sign, here as in the lowering.
 // INDEX: 'iree_linalg_ext.gather' op is out of bounds{{.*}}-1
@@ -134,4 +136,17 @@ func.func @wide_coordinates() -> tensor<2xi32> {
   %r = tensor.scatter %t into %t[%at] scatter_dims([0]) unique
       : (tensor<2xi32>, tensor<2xi32>, tensor<2x1xi128>) -> tensor<2xi32>
   return %r : tensor<2xi32>
+}
+
+// The lowering, here as upstream, is right only for a positive one.
+// DIVISOR: 'affine.apply' op meets a negative divisor: 5 floordiv -15
+func.func @negative_divisor(%n: index) -> index {
+  %0 = affine.apply affine_map<()[s0] -> (5 floordiv s0)>()[%n]
+  return %0 : index
+}
+
+// BITS: 'hal.tensor.import' op cannot be run: it takes 'i32' for 'i0', and one has no bits
+func.func @no_bits(%view: !hal.buffer_view) {
+  %0 = hal.tensor.import %view : !hal.buffer_view -> tensor<2xi32> as tensor<2xi0>
+  return
 }
