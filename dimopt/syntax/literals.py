@@ -205,9 +205,12 @@ class LiteralActions:
 
     def stride(self, children: Children) -> list[int | None]:
         """In a list, to tell `?` from an offset that was left out."""
-        return [
-            None if len(children) == 1 else int(_scalar(self.number(children), types.INDEX).value)
-        ]
+        if len(children) == 1:
+            return [None]
+        stride = int(_scalar(self.number(children), types.INDEX).value)
+        if stride == -(1 << 63):  # MLIR keeps it to stand for `?`.
+            raise children[-1].error("expected a 64-bit signed integer or '?'")
+        return [stride]
 
     def strided_attribute(self, children: Children) -> Attribute:
         *strides, offset = children

@@ -191,6 +191,8 @@ class GPUFuncOp(HasAttributions, NamedFunction, name="gpu.func"):
         super().verify()
         if self.kernel and self.function_type.results:
             raise self.error("expected void return type for kernel function")
+        if self.kernel and _KERNEL_IN_MLIR24 in self.attributes:
+            raise self.error("is a kernel, and so can have no other attribute named 'kernel'")
         for key in ("known_block_size", "known_grid_size", "known_cluster_size"):
             if (sizes := getattr(self, key)) is not None and len(sizes) != 3:
                 raise self.error(f"attribute '{key}' must have 3 elements")

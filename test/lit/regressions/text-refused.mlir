@@ -384,3 +384,17 @@ func.func @builtin_poison() {
   %0 = "ub.poison"() <{value = sparse<[0], [1]> : tensor<2xi32>}> : () -> i32
   return
 }
+
+// -----
+
+// expected-error @below {{expected a 64-bit signed integer or '?'}}
+func.func private @least_stride(memref<4xf32, strided<[-9223372036854775808]>>)
+
+// -----
+
+gpu.module @device {
+  // expected-error @below {{can have no other attribute named 'kernel'}}
+  gpu.func @twice() kernel attributes {kernel = 1} {
+    gpu.return
+  }
+}
