@@ -12,6 +12,8 @@ from dimopt.interp.frame import Frame
 from dimopt.ir import AffineExpr
 from dimopt.ir.affine import Binary, Const, Dim, Symbol
 
+_LARGEST_INDEX = (1 << 63) - 1
+
 
 def evaluate(
     frame: Frame,
@@ -37,15 +39,21 @@ def evaluate(
         return lhs * rhs
     if divided is not None:
         divided += (lhs, rhs)
-    is_bad = rhs <= 0
+    is_bad = (rhs <= 0) | (rhs > _LARGEST_INDEX)
     if is_bad is not False and np.any(is_bad):
         if found := frame.offender(is_bad, lhs, rhs):
-            fault = "a negative divisor" if found[1] else "division by zero"
+            fault = _divisor_fault(found[1])
             raise Trap(f"meets {fault}: {found[0]} {expr.operator} {found[1]}")
         rhs = np.where(is_bad, 1, rhs)
     if expr.operator == "mod":
         return lhs % rhs
     return lhs // rhs if expr.operator == "floordiv" else -(-lhs // rhs)
+
+
+def _divisor_fault(divisor: int) -> str:
+    if divisor > 0:
+        return "a divisor that does not fit in an index"
+    return "a negative divisor" if divisor else "division by zero"
 
 
 def linear_form(expr: AffineExpr) -> tuple[dict[int, int], int] | None:

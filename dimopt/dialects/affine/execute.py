@@ -17,7 +17,7 @@ from dimopt.interp.plans import lanewise
 from dimopt.interp.shapes import element_index
 from dimopt.interp.tensors import Index, either, if_any, index_scalar
 from dimopt.ir import EXECUTE, INDEX, AffineExpr, AffineMap, Mixed, Value
-from dimopt.ir.affine import Dim, Symbol
+from dimopt.ir.affine import Binary, Dim, Symbol
 
 # No expression of sane size takes numbers below this out of an int64.
 _SMALL = 1 << 24
@@ -47,12 +47,21 @@ def _evaluate_all(
     dims, symbols = numbers[:dim_count], numbers[dim_count:]
     results = []
     for expr in exprs:
+        if any(source.undefined is not None for source in sources):
+            for divisor in _divisors(expr):
+                for source in _used(divisor, dim_count, sources):
+                    frame.defined(source, "a divisor")
         divided: list[Any] = []
         exact, broken = evaluate(frame, expr, dims, symbols, divided), False
         for each in divided:
             broken = broken | (each < -(1 << 63)) | (each > (1 << 63) - 1)
         results.append(_as_index(exact, *_used(expr, dim_count, sources), broken=broken))
     return results
+
+
+def _divisors(expr: AffineExpr) -> list[AffineExpr]:
+    parts = [part for part in expr.walk() if isinstance(part, Binary)]
+    return [part.rhs for part in parts if part.operator not in ("+", "*")]
 
 
 def _used(expr: AffineExpr, dim_count: int, sources: Sequence[Tensor]) -> list[Tensor]:

@@ -273,6 +273,19 @@ def affine_arithmetic(w: Writer) -> None:
         compare(w, Val(operands[0], INDEX), Val(w.index(w.extent_of(any_size(w), 0, 4)), INDEX))
 
 
+def division_by_a_symbol(w: Writer) -> None:
+    if w.depth:  # A value of a region may be no symbol.
+        return
+    first, second = any_size(w), convert(w, like(w, Kind("i8")), "index")
+    divisor = w.one_of("(s0 + 1)", "(s0 * 2 + 2)", "(s1 mod 4 + 1)", "s0", "(s1 + 100)")
+    dividend = affine_expression(w, ["d0", "s0", "s1", f"(d0 * {divisor})"], 2)
+    expr = f"{dividend} {w.one_of('floordiv', 'ceildiv', 'mod')} {divisor}"
+    map_ = f"affine_map<(d0)[s0, s1] -> ({expr})>"
+    result = w.op(f"affine.apply {map_}({any_size(w)})[{first}, {second}]", INDEX)
+    if w.chance(0.5):
+        compare(w, result, Val(w.index(w.extent_of(first, 0, 1)), INDEX))
+
+
 def delinearization(w: Writer) -> None:
     size, basis = any_size(w), [w.between(1, 4) for _ in range(w.between(1, 2))]
     entries = [w.index(each) if w.chance(0.3) else each for each in basis]
@@ -303,6 +316,7 @@ SIZES = (
     size_arithmetic,
     size_arithmetic,
     affine_arithmetic,
+    division_by_a_symbol,
     condition,
     delinearization,
     alternatives,
