@@ -137,6 +137,9 @@ class Printer:
     def _prepare_generic(self, op: Operation) -> list[Region]:
         key = (type(op), op.eras, "")
         era = (self._forms.get(key) or self._new_form(*key)).era
+        if era is Era.Y2021 and name_in(type(op), era) == op.name:
+            # Nothing in its generic form would tell that it is older than its file.
+            era = self.style.era_for(Operation, op.known_in)
         self._generic_forms[op] = generic_form(op, era)
         return self._generic_forms[op].regions
 

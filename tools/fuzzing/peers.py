@@ -49,7 +49,7 @@ def refusals(tool: str, texts: Sequence[str]) -> list[str | None]:
     answers: list[str | None] = []
     while rest := texts[len(answers) :]:
         *finished, _ = _log(tool, rest).split(f"error: custom op '{_SENTINEL}'")
-        errors = [re.search(r"error: (.*(?:\n.*\n *\^)?)", log) for log in finished]
+        errors = [re.search(r"error: (.*(?:\n.*\n *\^|\n.*[^\0-~].*)?)", log) for log in finished]
         answers += [error[1] if error else "" for error in errors]
         answers += [None] * (len(finished) < len(rest))
     return answers
@@ -114,12 +114,14 @@ def _in_mlir22(root: Operation) -> str:
 
 def _is_about_kept_text(root: Operation, refusal: str) -> bool:
     """Whether an op that dimopt does not define, or a dialect's attribute or type, is to blame."""
-    *_, line, caret = ["", *refusal.split("\n")]
+    _, line, caret, *_ = [*refusal.split("\n"), "", ""]
     if named := re.search(r"op attribute '(\w+)'", refusal):  # It may be printed after a region.
         line += "".join(f" {op.attributes.get(named[1], '')}" for op in root.walk())
     if re.search("op attribute|memory space|VectorElementType", refusal) and re.search(
         _DIALECT_TEXT, line
     ):
         return True
+    if not caret and any(not word.isascii() for word in re.findall(_DIALECT_TEXT, line)):
+        return True  # mlir-opt draws no caret under such a line.
     spans = (word.span() for word in re.finditer(_DIALECT_TEXT, line))
     return bool(root.find(UnknownOp)) or any(a <= len(caret) <= b + 1 for a, b in spans)

@@ -77,6 +77,7 @@ class TensorDynamicConstantOp(ValueOp, name="flow.tensor.dynamic_constant"):
     result = Result(TensorType)
 
     syntax = "attr-dict $value `->` type($result)"
+    may_hide_sizes = True
 
     def effects(self) -> Effect:
         return Effect.ALLOCATE

@@ -32,9 +32,8 @@ def restriction(type_: Type) -> str:
 
 
 def _is_script_type(type_: Type) -> bool:
-    return is_handle(type_) or (
-        isinstance(type_, OpaqueType) and type_.name.startswith("transform.")
-    )
+    name = type_.name if isinstance(type_, OpaqueType) else ""
+    return is_param(type_) if name in _PARAMS else is_handle(type_) or name.startswith("transform.")
 
 
 HANDLE: Constraint[Type] = Constraint("TransformHandleTypeInterface instance", is_handle)

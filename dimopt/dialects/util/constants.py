@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 import dimopt.dialects.arith.ops  # noqa: F401 (it defines `TypedValue`)
 from dimopt.ir import (
     EXECUTE,
@@ -31,7 +33,9 @@ class ValueOp(Operation):
     syntax = "attr-dict custom<TypedValue>($value, $result)"
     known_in = SINCE_MLIR19
     promises = {EXECUTE}
+    may_hide_sizes: ClassVar[bool] = False
 
     def verify(self) -> None:
-        if not can_hold(self.result.type, attribute_type(self.value)):
-            raise self.error(f"value does not have the result's type '{self.result.type}'")
+        declared, given = self.result.type, attribute_type(self.value)
+        if not (can_hold(declared, given) if self.may_hide_sizes else declared is given):
+            raise self.error(f"value does not have the result's type '{declared}'")

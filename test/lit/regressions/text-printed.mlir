@@ -73,3 +73,10 @@ func.func @f(%t: tensor<2x2xf32>) {
   }) : (tensor<2x2xf32>) -> tensor<2x2xf32>
   return
 }
+
+// -----
+
+// An op in the spelling of 2021, in a later file, has the properties that it would read back with.
+// CHECK: "vm.global.i32"() <{is_mutable, sym_name = "old"
+func.func private @new()
+vm.global.i32 @old mutable : i32

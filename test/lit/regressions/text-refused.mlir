@@ -398,3 +398,20 @@ gpu.module @device {
     gpu.return
   }
 }
+
+// -----
+
+// Its custom form has no place for a second type.
+func.func @looser_than_its_value() {
+  // expected-error @below {{value does not have the result's type}}
+  %0 = "flow.tensor.constant"() <{value = dense<1> : tensor<2xi32>}> : () -> tensor<?xi32>
+  return
+}
+
+// -----
+
+transform.sequence failures(propagate) {
+^bb0(%root: !transform.any_op):
+  // expected-error @below {{must be any transform handle or parameter}}
+  %0 = transform.split_handle %root : (!transform.any_op) -> !transform.param<f32>
+}
