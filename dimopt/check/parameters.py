@@ -11,7 +11,7 @@ import numpy as np
 from dimopt.check.data import Style, elements, indices
 from dimopt.check.program import Program
 from dimopt.interp import Array, CannotRunError, Origin, Signature, dtype_of
-from dimopt.interp.dtypes import wrap
+from dimopt.interp.dtypes import ScalarType, wrap
 from dimopt.interp.encoding import bit_width
 from dimopt.interp.limits import Budget
 from dimopt.ir import (
@@ -19,9 +19,7 @@ from dimopt.ir import (
     I8,
     INDEX,
     CallLike,
-    ComplexType,
     ContainerType,
-    FloatType,
     IntegralType,
     Operation,
     ReturnLike,
@@ -33,7 +31,6 @@ from dimopt.ir import (
 )
 from dimopt.ir.structure import structure_of
 
-_SCALARS = IntegralType | FloatType | ComplexType
 _RAW_BYTES = TensorType([4096], I8)
 
 
@@ -121,13 +118,13 @@ def filled(
 def _data_type(argument: Value) -> Type:
     """Its own type, or for a buffer view or an unranked tensor, the one it is opened as."""
     type_ = argument.type
-    if not isinstance(type_, ShapedType | _SCALARS):
+    if not isinstance(type_, ShapedType | ScalarType):
         type_ = next(_opened_as(argument), type_)
     if str(type_) in ("!hal.buffer", "!hal.buffer_view"):
         return _RAW_BYTES
     if isinstance(type_, ContainerType) and not isinstance(type_, ShapedType):
         type_ = TensorType([None, None], type_.element)
-    if not isinstance(element_type(type_), _SCALARS):
+    if not isinstance(element_type(type_), ScalarType):
         raise CannotRunError(f"no input can be made for an argument of type '{type_}'")
     dtype_of(element_type(type_))
     return type_
@@ -172,7 +169,9 @@ def _decides_a_size(start: Value) -> bool:
         for user in value.users if value.type is not I1 else ():
             if user.successors or (user.regions and not structure_of(user)):
                 return True
-            is_scalar = all(isinstance(t, _SCALARS) for t in user.operand_types + user.result_types)
+            is_scalar = all(
+                isinstance(t, ScalarType) for t in user.operand_types + user.result_types
+            )
             escapes = isinstance(user, CallLike) or not (
                 user.results or isinstance(user, ReturnLike)
             )

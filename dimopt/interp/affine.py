@@ -12,7 +12,7 @@ from dimopt.interp.frame import Frame
 from dimopt.ir import AffineExpr
 from dimopt.ir.affine import Binary, Const, Dim, Symbol
 
-_LARGEST_INDEX = (1 << 63) - 1
+LARGEST_INDEX = (1 << 63) - 1
 
 
 def evaluate(
@@ -20,9 +20,9 @@ def evaluate(
     expr: AffineExpr,
     dims: Sequence[Any],
     symbols: Sequence[Any],
-    divided: list[Any] | None = None,
+    dividends: list[Any] | None = None,
 ) -> Any:
-    """`divided` gains the operands of each division, which unlike a sum's must not wrap."""
+    """`dividends` gains what is divided, which unlike the terms of a sum must not wrap."""
     match expr:
         case Const(value):
             return value
@@ -31,15 +31,15 @@ def evaluate(
         case Symbol(position):
             return symbols[position]
     assert isinstance(expr, Binary)
-    lhs = evaluate(frame, expr.lhs, dims, symbols, divided)
-    rhs = evaluate(frame, expr.rhs, dims, symbols, divided)
+    lhs = evaluate(frame, expr.lhs, dims, symbols, dividends)
+    rhs = evaluate(frame, expr.rhs, dims, symbols, dividends)
     if expr.operator == "+":
         return lhs + rhs
     if expr.operator == "*":
         return lhs * rhs
-    if divided is not None:
-        divided += (lhs, rhs)
-    is_bad = (rhs <= 0) | (rhs > _LARGEST_INDEX)
+    if dividends is not None:
+        dividends.append(lhs)
+    is_bad = (rhs <= 0) | (rhs > LARGEST_INDEX)
     if is_bad is not False and np.any(is_bad):
         if found := frame.offender(is_bad, lhs, rhs):
             fault = _divisor_fault(found[1])

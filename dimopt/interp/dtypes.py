@@ -18,6 +18,7 @@ from dimopt.ir import F32, F64, INDEX, ComplexType, FloatType, IntegerType, Inte
 
 Array = np.ndarray[tuple[int, ...], np.dtype[Any]]
 DType = np.dtype[Any]
+ScalarType = IntegralType | FloatType | ComplexType
 
 # One step on wider ones could take minutes, and no limit on steps would stop it.
 _WIDEST_INTEGER = 4096

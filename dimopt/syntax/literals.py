@@ -10,6 +10,7 @@ from dimopt.ir import types
 from dimopt.ir.affine_map import AffineMap
 from dimopt.ir.attributes import Attribute
 from dimopt.ir.dense import DenseResourceAttr, Scalar
+from dimopt.ir.queries import DYNAMIC
 from dimopt.ir.types import ShapedType, Type
 from dimopt.syntax.grammar import Token
 from dimopt.syntax.numbers import holds_numbers, read_dense, read_scalar
@@ -208,7 +209,7 @@ class LiteralActions:
         if len(children) == 1:
             return [None]
         stride = int(_scalar(self.number(children), types.INDEX).value)
-        if stride == -(1 << 63):  # MLIR keeps it to stand for `?`.
+        if stride == DYNAMIC:
             raise children[-1].error("expected a 64-bit signed integer or '?'")
         return [stride]
 

@@ -34,11 +34,13 @@ def harnessed(root: Operation) -> Operation | None:
         and function.symbol not in mentioned
         and len(function.returns()) == 1
     ]
+    if not any(changes):
+        return None
     try:
         verify(copy)
     except DimoptError:
         return None
-    return copy if any(changes) else None
+    return copy
 
 
 def _harness(function: NamedFunction) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from dimopt.dialects.affine import ops
 from dimopt.dialects.scf.execute import counted, run_conditional, run_loop
 from dimopt.interp import Frame, Tensor, Trap
-from dimopt.interp.affine import evaluate
+from dimopt.interp.affine import LARGEST_INDEX, evaluate
 from dimopt.interp.dtypes import wrap
 from dimopt.interp.plans import lanewise
 from dimopt.interp.shapes import element_index
@@ -45,23 +45,26 @@ def _evaluate_all(
     sources: list[Tensor] = frame.all(operands)
     numbers = [_exact(source) for source in sources]
     dims, symbols = numbers[:dim_count], numbers[dim_count:]
+    has_undefined = any(source.undefined is not None for source in sources)
     results = []
     for expr in exprs:
-        if any(source.undefined is not None for source in sources):
-            for divisor in _divisors(expr):
-                for source in _used(divisor, dim_count, sources):
-                    frame.defined(source, "a divisor")
-        divided: list[Any] = []
-        exact, broken = evaluate(frame, expr, dims, symbols, divided), False
-        for each in divided:
-            broken = broken | (each < -(1 << 63)) | (each > (1 << 63) - 1)
+        if has_undefined:
+            _require_defined_divisors(frame, expr, dim_count, sources)
+        dividends: list[Any] = []
+        exact, broken = evaluate(frame, expr, dims, symbols, dividends), False
+        for each in dividends:
+            broken = broken | (each < -LARGEST_INDEX - 1) | (each > LARGEST_INDEX)
         results.append(_as_index(exact, *_used(expr, dim_count, sources), broken=broken))
     return results
 
 
-def _divisors(expr: AffineExpr) -> list[AffineExpr]:
-    parts = [part for part in expr.walk() if isinstance(part, Binary)]
-    return [part.rhs for part in parts if part.operator not in ("+", "*")]
+def _require_defined_divisors(
+    frame: Frame, expr: AffineExpr, dim_count: int, sources: Sequence[Tensor]
+) -> None:
+    for part in expr.walk():
+        if isinstance(part, Binary) and part.operator not in ("+", "*"):
+            for source in _used(part.rhs, dim_count, sources):
+                frame.defined(source, "a divisor")
 
 
 def _used(expr: AffineExpr, dim_count: int, sources: Sequence[Tensor]) -> list[Tensor]:

@@ -47,7 +47,7 @@ def _is_unsigned_pooling_of_floats(op: ops.NamedOp) -> bool:
     return is_float and op.name.endswith("_unsigned") and isinstance(op, ops.ConvolutionOp)
 
 
-@CONVERT.model(ops.NamedOp, ops.ContractOp, ops.ConvolutionOp)
+@CONVERT.model(ops.NamedOp)
 def other_eras_op_as_generic(op: ops.NamedOp, era: Era) -> None:
     is_too_old = era & SINCE_MLIR22 and _is_unsigned_pooling_of_floats(op)
     if not era & op.known_in or _needs_newer_cast(op, era) or is_too_old:

@@ -18,26 +18,21 @@ from dimopt.dialects.util.dims import ReinterpretOp
 from dimopt.dialects.util.functions import CallOp
 from dimopt.dialects.util.types import PointerType
 from dimopt.interp import Array, Assumption, BrokenAssumption, CannotRunError, Frame, Tensor, Trap
-from dimopt.interp.dtypes import unsigned
+from dimopt.interp.dtypes import ScalarType, unsigned
 from dimopt.interp.encoding import reinterpret
 from dimopt.interp.machine import HANDLE, Cell
 from dimopt.interp.plans import lanewise
 from dimopt.interp.shapes import require_dynamic_sizes, reshaped, shape_from
 from dimopt.ir import (
     EXECUTE,
-    ComplexType,
     ContainerType,
-    FloatType,
     FunctionLike,
-    IntegralType,
     Operation,
     TensorType,
     Type,
     VectorType,
     lookup_symbol,
 )
-
-_NUMBERS = IntegralType | FloatType | ComplexType
 
 EXECUTE.model(CallOp)(call)
 
@@ -92,7 +87,7 @@ def handle(op: Operation, frame: Frame) -> object:
 
 
 def _null(type_: Type) -> object:
-    if isinstance(type_, ContainerType | _NUMBERS | RankedShapeType):
+    if isinstance(type_, ContainerType | ScalarType | RankedShapeType):
         raise CannotRunError(f"cannot be run: it gives a '{type_}' that refers to nothing")
     return HANDLE
 
@@ -107,7 +102,7 @@ def reinterpreted(op: ReinterpretOp, frame: Frame) -> Tensor:
 
 def _unset(frame: Frame, type_: Type) -> object:
     """What a global holds until it is first given something."""
-    if isinstance(type_, TensorType | VectorType | _NUMBERS):
+    if isinstance(type_, TensorType | VectorType | ScalarType):
         return frame.machine.zero(type_)
     if isinstance(type_, RankedShapeType):
         return Tensor(np.array([size or 0 for size in type_.shape], np.int64))
