@@ -8,6 +8,7 @@ from typing import Any
 from dimopt.ir.blocks import Block, Region
 from dimopt.ir.dominance import reverse_postorder
 from dimopt.ir.operation import Operation
+from dimopt.ir.types import Type
 from dimopt.ir.values import Value
 from dimopt.rewrite.builder import Builder
 
@@ -50,6 +51,12 @@ class Rewriter(Builder):
         self._changing_operands(op)
         op.set_operands(values)
         self.listener.changed(op)
+
+    def set_type(self, value: Value, type_: Type) -> None:
+        """Changes a value's type in place. The caller keeps its definition and its users valid."""
+        value.type = type_
+        for op in [*value.users, *filter(None, [value.op])]:
+            self.listener.changed(op)
 
     def _changing_operands(self, op: Operation) -> None:
         for value in op.operands:
