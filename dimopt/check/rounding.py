@@ -28,7 +28,7 @@ from dimopt.ir import (
     element_type,
     with_element,
 )
-from dimopt.ir.structure import Loop, structure_of
+from dimopt.ir.structure import IteratorType, structure_of
 
 _SUMS_IN_ANY_ORDER = ("linalg.softmax", "iree_linalg_ext.scan", "scf.reduce")
 _NEEDS_TRUE_WIDTHS = ("bitcast", "subspan", "constant.load", "memref.get_global", "memref.view")
@@ -48,7 +48,7 @@ def _has_float_reduction(ops: Sequence[Operation]) -> bool:
         if any(isinstance(element_type(type_), FloatType) for type_ in op.operand_types):
             structure = structure_of(op)
             if op.name in _SUMS_IN_ANY_ORDER or (
-                structure and {*structure.loops} - {Loop.PARALLEL}
+                structure and {*structure.loops} - {IteratorType.PARALLEL}
             ):
                 return True
     return False

@@ -13,9 +13,9 @@ from dimopt.ir.types import ShapedType
 from dimopt.ir.values import Value
 
 
-class Loop(Enum):
+class IteratorType(Enum):
     PARALLEL = "parallel"
-    ACCUMULATING = "accumulating"
+    REDUCTION = "reduction"
     """A reduction into the outputs, which can be run in pieces, one after another."""
     INDIVISIBLE = "indivisible"
     """A reduction that must be seen whole, such as attention's. It may be expanded, not split."""
@@ -29,7 +29,11 @@ class Structure:
     """
 
     def __init__(
-        self, op: Operation, loops: Sequence[Loop], maps: Sequence[AffineMap], input_count: int
+        self,
+        op: Operation,
+        loops: Sequence[IteratorType],
+        maps: Sequence[AffineMap],
+        input_count: int,
     ) -> None:
         self.op = op
         self.loops = tuple(loops)
@@ -81,7 +85,7 @@ class Structure:
         )
 
     def expanded(
-        self, operands: Sequence[Value], maps: Sequence[AffineMap], loops: Sequence[Loop]
+        self, operands: Sequence[Value], maps: Sequence[AffineMap], loops: Sequence[IteratorType]
     ) -> Operation:
         """A detached op with the same computation over a finer nest, named if it can stay so.
 

@@ -5,7 +5,7 @@ import pytest
 
 from dimopt.interp.api import execute
 from dimopt.ir import AffineMap, FunctionLike, FunctionType, TensorType, verify
-from dimopt.ir.structure import Loop, structure_of
+from dimopt.ir.structure import IteratorType, structure_of
 from dimopt.syntax import read_module
 from dimopt.syntax.source import text_source
 
@@ -73,7 +73,7 @@ def test_expanding_each_loop(op_text, name):
     inputs = [generator.integers(-5, 5, each.type.shape).astype("f4") for each in arguments]
     (wanted,) = execute(original, "main", inputs)
     for loop, kind in enumerate(nest.loops):
-        assert nest.can_expand(loop) == (kind is not Loop.INDIVISIBLE)
+        assert nest.can_expand(loop) == (kind is not IteratorType.INDIVISIBLE)
         if nest.can_expand(loop):
             module = module_around(op_text)
             new = expand(only_op(module), loop)

@@ -22,12 +22,15 @@ from dimopt.dialects.linalg.ops import (
     TransposeOp,
 )
 from dimopt.ir import STRUCTURE, AffineMap, Block, Operation, Value
-from dimopt.ir.structure import Loop, Structure
+from dimopt.ir.structure import IteratorType, Structure
 
 
 @lru_cache(maxsize=256)
-def _loops(iterators: Sequence[str]) -> tuple[Loop, ...]:
-    return tuple(Loop.PARALLEL if each == "parallel" else Loop.ACCUMULATING for each in iterators)
+def _loops(iterators: Sequence[str]) -> tuple[IteratorType, ...]:
+    return tuple(
+        IteratorType.PARALLEL if each == "parallel" else IteratorType.REDUCTION
+        for each in iterators
+    )
 
 
 @STRUCTURE.model(LinalgOp)
@@ -48,9 +51,9 @@ class LinalgStructure(Structure):
         return [(op, op.dim) for op in inner if isinstance(op, IndexOp)]
 
     def expanded(
-        self, operands: Sequence[Value], maps: Sequence[AffineMap], loops: Sequence[Loop]
+        self, operands: Sequence[Value], maps: Sequence[AffineMap], loops: Sequence[IteratorType]
     ) -> Operation:
-        iterators = ["parallel" if loop is Loop.PARALLEL else "reduction" for loop in loops]
+        iterators = ["parallel" if loop is IteratorType.PARALLEL else "reduction" for loop in loops]
         fields = _fields_for(self.op, maps, iterators)
         if fields is not None:
             twin = self.op.with_operands(operands)
@@ -88,16 +91,16 @@ class SoftmaxStructure(Structure):
     op: SoftmaxOp
 
     def __init__(self, op: SoftmaxOp) -> None:
-        loops = [Loop.PARALLEL] * op.input.type.rank
-        loops[op.dimension] = Loop.INDIVISIBLE
+        loops = [IteratorType.PARALLEL] * op.input.type.rank
+        loops[op.dimension] = IteratorType.INDIVISIBLE
         super().__init__(op, loops, [AffineMap.identity(len(loops))] * 2, 1)
 
     def can_expand(self, loop: int) -> bool:
         return loop != self.op.dimension  # The op can name only one axis.
 
     def expanded(
-        self, operands: Sequence[Value], maps: Sequence[AffineMap], loops: Sequence[Loop]
+        self, operands: Sequence[Value], maps: Sequence[AffineMap], loops: Sequence[IteratorType]
     ) -> Operation:
         twin = self.op.with_operands(operands)
-        twin.update(dimension=maps[0].bare_dims.index(loops.index(Loop.INDIVISIBLE)))
+        twin.update(dimension=maps[0].bare_dims.index(loops.index(IteratorType.INDIVISIBLE)))
         return twin

@@ -15,7 +15,7 @@ from dimopt.dialects.tensor.build import empty
 from dimopt.dialects.tensor.sized import shape_of
 from dimopt.ir import AffineMap, Block, FloatType, Mixed, Operation, ShapedType, TensorType, Value
 from dimopt.ir.affine import Dim
-from dimopt.ir.structure import Loop, Structure
+from dimopt.ir.structure import IteratorType, Structure
 from dimopt.rewrite import Builder
 
 Ordered = ScanOp | SortOp | ArgCompareOp
@@ -35,17 +35,19 @@ class OrderedStructure(Structure):
         others = [axis for axis in axes if axis != op.dimension]
         ranks = [v.type.rank if isinstance(v.type, ShapedType) else 0 for v in op.operands]
         maps = [_projection(len(axes), axes if n == len(axes) else others[:n]) for n in ranks]
-        loops = [Loop.PARALLEL if axis in others else Loop.INDIVISIBLE for axis in axes]
+        loops = [
+            IteratorType.PARALLEL if axis in others else IteratorType.INDIVISIBLE for axis in axes
+        ]
         super().__init__(op, loops, maps, op.input_count)
 
     def can_expand(self, loop: int) -> bool:
         return loop != self.op.dimension
 
     def expanded(
-        self, operands: Sequence[Value], maps: Sequence[AffineMap], loops: Sequence[Loop]
+        self, operands: Sequence[Value], maps: Sequence[AffineMap], loops: Sequence[IteratorType]
     ) -> Operation:
         twin = self.op.with_operands(operands)
-        twin.update(dimension=loops.index(Loop.INDIVISIBLE))
+        twin.update(dimension=loops.index(IteratorType.INDIVISIBLE))
         return twin
 
 
@@ -61,11 +63,11 @@ def spell_out(
     op: SoftmaxOp,
     operands: Sequence[Value],
     sizes: Sequence[Mixed],
-    loops: Sequence[Loop],
+    loops: Sequence[IteratorType],
 ) -> Operation:
     """exp(x - max(x)) / sum(exp(x - max(x))), as generics that may reduce over several axes."""
     (source, output), element, rank = operands, op.input.type.element, len(loops)
-    kept = [axis for axis, loop in enumerate(loops) if loop is Loop.PARALLEL]
+    kept = [axis for axis, loop in enumerate(loops) if loop is IteratorType.PARALLEL]
     whole, row = AffineMap.identity(rank), _projection(rank, kept)
     rows = empty(b, [sizes[axis] for axis in kept], element)
 

@@ -28,7 +28,7 @@ from dimopt.ir import (
     Value,
     constant_int,
 )
-from dimopt.ir.structure import Loop, Structure
+from dimopt.ir.structure import IteratorType, Structure
 from dimopt.transforms.blocking.along_axis import can_spell_out
 from dimopt.transforms.blocking.threads import ControlFlow, threads_of
 
@@ -47,7 +47,7 @@ class Lane(NamedTuple):
     """What the op calls them: a loop, an axis, or a carried value and an axis."""
     axes: Sequence[Axis]
     needs: Sequence[Need]
-    loop: Loop | None = None
+    loop: IteratorType | None = None
     """Set for a computation, whose axes all have one size. Other ops only pass tensors along."""
     obstacle: str = ""
 
@@ -83,7 +83,7 @@ def computation_lanes(structure: Structure) -> Iterator[Lane]:
         if any(_is_dynamic(*each) for each in axes):
             obstacle = obstacle_in(axes)
             if not (structure.can_expand(loop) or can_spell_out(op)):
-                is_whole = structure.loops[loop] is Loop.INDIVISIBLE
+                is_whole = structure.loops[loop] is IteratorType.INDIVISIBLE
                 obstacle = _NAMES_ONE_AXIS if is_whole else _NOT_A_PLAIN_INDEX
             needs = [(op, value, axis) for value, axis in axes]
             written = zip(op.results, result_maps(structure), strict=True)
@@ -139,7 +139,7 @@ def _(op: Elementwise) -> Iterator[Lane]:
         axes = [(value, axis) for value in values]
         if is_computation(op):
             needs = [(op, value, axis) for value in values if value.op is not op]
-            yield Lane(op, axis, axes, needs, Loop.PARALLEL, obstacle_in(axes))
+            yield Lane(op, axis, axes, needs, IteratorType.PARALLEL, obstacle_in(axes))
         else:
             yield from _passing(op, axis, axes)
 

@@ -12,7 +12,7 @@ from dimopt.dialects.hal.interface import InterfaceBindingSubspanOp
 from dimopt.dialects.tensor.sized import Axis, shape_of
 from dimopt.dialects.tensor.tracing import trace_size
 from dimopt.ir import Operation, Value, constant_int
-from dimopt.ir.structure import Loop, Structure, structure_of
+from dimopt.ir.structure import IteratorType, Structure, structure_of
 from dimopt.transforms.blocking.along_axis import Ordered, OrderedStructure
 from dimopt.transforms.blocking.lanes import (
     BindingAccess,
@@ -109,7 +109,7 @@ class Plan:
     def _excluded(self, lane: Lane) -> str:
         if self.policy.ops and lane.op.name not in self.policy.ops:
             return "the option 'ops' does not list it"
-        if lane.loop is not Loop.PARALLEL and not self.policy.reductions:
+        if lane.loop is not IteratorType.PARALLEL and not self.policy.reductions:
             return "it reduces over that axis, and 'reductions' is false"
         return ""
 

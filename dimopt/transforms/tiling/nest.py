@@ -28,7 +28,7 @@ from dimopt.ir import (
     style_of,
 )
 from dimopt.ir.affine import Const, Dim
-from dimopt.ir.structure import Loop, Structure, structure_of
+from dimopt.ir.structure import IteratorType, Structure, structure_of
 from dimopt.rewrite import Builder, Rewriter
 from dimopt.transforms.tiling.sizes import ANY_EXTENT, ONE, ZERO, Known, Sizes, collected
 from dimopt.transforms.tiling.windows import Span, Subscript, is_overrun
@@ -77,7 +77,7 @@ class Nest:
         for loop in loops:
             if not 0 <= loop < len(structure.loops):
                 return f"dimension {loop} does not exist in target op"
-            if structure.loops[loop] is Loop.INDIVISIBLE:
+            if structure.loops[loop] is IteratorType.INDIVISIBLE:
                 return f"dimension {loop} is a reduction that cannot be run in pieces"
         for position, map_ in enumerate(structure.maps):
             is_output = position >= structure.input_count
