@@ -8,6 +8,18 @@ func.func @f(%n: index) {
 
 // -----
 
+#zero = affine_map<() -> (0)>
+func.func @backwards() {
+  // expected-error @below {{expected step to be representable as a positive signed integer}}
+  "affine.for"() <{lowerBoundMap = #zero, upperBoundMap = #zero, operandSegmentSizes = array<i32: 0, 0, 0>, step = -1 : index}> ({
+  ^bb0(%i: index):
+    affine.yield
+  }) : () -> ()
+  return
+}
+
+// -----
+
 func.func @f(%n: index) {
   // expected-error @below {{mapping must produce one value}}
   %0 = affine.apply affine_map<(i) -> (i, i)>(%n)

@@ -8,6 +8,14 @@ func.func @f() {
 
 // -----
 
+func.func @f(%x: tensor<?xi8>) {
+  // expected-error @below {{input and output have the same dimensions}}
+  %0 = arith.extsi %x : tensor<?xi8> to tensor<3xi16>
+  return
+}
+
+// -----
+
 func.func @f() {
   // expected-error @below {{integer return type must be signless}}
   %0 = arith.constant 1 : si8

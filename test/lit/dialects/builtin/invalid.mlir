@@ -7,6 +7,19 @@ module {
 
 // -----
 
+func.func @f() {
+  // expected-error @below {{symbol's parent must have the SymbolTable trait}}
+  builtin.module @named {}
+  return
+}
+
+// -----
+
+// expected-error @below {{expected a 64-bit signed integer or '?'}}
+func.func private @least_stride(memref<4xf32, strided<[-9223372036854775808]>>)
+
+// -----
+
 // expected-error @below {{can only contain attributes with dialect-prefixed names}}
 module attributes {plain} {}
 

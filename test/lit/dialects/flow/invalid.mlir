@@ -8,6 +8,15 @@ func.func @f(%t: tensor<?xf32>) {
 
 // -----
 
+// Its custom form has no place for a second type.
+func.func @looser_than_its_value() {
+  // expected-error @below {{value does not have the result's type}}
+  %0 = "flow.tensor.constant"() <{value = dense<1> : tensor<2xi32>}> : () -> tensor<?xi32>
+  return
+}
+
+// -----
+
 func.func @f(%t: !flow.dispatch.tensor<readonly:tensor<?xf32>>) {
   // expected-error @below {{value set has 1 dynamic dimensions}}
   %0 = flow.dispatch.tie_shape %t : !flow.dispatch.tensor<readonly:tensor<?xf32>>

@@ -5,6 +5,14 @@ func.func @f()
 
 // -----
 
+func.func @outer() {
+  // expected-error @below {{symbol's parent must have the SymbolTable trait}}
+  func.func private @inner()
+  return
+}
+
+// -----
+
 // expected-error @below {{expected non-empty function body}}
 func.func @f() {}
 

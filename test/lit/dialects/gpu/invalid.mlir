@@ -8,6 +8,59 @@ func.func @f() {
 
 // -----
 
+// expected-error @below {{can only be attached to 'builtin.module'}}
+func.func @f() attributes {gpu.container_module} { return }
+
+// -----
+
+// expected-error @below {{must be a dense i32 array of exactly 3 elements}}
+func.func @f() attributes {gpu.known_block_size = array<i32: 8>} { return }
+
+// -----
+
+func.func @f(%n: i1) {
+  // expected-error @below {{sizes must be index, or 32-bit or 64-bit signless integers}}
+  gpu.launch_func @device::@k blocks in (%n, %n, %n) threads in (%n, %n, %n) : i1
+  return
+}
+
+// -----
+
+func.func @f() {
+  // expected-error @below {{symbol's parent must have the SymbolTable trait}}
+  gpu.module @device {}
+  return
+}
+
+// -----
+
+// expected-error @below {{must hold GPU target attributes}}
+gpu.module @device [f32] {}
+
+// -----
+
+// expected-error @below {{must be an offloading attribute}}
+gpu.module @device <1> {}
+
+// -----
+
+func.func @fence_of_a_number() {
+  // expected-error @below {{must hold GPU address spaces}}
+  gpu.barrier memfence [1]
+  return
+}
+
+// -----
+
+gpu.module @device {
+  // expected-error @below {{can have no other attribute named 'kernel'}}
+  gpu.func @twice() kernel attributes {kernel = 1} {
+    gpu.return
+  }
+}
+
+// -----
+
 // expected-error @below {{expects parent op 'gpu.module'}}
 gpu.func @k() { gpu.return }
 

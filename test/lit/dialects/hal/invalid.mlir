@@ -5,6 +5,13 @@
 
 // -----
 
+hal.executable @kernels {
+  // expected-error @below {{unbalanced brackets or quotes}}
+  hal.executable.variant @cpu target(<"llvm-cpu", "elf>) {}
+}
+
+// -----
+
 // expected-error @below {{binding ordinal 1 out of bounds}}
 %0 = hal.interface.binding.subspan layout(<bindings = [#hal.pipeline.binding<storage_buffer>]>) binding(1) : memref<f32>
 

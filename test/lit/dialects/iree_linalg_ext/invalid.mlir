@@ -11,6 +11,18 @@ func.func @f(%v: tensor<4xf32>, %m: tensor<4x4xf32>, %s: f32, %z: tensor<f32>) {
 
 // -----
 
+util.func @f(%at: tensor<2xi32>, %t: tensor<2xindex>) {
+  // expected-error @below {{expected region to have scalar argument of integer or float types}}
+  %0 = iree_linalg_ext.scatter dimension_map = [0] unique_indices(false)
+      ins(%t, %at : tensor<2xindex>, tensor<2xi32>) outs(%t : tensor<2xindex>) {
+  ^bb0(%new: index, %old: index):
+    iree_linalg_ext.yield %new : index
+  } -> tensor<2xindex>
+  util.return
+}
+
+// -----
+
 func.func @f(%v: tensor<4xf32>, %m: tensor<4x4xf32>, %s: f32, %z: tensor<f32>) {
   // expected-error @below {{Mismatched map domain for Value}}
   %0 = iree_linalg_ext.attention {indexing_maps = [affine_map<(h, s) -> (h)>, affine_map<(h, s) -> (s, h)>, affine_map<(s) -> (s)>, affine_map<(h, s) -> ()>, affine_map<(h, s) -> ()>]} ins(%v, %m, %v, %s : tensor<4xf32>, tensor<4x4xf32>, tensor<4xf32>, f32) outs(%z : tensor<f32>) {

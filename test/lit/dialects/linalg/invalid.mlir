@@ -11,6 +11,193 @@ func.func @f(%v: tensor<4xf32>) {
 
 // -----
 
+// The region of a named op in generic form is verified before it is dropped.
+func.func @f(%t: tensor<4xf32>) {
+  // expected-error @below {{expected type of bb argument #0 ('f64')}}
+  %0 = "linalg.exp"(%t, %t) <{operandSegmentSizes = array<i32: 1, 1>}> ({
+  ^bb0(%in: f64, %out: f64):
+    %1 = math.exp %in : f64
+    linalg.yield %1 : f64
+  }) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%t: tensor<4xf32>) {
+  // expected-error @below {{expects regions to end with 'linalg.yield'}}
+  %0 = "linalg.exp"(%t, %t) <{operandSegmentSizes = array<i32: 1, 1>}> ({
+  ^bb0(%in: f32, %out: f32):
+    %1 = math.exp %in : f32
+    scf.yield %1 : f32
+  }) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%t: tensor<4xf32>) {
+  %0 = "linalg.exp"(%t, %t) <{operandSegmentSizes = array<i32: 1, 1>}> ({
+  ^bb0(%in: f32, %out: f32):
+    %1 = math.exp %in : f32
+    // expected-error @below {{must yield one value}}
+    linalg.yield
+  }) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%t: tensor<4xf32>) {
+  %0 = "linalg.exp"(%t, %t) <{operandSegmentSizes = array<i32: 1, 1>}> ({
+  ^bb0(%in: f32, %out: f32):
+    // expected-error @below {{does not dominate this use}}
+    %1 = math.exp %1 : f32
+    linalg.yield %1 : f32
+  }) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%t: tensor<4xf32>) {
+  %0 = "linalg.exp"(%t, %t) <{operandSegmentSizes = array<i32: 1, 1>}> ({
+  ^bb0(%in: f32, %out: f32):
+    // expected-error @below {{expected 1 operand, but found 2}}
+    %1 = "math.exp"(%in, %in) : (f32, f32) -> f32
+    linalg.yield %1 : f32
+  }) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%image: tensor<1x4x1xf32>, %filter: tensor<1x1x1xf32>) {
+  // expected-error @below {{an index into operand #0 overflows}}
+  %0 = linalg.conv_1d_nwc_wcf {strides = dense<9223372036854775807> : vector<1xi64>}
+    ins(%image, %filter : tensor<1x4x1xf32>, tensor<1x1x1xf32>)
+    outs(%image : tensor<1x4x1xf32>) -> tensor<1x4x1xf32>
+  return
+}
+
+// -----
+
+func.func @f(%t: tensor<4xindex>) {
+  %0 = linalg.map outs(%t : tensor<4xindex>) (%out: index) {
+    // expected-error @below {{expected dim (-1) to be lower than the number of loops (1)}}
+    %1 = linalg.index -1 : index
+    linalg.yield %1 : index
+  }
+  return
+}
+
+// -----
+
+#maps = [affine_map<(i) -> (i floordiv -1)>, affine_map<(i) -> (i)>]
+func.func @f(%t: tensor<4xf32>) {
+  // expected-error @below {{has a divisor less than 1}}
+  %0 = linalg.generic {indexing_maps = #maps, iterator_types = ["parallel"]}
+      ins(%t : tensor<4xf32>) outs(%t : tensor<4xf32>) {
+  ^bb0(%in: f32, %out: f32):
+    linalg.yield %in : f32
+  } -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<i1>) {
+  // expected-error @below {{cannot compute 'sub' of 'i1' and 'i1'}}
+  linalg.sub ins(%m, %m : memref<i1>, memref<i1>) outs(%m : memref<i1>)
+  return
+}
+
+// -----
+
+func.func @f(%t: tensor<8xf32>, %tiles: tensor<2x4xf32>, %n: index) {
+  // expected-error @below {{mismatch in inner tile sizes}}
+  %0 = linalg.pack %t inner_dims_pos = [0] inner_tiles = [%n] into %tiles
+    : tensor<8xf32> -> tensor<2x4xf32>
+  return
+}
+
+// -----
+
+func.func @no_bits(%x: i0, %t: tensor<3xf32>) {
+  // expected-error @below {{could not cast operand of type 'i0' to 'f32'}}
+  %r = linalg.fill ins(%x : i0) outs(%t : tensor<3xf32>) -> tensor<3xf32>
+  return
+}
+
+// -----
+
+func.func @f(%x: f32, %t: tensor<4xf32>) {
+  %0 = "linalg.fill"(%x, %t) <{operandSegmentSizes = array<i32: 1, 1>}> ({
+  ^bb0(%in: f32, %out: f32):
+    // expected-error @below {{is no part of what 'linalg.fill' computes}}
+    "scf.execute_region"() ({ "scf.yield"(%0) : (tensor<4xf32>) -> () }) : () -> tensor<4xf32>
+    linalg.yield %in : f32
+  }) : (f32, tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+#kk = affine_map<(m, n, k) -> (k, k)>
+#kn = affine_map<(m, n, k) -> (k, n)>
+#mn = affine_map<(m, n, k) -> (m, n)>
+!m = tensor<4x4xf32>
+func.func @f(%m: !m) {
+  // expected-error @below {{expected indexing maps to be projected permutations}}
+  %0 = linalg.matmul indexing_maps = [#kk, #kn, #mn] ins(%m, %m : !m, !m) outs(%m : !m) -> !m
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<4xf32>, %t: tensor<2x?xf32>) {
+  // expected-error @below {{mismatch in inner tile sizes}}
+  %0 = linalg.pack %a inner_dims_pos = [0] inner_tiles = [2] into %t : tensor<4xf32> -> tensor<2x?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<4xf32>, %t: tensor<2x0xf32>) {
+  %c2 = arith.constant 2 : index
+  // expected-error @below {{mismatch in inner tile sizes}}
+  %0 = tensor.pack %a inner_dims_pos = [0] inner_tiles = [%c2] into %t : tensor<4xf32> -> tensor<2x0xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<4xf32>, %b: tensor<4xf16>) {
+  // expected-error @below {{input and output have same element type}}
+  %0 = linalg.softmax dimension(0) ins(%a : tensor<4xf32>) outs(%b : tensor<4xf16>) -> tensor<4xf16>
+  return
+}
+
+// -----
+
+!t = tensor<4xindex>
+func.func @f(%a: !t) {
+  // expected-error @below {{cannot compute 'add' of 'index' and 'index'}}
+  %0 = linalg.add ins(%a, %a : !t, !t) outs(%a : !t) -> !t
+  return
+}
+
+// -----
+
+!c = tensor<complex<f32>>
+func.func @f(%a: tensor<4xf32>, %c: !c) {
+  // expected-error @below {{no cast to complex}}
+  %0 = linalg.dot ins(%a, %a : tensor<4xf32>, tensor<4xf32>) outs(%c : !c) -> !c
+  return
+}
+
+// -----
+
 func.func @f(%v: tensor<4xf32>) {
   // expected-error @below {{unexpected symbols in indexing_map #0}}
   %0 = linalg.generic {indexing_maps = [affine_map<(i)[s] -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]} ins(%v : tensor<4xf32>) outs(%v : tensor<4xf32>) {

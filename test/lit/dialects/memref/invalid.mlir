@@ -8,6 +8,19 @@ func.func @f(%i: index) {
 
 // -----
 
+// expected-error @below {{'operandSegmentSizes' must be an i32 dense array}}
+%0 = "memref.alloc"() <{operandSegmentSizes = array<i8: 0, 0>}> : () -> memref<f32>
+
+// -----
+
+func.func @holds_a_buffer() {
+  // expected-error @below {{symbol's parent must have the SymbolTable trait}}
+  memref.global "private" @inner : memref<f32>
+  return
+}
+
+// -----
+
 func.func @f(%i: index) {
   // expected-error @below {{symbol operand count does not equal memref symbol count: expected 0, got 1}}
   memref.alloc()[%i] : memref<4xf32>

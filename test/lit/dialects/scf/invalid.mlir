@@ -12,6 +12,22 @@ func.func @f() {
 
 // -----
 
+func.func @mapped_to_a_number() {
+  // expected-error @below {{Device Mapping array attribute}}
+  scf.forall (%i) in (4) {} {mapping = [1]}
+  return
+}
+
+// -----
+
+func.func @mapped_to_an_address_space() {
+  // expected-error @below {{Device Mapping array attribute}}
+  scf.forall (%i) in (4) {} {mapping = [#gpu.address_space<global>]}
+  return
+}
+
+// -----
+
 func.func @f(%n: index, %x: f32) {
   // expected-error @below {{mismatch in number of loop-carried values and defined values}}
   %r:2 = scf.for %i = %n to %n step %n iter_args(%a = %x) -> (f32, f32) {}

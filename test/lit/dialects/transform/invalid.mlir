@@ -8,6 +8,56 @@ transform.sequence failures(propagate) {
 
 // -----
 
+// expected-error @below {{must be TransformParamTypeInterface instance}}
+%0 = transform.param.constant 1 -> !transform.param<i128>
+
+// -----
+
+// expected-error @below {{can only be attached to operations with symbol tables}}
+func.func @f() attributes {transform.with_named_sequence} { return }
+
+// -----
+
+// expected-error @below {{'transform.target_tag' must be a string}}
+func.func @f() attributes {transform.target_tag = 1} { return }
+
+// -----
+
+// expected-error @below {{unknown attribute 'transform.with_named_sequences'; did you mean}}
+module attributes {transform.with_named_sequences} {}
+
+// -----
+
+// expected-error @below {{'transform.readonly' must be a unit attribute}}
+func.func @f() attributes {transform.readonly = 1} { return }
+
+// -----
+
+transform.sequence failures(propagate) {
+^bb0(%root: !transform.any_op):
+  // expected-error @below {{expects at least one handle to replicate}}
+  "transform.replicate"(%root) : (!transform.any_op) -> ()
+}
+
+// -----
+
+transform.sequence failures(propagate) {
+^bb0(%root: !transform.any_op):
+  // expected-error @below {{expected valid attribute name}}
+  %0 = transform.apply_registered_pass "cse" with options = {"" = 1} to %root
+    : (!transform.any_op) -> !transform.any_op
+}
+
+// -----
+
+transform.sequence failures(propagate) {
+^bb0(%root: !transform.any_op):
+  // expected-error @below {{must be any transform handle or parameter}}
+  %0 = transform.split_handle %root : (!transform.any_op) -> !transform.param<f32>
+}
+
+// -----
+
 transform.sequence failures(propagate) {
 ^bb0(%root: !transform.any_op):
   // expected-error @below {{expects result types to implement the same transform interface}}

@@ -5,6 +5,23 @@ util.global @g : i32 = 1 : i64
 
 // -----
 
+func.func @holds_a_variable() {
+  // expected-error @below {{symbol's parent must have the SymbolTable trait}}
+  util.global private @inner : index
+  return
+}
+
+// -----
+
+util.global @g : i64
+util.func @f() {
+  // expected-error @below {{is 'i64' but the pointer is to 'i32'}}
+  %p = util.global.address @g : !util.ptr<i32>
+  util.return
+}
+
+// -----
+
 // expected-error @below {{expected a typed attribute, or ':' and the global's type}}
 util.global @g = [1]
 
