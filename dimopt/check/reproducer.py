@@ -10,43 +10,53 @@ import numpy as np
 
 from dimopt.check.program import Program
 from dimopt.check.verdicts import Verdict
+from dimopt.files import new_folder
 from dimopt.interp import Array, Tensor
 from dimopt.interp.dtypes import SMALL_FLOATS
 from dimopt.interp.notation import spell_value
 from dimopt.ir import DenseResourceAttr, OpaqueAttr
 from dimopt.syntax import PrintOptions, print_op
 
+_SIDES = "before", "after"
+_ENTER_FOLDER = 'CDPATH= cd -- "$(dirname -- "$0")" || exit'
+
 
 def save_reproducer(
     folder: str, before: Program, after: Program, verdict: Verdict, seed: int
 ) -> list[str]:
-    """Returns the commands, which `FUNCTION/run.sh` in the folder also holds."""
-    place = Path(folder, re.sub(r"[^\w-]", "_", verdict.function)[:100])
-    place.mkdir(parents=True, exist_ok=True)
-    for name, program in (("before", before), ("after", after)):
-        text = print_op(program.module, PrintOptions()) + "\n"
-        (place / f"{name}.mlir").write_bytes(text.encode("utf-8", "surrogateescape"))
-    *earlier, call = verdict.calls
-    flags = [f"--function={before.entries[call.function].symbol}", "--ordered"]
-    if _lacks_data(before):
-        flags.append(f"--seed={seed}")
-    for number, each in enumerate(earlier):
-        values = [
-            _value(array, place / f"call{number}_{at}.npy") for at, array in enumerate(each.inputs)
+    """Saves into a new folder named after the function. Returns the commands, as run from here."""
+    stem = re.sub(r"[^\w-]|^-|^$", "_", verdict.function)[:100]
+    place = Path(new_folder(folder, stem.encode()[:200].decode(errors="ignore")))
+    for side, program in zip(_SIDES, (before, after), strict=True):
+        _save_text(place / f"{side}.mlir", [print_op(program.module, PrintOptions())])
+    for number in range(len(verdict.calls)):
+        for name, array in _input_files(verdict, number):
+            if array.dtype != object:
+                _save_array(place / name, array)
+    flags = ["--ordered", f"--seed={seed}"] if _lacks_data(before) else ["--ordered"]
+    _save_text(place / "run.sh", [_ENTER_FOLDER, *_commands(Path(), before, verdict, flags)])
+    return _commands(place, before, verdict, flags)
+
+
+def _input_files(verdict: Verdict, number: int) -> list[tuple[str, Array]]:
+    """The inputs of a call, each with the name of its file."""
+    stem = "input" if number == len(verdict.calls) - 1 else f"call{number}_"
+    return [(f"{stem}{at}.npy", array) for at, array in enumerate(verdict.calls[number].inputs)]
+
+
+def _commands(place: Path, program: Program, verdict: Verdict, options: list[str]) -> list[str]:
+    *earlier, (symbol, *inputs) = [
+        [
+            program.entries[call.function].symbol or "",
+            *(_format_input(array, place / name) for name, array in _input_files(verdict, number)),
         ]
-        flags.append(
-            f"--call-first={shlex.join([before.entries[each.function].symbol or '', *values])}"
-        )
-    flags += [f"--constant={number}" for number in call.constants]
-    flags += [
-        f"--input={_value(array, place / f'input{at}.npy')}" for at, array in enumerate(call.inputs)
+        for number, call in enumerate(verdict.calls)
     ]
-    commands = [
-        shlex.join(["dimopt-run", str(place / f"{name}.mlir"), *flags])
-        for name in ("before", "after")
-    ]
-    (place / "run.sh").write_text("\n".join(commands) + "\n")
-    return commands
+    flags = [f"--function={symbol}", *options]
+    flags += [f"--call-first={shlex.join(words)}" for words in earlier]
+    flags += [f"--constant={number}" for number in verdict.calls[-1].constants]
+    flags += [f"--input={text}" for text in inputs]
+    return [shlex.join(["dimopt-run", str(place / f"{side}.mlir"), *flags]) for side in _SIDES]
 
 
 def _lacks_data(program: Program) -> bool:
@@ -58,10 +68,22 @@ def _lacks_data(program: Program) -> bool:
     )
 
 
-def _value(array: Array, path: Path) -> str:
-    if array.dtype == object:  # The format has no integers of more than 64 bits.
-        width = 1 + max((int(number).bit_length() for number in array.flat), default=0)
-        return spell_value(Tensor(array), f"i{max(width, 65)}", array.size)
+def _format_input(array: Array, path: Path) -> str:
+    if array.dtype != object:
+        return f"@{path}"
+    # The .npy format has no integers of more than 64 bits.
+    width = 1 + max((int(number).bit_length() for number in array.flat), default=0)
+    return spell_value(Tensor(array), f"i{max(width, 65)}", array.size)
+
+
+def _save_array(path: Path, array: Array) -> None:
     is_nameless = array.dtype.name in SMALL_FLOATS.values()
-    np.save(path, array.view(f"V{array.itemsize}") if is_nameless else array, allow_pickle=False)
-    return f"@{path}"
+    with path.open("xb") as file:
+        np.save(
+            file, array.view(f"V{array.itemsize}") if is_nameless else array, allow_pickle=False
+        )
+
+
+def _save_text(path: Path, lines: list[str]) -> None:
+    with path.open("x", encoding="utf-8", errors="surrogateescape", newline="") as file:
+        file.writelines(f"{line}\n" for line in lines)

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import os
-import stat
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import NoReturn
 
 import click
@@ -56,32 +54,6 @@ def load_module(path: str) -> Operation:
     module = read_module(read_source(path))
     verify(module)
     return module
-
-
-def write_file(path: str, *chunks: bytes | memoryview) -> None:
-    """Replaces the file at once or not at all. `-` is standard output."""
-    if path == "-":
-        sys.stdout.buffer.writelines(chunks)
-        sys.stdout.buffer.flush()
-        return
-    mode = os.stat(path).st_mode if os.path.exists(path) else None
-    if mode is not None and not stat.S_ISREG(mode):  # A device or a pipe cannot be replaced.
-        with open(path, "wb") as file:
-            file.writelines(chunks)
-        return
-    target = os.path.realpath(path)
-    draft = os.path.join(os.path.dirname(target), f".dimopt-{os.urandom(6).hex()}")
-    try:
-        with open(draft, "xb") as file:
-            file.writelines(chunks)
-        if mode is not None:
-            os.chmod(draft, stat.S_IMODE(mode))
-        os.replace(draft, target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, path) from None
-    finally:
-        with suppress(OSError):
-            os.unlink(draft)
 
 
 def report(message: object) -> None:

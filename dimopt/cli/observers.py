@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from time import perf_counter
 
 from dimopt.cli import common
+from dimopt.files import new_file
 from dimopt.ir import Operation, Source
 from dimopt.passes.base import Pass, words
 from dimopt.passes.manager import Observer
@@ -77,8 +77,6 @@ def save_crash_reproducer(folder: str | None, source: Source, steps: Sequence[St
     """Returns what to tell the user."""
     if folder is None:
         return "Add --reproducer=DIR to save both as one file."
-    os.makedirs(folder, exist_ok=True)
-    path = os.path.join(folder, "crash.mlir")
     text = f"// RUN: dimopt %s --pass-pipeline='{','.join(map(str, steps))}'\n{source.text}"
-    common.write_file(path, text.encode("utf-8", "surrogateescape"))
+    path = new_file(folder, "crash.mlir", text.encode("utf-8", "surrogateescape"))
     return f"Both are saved in {path}."

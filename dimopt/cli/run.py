@@ -13,6 +13,7 @@ import click
 import numpy as np
 
 from dimopt.cli import common
+from dimopt.files import write_file
 from dimopt.interp import Array, Instance, Provider, RunError, Tensor
 from dimopt.interp.api import describe_undefined
 from dimopt.interp.arguments import output_types
@@ -275,7 +276,7 @@ def _save(result: Tensor, place: str) -> None:
         raise UsageError(f"cannot save integers of more than 64 bits to '{path}'; print them")
     chunks = _npy_chunks(data) if path.endswith(".npy") else [as_bytes(data).data]
     if place[0] == "@":
-        common.write_file(path, *chunks)
+        write_file(path, *chunks)
     else:
         with open(path, "ab") as file:
             file.writelines(chunks)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from dimopt.cli import common
 from dimopt.cli.observers import Dumper, Stopwatch, save_crash_reproducer
+from dimopt.files import write_file
 from dimopt.ir import Diagnostic, DimoptError, Operation, Source, verify
 from dimopt.ir.eras import ERA_BY_LABEL
 from dimopt.passes.base import Context
@@ -68,7 +69,7 @@ class Session:
             common.report("dimopt: no pass of the pipeline found an op to run on")
         if request.output == "-" or not self.has_failed:
             text = f"{SPLIT_MARKER}\n".join(texts)
-            common.write_file(request.output, text.encode("utf-8", "surrogateescape"))
+            write_file(request.output, text.encode("utf-8", "surrogateescape"))
         if request.timing:
             common.report(self.stopwatch.table())
         return common.FAILED if self.has_failed else 0

@@ -13,6 +13,8 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from dimopt.files import write_file
+
 STARTS = ["file", "region", "type", "attribute", "location", "affine_list"]
 
 Pick = tuple[int, bool] | None
@@ -89,12 +91,8 @@ def load_tables() -> Tables:
         if data and checksum == _checksum(data):
             return Tables(marshal.loads(data))
     parts: Any = _compile(grammar)
-    data, draft = marshal.dumps(parts), f"{path}.{os.urandom(6).hex()}"
+    data = marshal.dumps(parts)
     with suppress(OSError):
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-        with open(draft, "xb") as written:
-            written.write(_checksum(data) + data)
-        os.replace(draft, path)
-    with suppress(OSError):
-        os.unlink(draft)
+        write_file(path, _checksum(data), data)
     return Tables(parts)
