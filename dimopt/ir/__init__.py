@@ -49,6 +49,7 @@ from dimopt.ir.fields import (
 )
 from dimopt.ir.functions import BranchLike, CallLike, FunctionLike, ReturnLike, functions_in
 from dimopt.ir.interfaces import BOUNDS, CONVERT, EXECUTE, FACTS, FOLD, PATTERNS, STRUCTURE
+from dimopt.ir.loops import LoopBounds, LoopLike
 from dimopt.ir.operation import Operation, UnknownOp, style_of
 from dimopt.ir.queries import (
     DYNAMIC,
@@ -186,6 +187,8 @@ __all__ = [
     "IntegerType",
     "IntegralType",
     "Location",
+    "LoopBounds",
+    "LoopLike",
     "MemRefType",
     "Mixed",
     "OpaqueAttr",

@@ -10,6 +10,7 @@ from dimopt.ir import (
     RECURSIVE_EFFECTS,
     TERMINATOR,
     Block,
+    LoopLike,
     Operands,
     Operation,
     Region,
@@ -77,7 +78,7 @@ class Conditional(RegionFlow):
                 self.verify_yield(region, self.name.replace(".if", ".yield"))
 
 
-class CountingLoop(RegionFlow):
+class CountingLoop(RegionFlow, LoopLike):
     """A loop whose body takes a counter and the carried values, and yields the next ones."""
 
     promises = {PATTERNS}
@@ -91,12 +92,8 @@ class CountingLoop(RegionFlow):
         return self.body_block.arguments[0]
 
     @property
-    def iter_args(self) -> Sequence[Value]:
-        return self.body_block.arguments[1:]
-
-    @property
-    def initial_values(self) -> Sequence[Value]:
-        return self.operands[len(self.operands) - len(self.results) :]
+    def induction_vars(self) -> Sequence[Value]:
+        return self.body_block.arguments[:1]
 
     @property
     def yielded_values(self) -> Sequence[Value]:

@@ -23,6 +23,8 @@ from dimopt.ir import (
     Attribute,
     Bodies,
     Body,
+    LoopBounds,
+    LoopLike,
     Mixed,
     Operand,
     Operands,
@@ -72,6 +74,10 @@ class ForOp(CountingLoop, name="scf.for"):
     syntax = "(`unsigned` $unsigned_cmp^)? custom<CountedLoop>() attr-dict"
     promises = {FACTS, BOUNDS, EXECUTE}
 
+    @property
+    def loop_bounds(self) -> Sequence[LoopBounds]:
+        return [LoopBounds(self.lower_bound, self.upper_bound, self.step)]
+
     def verify(self) -> None:
         self.verify_carried(self.init_args)
         if self.induction_var.type is not self.step.type:
@@ -102,7 +108,7 @@ class ConditionOp(Operation, name="scf.condition"):
     parents = ("scf.while",)
 
 
-class WhileOp(RegionFlow, name="scf.while"):
+class WhileOp(RegionFlow, LoopLike, name="scf.while"):
     """Runs `before` and `after` in turn until the condition that ends `before` fails."""
 
     inits = Operands()
@@ -208,7 +214,7 @@ def _may_map_to_a_device(attribute: Attribute) -> bool:
     return mnemonic in _GPU_MAPPINGS if dialect == "gpu" else bool(dialect)
 
 
-class ForallOp(RegionFlow, name="scf.forall"):
+class ForallOp(RegionFlow, LoopLike, name="scf.forall"):
     """Runs its body once for each point of a grid, in any order or all at once."""
 
     dynamic_lower_bound = Operands(INDEX)
@@ -245,6 +251,10 @@ class ForallOp(RegionFlow, name="scf.forall"):
     @property
     def steps(self) -> list[Mixed]:
         return join_mixed(self.static_step, self.dynamic_step)
+
+    @property
+    def loop_bounds(self) -> Sequence[LoopBounds]:
+        return [*map(LoopBounds, self.lower_bounds, self.upper_bounds, self.steps)]
 
     @property
     def is_normalized(self) -> bool:

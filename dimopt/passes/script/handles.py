@@ -13,14 +13,13 @@ from dimopt.ir import (
     Diagnostic,
     DimoptError,
     IntegerAttr,
+    LoopLike,
     Operation,
 )
 from dimopt.ir.structure import structure_of
 from dimopt.passes.script.state import Payload, State, has_name, silenceable, step
 from dimopt.syntax import Printer, PrintOptions, print_op
 from dimopt.transforms.tiling.nest import inner_first
-
-_LOOPS = ("scf.for", "scf.forall", "scf.while", "scf.parallel", "affine.for", "affine.parallel")
 
 
 @step(MatchOp)
@@ -51,7 +50,7 @@ def _matches(wanted: MatchOp, op: Operation) -> bool:
 
 def _implements(op: Operation, interface: str) -> bool:
     if interface == "LoopLikeInterface":
-        return op.name in _LOOPS
+        return isinstance(op, LoopLike)
     is_in_scope = interface == "TilingInterface" or op.name.startswith("linalg.")
     return is_in_scope and structure_of(op) is not None
 
