@@ -11,11 +11,11 @@ from dimopt.check.narrowing import narrowing_guard
 from dimopt.check.program import Program
 from dimopt.check.refinement import telling_elements
 from dimopt.check.rounding import Referee
-from dimopt.check.runner import Call, Result, Runner
+from dimopt.check.runner import Call, Observer, Result, Runner
 from dimopt.check.search import Trial
 from dimopt.check.trials import Trials, spell_error
 from dimopt.check.verdicts import Verdict
-from dimopt.interp import Observer, RunError, Trap
+from dimopt.interp import RunError, Trap
 from dimopt.ir import Attribute, Operation
 
 _USUAL_TILE = 32

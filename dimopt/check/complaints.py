@@ -6,9 +6,10 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
 from dimopt.analysis.progression import Progression, between, exactly
+from dimopt.check.runner import Observer
 from dimopt.dialects.arith.ops import AndIOp, CmpIOp
 from dimopt.dialects.util.assume import AssumeIntOp
-from dimopt.interp import BrokenAssumption, Observer, Origin, OutOfBounds, RunError, SizeMismatch
+from dimopt.interp import BrokenAssumption, Origin, OutOfBounds, RunError, SizeMismatch
 from dimopt.ir import Operation, Value
 
 _FAR = 1 << 64

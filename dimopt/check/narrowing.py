@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from dimopt.check.program import Program
+from dimopt.check.runner import Observer
 from dimopt.dialects.util.families import GlobalLike, GlobalStore, IndirectStore
-from dimopt.interp import Observer, Trap
+from dimopt.interp import Trap
 from dimopt.ir import I32, INDEX, Type, Value, symbol_name
 
 

@@ -179,5 +179,5 @@ class _WideRunner(Runner):
         super().__init__(program, seed, effort)
         budget, provider = self._machine.budget, self._machine.provider
         self._machine = _WideMachine(
-            budget, ordered=True, vectorize=True, provider=provider, observer=None
+            budget, ordered=True, vectorize=True, provider=provider, listeners=()
         )

@@ -14,10 +14,8 @@
   where they can, the `Origin` of each among the inputs. `LimitError` and `CannotRunError` say
   nothing about the program. A wrong number of inputs is a `UsageError`.
 - `provider(name, type)` gives the data of an elided resource or an external parameter.
-- `observer(value, contents)` sees each result and block argument: a `Tensor`, a `Buffer` or an
-  opaque object. In the body of a loop nest a scalar's `Tensor` holds many iterations' values, with
-  those that are not reached marked undefined. The values of a named op's implicit body belong to
-  no op, and those that a reduction merges all at once are not shown.
+- A `Listener` is told of each op, block, branch and value. Give `listeners=[...]`, or add some for
+  a while with `instance.listening(...)`. `snapshot()` and `restore()` take calls back.
 
 An op's model lives in its dialect's `execute.py`; `Frame` says what a model is.
 """
@@ -39,8 +37,10 @@ from dimopt.interp.errors import (
     Trap,
 )
 from dimopt.interp.frame import Frame
+from dimopt.interp.globals import Snapshot
 from dimopt.interp.instance import Instance
-from dimopt.interp.machine import Observer, Provider
+from dimopt.interp.listeners import Listener, ValueListener
+from dimopt.interp.machine import Provider
 from dimopt.interp.tensors import Tensor
 
 __all__ = [
@@ -54,7 +54,7 @@ __all__ = [
     "Frame",
     "Instance",
     "LimitError",
-    "Observer",
+    "Listener",
     "Origin",
     "OutOfBounds",
     "Provider",
@@ -62,7 +62,9 @@ __all__ = [
     "Signature",
     "Size",
     "SizeMismatch",
+    "Snapshot",
     "Tensor",
     "Trap",
+    "ValueListener",
     "dtype_of",
 ]

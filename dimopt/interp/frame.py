@@ -20,8 +20,9 @@ from dimopt.interp.errors import (
     SizeMismatch,
     Trap,
 )
+from dimopt.interp.globals import GlobalStorage
 from dimopt.interp.limits import MAX_CALL_DEPTH
-from dimopt.interp.machine import Cell, Machine
+from dimopt.interp.machine import Machine
 from dimopt.interp.plans import Step, may_run_once_for_all, model_of, plan_block, takes_lanes
 from dimopt.interp.tensors import Tensor, either, spell_shape
 from dimopt.ir import (
@@ -129,18 +130,18 @@ class Frame:
                 seen |= fresh
         return sorted(origins, key=str)
 
-    def cell(self, user: Operation, *path: str) -> Cell:
+    def storage(self, user: Operation, *path: str) -> GlobalStorage:
         """The storage of the global that `user` names."""
         declaration = lookup_symbol(user, *path)
         if declaration is None:
             raise CannotRunError(f"cannot be run: the file does not define @{path[-1]}")
         return self.declare(declaration)
 
-    def declare(self, declaration: Operation) -> Cell:
-        cells = self.machine.cells
-        if declaration not in cells:
-            cells[declaration] = model_of(declaration)(declaration, self)
-        return cells[declaration]
+    def declare(self, declaration: Operation) -> GlobalStorage:
+        declared = self.machine.globals
+        if declaration not in declared:
+            declared[declaration] = model_of(declaration)(declaration, self)
+        return declared[declaration]
 
     # Running.
 
@@ -159,7 +160,7 @@ class Frame:
         plans = self.machine.plans
         while True:
             steps, terminator = plans.get(block) or plans.setdefault(block, plan_block(block))
-            self.bind(block.arguments, arguments)
+            self.enter(block, block.arguments, arguments)
             self.run_steps(steps)
             if terminator is None:
                 return []
@@ -168,24 +169,34 @@ class Frame:
             try:
                 self.budget.spend(1)
                 block, arguments = model_of(terminator)(terminator, self)
+                for hook in self.machine.listeners.on_branch:
+                    hook(terminator, block, self)
             except RunError as error:
                 error.locate(terminator)
                 raise
 
+    def enter(self, block: Block, arguments: Sequence[Value], contents: Sequence[Any]) -> None:
+        """Binds `arguments`, which are the block's or some of them, and tells the listeners."""
+        self.bind(arguments, contents)
+        for hook in self.machine.listeners.on_block:
+            hook(block, self)
+
     def bind(self, values: Sequence[Value], contents: Sequence[Any]) -> None:
         if values:
             self.values.update(zip(values, contents, strict=True))
-        if self.machine.observer:
+        if self.machine.listeners.on_value:
             self._show(values)
 
     def run_steps(self, steps: Sequence[Step]) -> None:
         self.budget.spend(len(steps) + 1)
-        values, observer = self.values, self.machine.observer
+        values, listeners = self.values, self.machine.listeners
         for step in steps:
             op, model, shaped, dying = step
             try:
                 if self.lanes is not None and not takes_lanes(step):
                     self._require_uniform(op)
+                for hook in listeners.before_op:
+                    hook(op, self)
                 outcome = model(op, self)
                 if type(outcome) is list:
                     values.update(zip(op.results, outcome, strict=True))
@@ -193,6 +204,10 @@ class Frame:
                     values[op.results[0]] = outcome
                 for result in shaped:
                     self._check_shape(result)
+                if listeners.on_value:
+                    self._show(op.results)
+                for hook in listeners.after_op:
+                    hook(op, self)
             except RunError as error:
                 error.locate(op)
                 raise
@@ -201,8 +216,6 @@ class Frame:
                 failure = LimitError(f"needs more {resource} than this machine gives")
                 failure.locate(op)
                 raise failure from None
-            if observer:
-                self._show(op.results)
             for value in dying:
                 del values[value]
 
@@ -244,10 +257,10 @@ class Frame:
             raise SizeMismatch(message, self.size(result, wrong[0][0]), Size(wrong[0][1]))
 
     def _show(self, values: Sequence[Value]) -> None:
-        assert self.machine.observer
         for value in values:
             found = self.values[value]
             is_scalar = isinstance(found, Tensor) and not isinstance(value.type, ContainerType)
             if is_scalar and self.lanes is not None and self.lanes is not ALL_LANES:
                 found = Tensor(found.data, either([found.undefined, ~self.lanes]))
-            self.machine.observer(value, found)
+            for hook in self.machine.listeners.on_value:
+                hook(value, found)

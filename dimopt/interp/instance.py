@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,10 @@ from dimopt.interp.bindings import Binding, BindingUse, Dispatch
 from dimopt.interp.buffers import Buffer
 from dimopt.interp.errors import CannotRunError, RunError
 from dimopt.interp.frame import Frame
+from dimopt.interp.globals import Snapshot
 from dimopt.interp.limits import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STEPS, Budget
-from dimopt.interp.machine import HANDLE, Machine, Observer, Provider
+from dimopt.interp.listeners import Listener, ListenerStack
+from dimopt.interp.machine import HANDLE, Machine, Provider
 from dimopt.interp.nest import points
 from dimopt.interp.tensors import Tensor
 from dimopt.ir import EXECUTE, Block, FunctionLike, Operation, UsageError, functions_in
@@ -29,7 +32,7 @@ class Instance:
     - `ordered`: reduce in the order of the source, so that results can be compared by bits.
     - `vectorize`: if False, run each loop nest one iteration at a time, as a reference.
     - `provider`: gives the data of elided resources and of external parameters.
-    - `observer`: is called with each `Value` and its run-time value.
+    - `listeners`: are told of each op, block, branch and value. `listening` adds more for a while.
     """
 
     def __init__(
@@ -41,7 +44,7 @@ class Instance:
         max_memory: int = DEFAULT_MAX_MEMORY,
         max_steps: int = DEFAULT_MAX_STEPS,
         provider: Provider | None = None,
-        observer: Observer | None = None,
+        listeners: Iterable[Listener] = (),
     ) -> None:
         make_room_for_nesting()
         self.module = module
@@ -50,10 +53,38 @@ class Instance:
             ordered=ordered,
             vectorize=vectorize,
             provider=provider,
-            observer=observer,
+            listeners=listeners,
         )
         self._initialized: dict[Block, RunError | None] = {}
         """Each symbol table whose initializers have run, with the error that stopped them."""
+
+    @property
+    def budget(self) -> Budget:
+        """The limits, which may be changed between calls, and the steps that the last call left."""
+        return self._machine.budget
+
+    @contextmanager
+    def listening(self, *listeners: Listener) -> Iterator[None]:
+        """Adds listeners, after those that are there already, until the `with` block ends."""
+        outer = self._machine.listeners
+        self._machine.listeners = ListenerStack([*outer.members, *listeners])
+        try:
+            yield
+        finally:
+            self._machine.listeners = outer
+
+    def snapshot(self) -> Snapshot:
+        """The globals as they are now. `initialize` first, or `restore` undoes the initializers."""
+        return Snapshot(self._machine.globals.values())
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Puts the globals back. A snapshot can be restored any number of times."""
+        snapshot.restore(self._machine.globals.values())
+
+    def read_global(self, declaration: Operation) -> Any:
+        """What the global holds now: a `Tensor`, a `Buffer` or an opaque object."""
+        with np.errstate(all="ignore"):
+            return Frame(self._machine).declare(declaration).value
 
     def function(self, name: str | None = None) -> FunctionLike:
         """By its name, however deeply nested. With none: `main`, or the only public function."""
@@ -116,7 +147,7 @@ class Instance:
             for number, place in places.items()
         }
         frame = Frame(machine)
-        self._initialize(function, frame)
+        self.initialize(function)
         machine.dispatch = Dispatch(constants, bindings)
         results: list[Any] = []
         for z, y, x in points([*map(range, reversed(workgroups))]):
@@ -130,7 +161,8 @@ class Instance:
         results += [bindings[number].contents() for number in signature.writable_bindings]
         return [_exported(result) for result in results if result is not HANDLE]
 
-    def _initialize(self, function: FunctionLike, frame: Frame) -> None:
+    @np.errstate(all="ignore")
+    def initialize(self, function: FunctionLike) -> None:
         """Declares the globals beside `function` and runs the initializers, in order, once."""
         table = function.parent
         if table is None or table in self._initialized:
@@ -138,6 +170,7 @@ class Instance:
                 raise failure
             return
         self._initialized[table] = None
+        frame = Frame(self._machine)
         for op in table.ops:
             try:
                 if isinstance(op, FunctionLike):

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +10,9 @@ import numpy as np
 from dimopt.interp.dtypes import Array, dtype_of
 from dimopt.interp.encoding import decode
 from dimopt.interp.errors import CannotRunError
+from dimopt.interp.globals import GlobalStorage
 from dimopt.interp.limits import Budget
+from dimopt.interp.listeners import Listener, ListenerStack
 from dimopt.interp.tensors import Tensor
 from dimopt.ir import (
     Attribute,
@@ -24,7 +25,6 @@ from dimopt.ir import (
     Operation,
     ShapedType,
     Type,
-    Value,
     attribute_type,
     element_type,
 )
@@ -36,20 +36,6 @@ if TYPE_CHECKING:
 
 Provider = Callable[[str, Type], Array | None]
 """Given the name and the type of data that the file does not hold, its elements, or None."""
-
-Observer = Callable[[Value, Any], None]
-"""Is shown each value as it is computed."""
-
-
-class Cell:
-    """A global's storage, and the pointer to it. Its first value is made when first read."""
-
-    def __init__(self, initial: Callable[[], Any]) -> None:
-        self._initial = initial
-
-    @cached_property
-    def value(self) -> Any:
-        return self._initial()
 
 
 class Handle:
@@ -70,14 +56,14 @@ class Machine:
         ordered: bool,
         vectorize: bool,
         provider: Provider | None,
-        observer: Observer | None,
+        listeners: Iterable[Listener],
     ) -> None:
         self.budget = budget
         self.ordered = ordered
         self.vectorize = vectorize
         self.provider = provider
-        self.observer = observer
-        self.cells: dict[Operation, Cell] = {}
+        self.listeners = ListenerStack(listeners)
+        self.globals: dict[Operation, GlobalStorage] = {}
         self.plans: dict[Block, Plan] = {}
         self.prepared: dict[Operation, Any] = {}
         """What a model has worked out about an op, kept for the next time that it runs."""

@@ -172,7 +172,8 @@ class _Run:
         """Runs those ops of the body that do not depend on the accumulators."""
         inputs = [access.read(box) for access in self.accesses[: self.first_output]]
         with self.frame.iterating(Counters(box), ALL_LANES):
-            self.frame.bind(self.body.block.arguments[: self.first_output], inputs)
+            block = self.body.block
+            self.frame.enter(block, block.arguments[: self.first_output], inputs)
             self.frame.run_steps(steps)
 
     def _store(self, box: Box, values: Sequence[Tensor]) -> None:
@@ -204,7 +205,7 @@ class _Run:
         looks_ahead = (
             inner is not None
             and prod(sizes) < _FEW_LANES
-            and not self.frame.machine.observer
+            and self.frame.machine.listeners.tolerates_speculation
             and all(view and (not view.shape or view.shape[inner] == 1) for view in outputs)
         )
         if inner is not None and looks_ahead:

@@ -100,15 +100,6 @@ def test_inputs_are_counted_and_left_unchanged():
         execute(load(ADD), "main", ones(2))
 
 
-def test_the_observer_sees_arguments_and_results():
-    seen = {}
-    module = load(ADD)
-    Instance(module, observer=seen.__setitem__).call("main", ones(8, 8))
-    body = Instance(module).function().code.entry
-    assert seen[body.arguments[1]].shape == (8,)
-    assert seen[body.ops[2].results[0]].data == 8
-
-
 def test_a_provider_gives_the_data_that_the_file_lacks():
     module = load("""
       util.global private @w = #flow.parameter.named<"model"::"w"> : tensor<2xf32>

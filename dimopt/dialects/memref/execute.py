@@ -9,7 +9,7 @@ import numpy as np
 from dimopt.dialects.memref import ops, views
 from dimopt.dialects.tensor.execute import dim, rank, window_of
 from dimopt.interp import Buffer, CannotRunError, Frame, Tensor, Trap, dtype_of
-from dimopt.interp.machine import Cell
+from dimopt.interp.globals import GlobalStorage
 from dimopt.interp.plans import lanewise
 from dimopt.interp.shapes import (
     collapsed_shape,
@@ -66,7 +66,7 @@ def copy(op: Operation, frame: Frame) -> None:
 
 
 @EXECUTE.model(ops.GlobalOp)
-def declare_global(op: ops.GlobalOp, frame: Frame) -> Cell:
+def declare_global(op: ops.GlobalOp, frame: Frame) -> GlobalStorage:
     def initial() -> Buffer:
         if op.initial_value is None:
             raise CannotRunError(f"needs the data of @{op.sym_name}, which is not in the file")
@@ -76,12 +76,12 @@ def declare_global(op: ops.GlobalOp, frame: Frame) -> Cell:
         buffer.allocation.is_constant = op.constant
         return buffer
 
-    return Cell(initial)
+    return GlobalStorage(initial)
 
 
 @EXECUTE.model(ops.GetGlobalOp)
 def get_global(op: ops.GetGlobalOp, frame: Frame) -> object:
-    return frame.cell(op, op.symbol).value
+    return frame.storage(op, op.symbol).value
 
 
 @EXECUTE.model(views.CastOp, views.AssumeAlignmentOp)

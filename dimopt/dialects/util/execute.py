@@ -20,7 +20,8 @@ from dimopt.dialects.util.types import PointerType
 from dimopt.interp import Array, Assumption, BrokenAssumption, CannotRunError, Frame, Tensor, Trap
 from dimopt.interp.dtypes import ScalarType, unsigned
 from dimopt.interp.encoding import reinterpret
-from dimopt.interp.machine import HANDLE, Cell
+from dimopt.interp.globals import GlobalStorage
+from dimopt.interp.machine import HANDLE
 from dimopt.interp.plans import lanewise
 from dimopt.interp.shapes import require_dynamic_sizes, reshaped, shape_from
 from dimopt.ir import (
@@ -110,21 +111,23 @@ def _unset(frame: Frame, type_: Type) -> object:
 
 
 @EXECUTE.model(families.GlobalLike)
-def declare_global(op: families.GlobalLike, frame: Frame) -> Cell:
+def declare_global(op: families.GlobalLike, frame: Frame) -> GlobalStorage:
     value, type_ = op.initial_value, op.global_type
-    cell = Cell(lambda: frame.machine.constant(value, type_) if value else _unset(frame, type_))
+    storage = GlobalStorage(
+        lambda: frame.machine.constant(value, type_) if value else _unset(frame, type_)
+    )
     function = lookup_symbol(op, op.initializer) if op.initializer else None
     if isinstance(function, FunctionLike):
-        frame.machine.cells[op] = cell  # The function may read it.
-        (cell.value,) = frame.call(function, ())
-    return cell
+        frame.machine.globals[op] = storage  # The function may read it.
+        (storage.value,) = frame.call(function, ())
+    return storage
 
 
-def _cell(op: Operation, frame: Frame) -> Cell:
+def _storage(op: Operation, frame: Frame) -> GlobalStorage:
     if isinstance(op, families.GlobalAccess):
-        return frame.cell(op, op.global_name)
+        return frame.storage(op, op.global_name)
     pointer = frame[op.operands[-1]]
-    if not isinstance(pointer, Cell):
+    if not isinstance(pointer, GlobalStorage):
         raise Trap("uses a pointer that points to no global")
     return pointer
 
@@ -133,14 +136,14 @@ def _cell(op: Operation, frame: Frame) -> Cell:
 def address(op: families.GlobalAddress, frame: Frame) -> object:
     if not isinstance(op.result.type, PointerType):
         raise CannotRunError(f"cannot be run: '{op.result.type}' is not a pointer")
-    return _cell(op, frame)
+    return _storage(op, frame)
 
 
 @EXECUTE.model(families.GlobalLoad, families.IndirectLoad)
 def load_global(op: Operation, frame: Frame) -> object:
-    return _cell(op, frame).value
+    return _storage(op, frame).value
 
 
 @EXECUTE.model(families.GlobalStore, families.IndirectStore)
 def store_global(op: Operation, frame: Frame) -> None:
-    _cell(op, frame).value = frame[op.operands[0]]
+    _storage(op, frame).value = frame[op.operands[0]]

@@ -1,0 +1,72 @@
+"""Listeners, which are told what the interpreter does while it does it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from dimopt.ir import Block, Operation, Value
+
+if TYPE_CHECKING:
+    from dimopt.interp.frame import Frame
+
+
+class Listener:
+    """Override the hooks that you need; the others cost nothing. A hook may raise a `RunError`.
+
+    The body of a loop nest runs for many iterations at once. There a scalar's `Tensor` has an axis
+    for each loop, and `frame.lanes` is the mask of the iterations that reach the op. The ops that
+    a reduction applies all at once, such as the multiply and the add of a matmul, are not reported.
+    """
+
+    tolerates_speculation = False
+    """Whether the interpreter may run the body of a reduction ahead, on accumulators that turn out
+    to be out of date. That makes a long arg-max much quicker."""
+
+    def before_op(self, op: Operation, frame: Frame) -> None:
+        """Called for every op but a terminator. `frame[operand]` gives its operands."""
+
+    def after_op(self, op: Operation, frame: Frame) -> None:
+        """Called when the op has run. `frame` holds both its operands and its results."""
+
+    def on_block(self, block: Block, frame: Frame) -> None:
+        """Called when control enters a block, once its arguments are bound."""
+
+    def on_branch(self, terminator: Operation, successor: Block, frame: Frame) -> None:
+        """Called when a terminator has chosen its successor."""
+
+    def on_value(self, value: Value, contents: Any) -> None:
+        """Called with each result and block argument: a `Tensor`, a `Buffer` or an opaque object.
+
+        In a loop nest, the iterations that do not reach the value are marked as undefined.
+        """
+
+
+class ValueListener(Listener):
+    """Calls a function with each value and its contents."""
+
+    def __init__(self, callback: Callable[[Value, Any], object]) -> None:
+        self._callback = callback
+
+    def on_value(self, value: Value, contents: Any) -> None:
+        self._callback(value, contents)
+
+
+class ListenerStack:
+    """For each hook, the methods that override it, in the order in which they are called."""
+
+    def __init__(self, listeners: Iterable[Listener] = ()) -> None:
+        self.members = tuple(listeners)
+        self.before_op = self._overrides("before_op")
+        self.after_op = self._overrides("after_op")
+        self.on_block = self._overrides("on_block")
+        self.on_branch = self._overrides("on_branch")
+        self.on_value = self._overrides("on_value")
+        self.tolerates_speculation = all(each.tolerates_speculation for each in self.members)
+
+    def _overrides(self, hook: str) -> list[Callable[..., None]]:
+        return [
+            getattr(listener, hook)
+            for listener in self.members
+            if getattr(type(listener), hook) is not getattr(Listener, hook)
+        ]
