@@ -47,8 +47,15 @@ _OPS: dict[str, type[Operation]] = {}
 
 
 def register_op(kind: type[Operation]) -> None:
-    for name in (kind.name, *kind.former_names):
-        _OPS[name] = kind
+    names = (kind.name, *kind.former_names)
+    for name in names:
+        if not kind.__module__.startswith("dimopt.dialects."):
+            for dialect in homes_of(name):  # A built-in op has its name even before it is loaded.
+                load_dialect(dialect)
+        if owner := _OPS.get(name):
+            taken_by = f"{owner.__module__}.{owner.__qualname__}"
+            raise TypeError(f"{kind.__name__} may not be called '{name}': {taken_by} has that name")
+    _OPS.update(dict.fromkeys(names, kind))
 
 
 @cache

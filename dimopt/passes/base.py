@@ -85,15 +85,11 @@ class Pass:
 
     keeps_meaning: ClassVar[bool] = True
     """False for a pass whose output `--check-each` cannot compare with its input."""
-    tolerated: ClassVar[tuple[str, ...]] = ()
-    """Options of upstream's pass that mean nothing here, so that its pipelines still run."""
 
     def __init__(self, settings: Mapping[str, str] | None = None) -> None:
         self.settings: dict[str, Any] = {}
         options = self.options()
         for name, text in (settings or {}).items():
-            if name in self.tolerated:
-                continue
             if name not in options:
                 known = f"; its options are {', '.join(options)}" if options else "; it has none"
                 raise UsageError(f"no option '{name}'{suggestion(name, options) or known}")

@@ -2,9 +2,46 @@
 
 from __future__ import annotations
 
-from dimopt.ir import Operation
-from dimopt.passes.base import Context, Pass
-from dimopt.rewrite.driver import apply_patterns
+from dimopt.ir import Diagnostic, Operation
+from dimopt.passes.base import Context, Option, Pass, flag, integer, words
+from dimopt.rewrite import CANONICALIZATION, Miss, Pattern, PatternSet
+from dimopt.rewrite.builder import NO_LISTENER
+from dimopt.rewrite.driver import DriverConfig, MissListener, apply_patterns
+
+
+def _limit(text: str) -> int | None:
+    if (number := integer(text)) < -1:
+        raise ValueError("it takes a count, or -1 for no limit")
+    return None if number == -1 else number
+
+
+def _level(text: str) -> str:
+    level = {"": "normal", "true": "normal", "false": "disabled"}.get(text, text)
+    if level not in ("disabled", "normal", "aggressive"):
+        raise ValueError("it takes disabled, normal or aggressive")
+    return level
+
+
+def _names_or_all(text: str) -> tuple[str, ...]:
+    return words(text) or ("all",)
+
+
+class _MissLog(MissListener):
+    """Keeps the last reason of each pattern for each op, for the ops or patterns in `names`."""
+
+    def __init__(self, names: tuple[str, ...]) -> None:
+        self.names = frozenset(names)
+        self.reasons: dict[Operation, dict[str, Miss]] = {}
+
+    def missed(self, op: Operation, pattern: Pattern, reason: Miss) -> None:
+        if not self.names.isdisjoint(("all", op.name, pattern.name)):
+            self.reasons.setdefault(op, {})[pattern.name] = reason
+
+    def explain(self, root: Operation, context: Context) -> None:
+        for op in root.walk():
+            for name, reason in self.reasons.get(op, {}).items():
+                message = f"{name} does not apply to '{op.name}': {reason}"
+                context.explain(op.location, message, pattern=name, op=op.name, reason=str(reason))
 
 
 class Canonicalize(Pass):
@@ -12,8 +49,8 @@ class Canonicalize(Pass):
 
     Integer folds wrap at their width, and float folds round in their type. An op whose result
     would be undefined, such as a division by zero, is left alone. Each constant is kept once, at
-    the top of its function. The options that tune upstream's driver, such as `top-down` and
-    `max-iterations`, are accepted and have no effect.
+    the top of its function. If patterns keep undoing each other, the pass stops with a warning
+    that names them, and the IR is valid. Patterns go by the names that `--explain` counts.
 
     ```mlir
     func.func @main(%n: index) -> index {
@@ -26,13 +63,53 @@ class Canonicalize(Pass):
     ```
     """
 
-    tolerated = (
-        "max-iterations",
-        "max-num-rewrites",
-        "region-simplify",
-        "test-convergence",
-        "top-down",
+    show_misses = Option[tuple[str, ...]](
+        _names_or_all,
+        (),
+        "With --explain, say why patterns did not apply: all, or these ops' or patterns'.",
     )
+    disable_patterns = Option[tuple[str, ...]](
+        words, (), "Leave out these patterns. Folds always apply."
+    )
+    enable_patterns = Option[tuple[str, ...]](words, (), "Apply only these patterns.")
+    filter_dialects = Option[tuple[str, ...]](
+        words, (), "Apply only the patterns on ops of these dialects."
+    )
+    max_iterations = Option[int | None](
+        _limit, 10, "The most sweeps over a function; -1 sets no limit."
+    )
+    max_num_rewrites = Option[int | None](
+        _limit, None, "The most rewrites in a sweep; by default 50 an op."
+    )
+    test_convergence = Option(flag, False, "Fail if a limit is reached.")
+    top_down = Option(flag, True, "Visit the ops from first to last.")
+    region_simplify = Option(_level, "normal", "With 'disabled', unreachable blocks are kept.")
+    cse_between_iterations = Option(flag, False, "Merge equal ops after each sweep.")
 
     def run_on(self, op: Operation, context: Context) -> None:
-        context.count(op, apply_patterns(op))
+        config = DriverConfig(
+            self.max_iterations,
+            self.max_num_rewrites,
+            self.top_down,
+            self.region_simplify != "disabled",
+            self.cse_between_iterations,
+        )
+        patterns = PatternSet("canonicalize", [CANONICALIZATION], where=self._is_enabled)
+        log = _MissLog(self.show_misses) if self.show_misses and context.explains else None
+        result = apply_patterns(op, patterns, log or NO_LISTENER, config)
+        context.count(op, result.hits)
+        if log:
+            log.explain(op, context)
+        for stop in result.unconverged:
+            if self.test_convergence:
+                context.emit(Diagnostic("error", stop.scope.location, str(stop)))
+            elif (self.max_iterations, self.max_num_rewrites) == (10, None):
+                context.emit(Diagnostic("warning", stop.scope.location, str(stop)))
+            else:  # The user set the limit.
+                context.explain(stop.scope.location, str(stop))
+
+    def _is_enabled(self, pattern: Pattern, op: Operation) -> bool:
+        if self.filter_dialects and op.name.partition(".")[0] not in self.filter_dialects:
+            return False
+        is_chosen = not self.enable_patterns or pattern.name in self.enable_patterns
+        return is_chosen and pattern.name not in self.disable_patterns

@@ -3,37 +3,79 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import count, islice
+from typing import NamedTuple
 
-from dimopt.ir.interfaces import PATTERNS, Model
-from dimopt.ir.operation import Operation, UnknownOp
+from dimopt.ir.operation import Operation
 from dimopt.ir.queries import is_dead
 from dimopt.ir.traits import CONSTANT, ISOLATED, TERMINATOR
 from dimopt.ir.values import Value
 from dimopt.rewrite.builder import NO_LISTENER, Listener
 from dimopt.rewrite.constants import ConstantPool
+from dimopt.rewrite.cse import eliminate_common_subexpressions
 from dimopt.rewrite.folding import fold
-from dimopt.rewrite.patterns import DONE, Miss, Outcome
+from dimopt.rewrite.patterns import CANONICALIZATION, DONE, Miss, Outcome, Pattern, PatternSet
 from dimopt.rewrite.rewriter import Rewriter
-
-PatternSource = Callable[[Operation], Sequence[Model]]
 
 # Patterns that undo each other would never end. The IR is valid wherever the driver stops.
 _REWRITES_PER_OP = 50
-_MOST_SWEEPS = 10
+_REWRITES_RECALLED = 8
+
+
+class DriverConfig(NamedTuple):
+    max_iterations: int | None = 10
+    """The most sweeps over a function, or None for no limit."""
+    max_rewrites: int | None = None
+    """The most rewrites in one sweep. None allows a number in proportion to the ops."""
+    top_down: bool = True
+    simplifies_regions: bool = True
+    """Whether unreachable blocks are erased."""
+    cse_between_iterations: bool = False
+
+
+class Unconverged(NamedTuple):
+    """An isolated op in which the driver stopped at a limit, with rewrites still to try."""
+
+    scope: Operation
+    last_rewrites: Sequence[str]
+
+    def __str__(self) -> str:
+        return f"the patterns did not converge; the last to apply: {', '.join(self.last_rewrites)}"
+
+
+class DriverResult(NamedTuple):
+    hits: Counter[str]
+    """How often each pattern or fold applied."""
+    unconverged: list[Unconverged]
+
+
+class MissListener(Listener):
+    """A listener that is also told why each pattern that was tried did not apply."""
+
+    def missed(self, op: Operation, pattern: Pattern, reason: Miss) -> None:
+        raise NotImplementedError
+
+
+_DEFAULTS = DriverConfig()
 
 
 def apply_patterns(
-    root: Operation, patterns: PatternSource = PATTERNS.all_of, listener: Listener = NO_LISTENER
-) -> Counter[str]:
-    """Simplifies what is inside `root`. Returns how often each pattern or fold applied."""
-    hits: Counter[str] = Counter()
+    root: Operation,
+    patterns: PatternSet = CANONICALIZATION,
+    listener: Listener = NO_LISTENER,
+    config: DriverConfig = _DEFAULTS,
+) -> DriverResult:
+    """Folds the ops inside `root`, erases the dead ones and applies `patterns`."""
+    result = DriverResult(Counter(), [])
+    index: dict[str, list[Pattern]] = {}
     for scope in _scopes(root):
-        driver = _Driver(scope, patterns, listener, hits)
-        for _ in range(_MOST_SWEEPS):
-            if not driver.sweep():
-                break
-    return hits
+        driver = _Driver(scope, patterns, index, listener, config)
+        if not driver.run():
+            last = sorted(set(driver.applied[-_REWRITES_RECALLED:]))
+            result.unconverged.append(Unconverged(scope, last or ["none"]))
+        result.hits.update(driver.applied)
+    return result
 
 
 def _scopes(root: Operation) -> list[Operation]:
@@ -43,37 +85,60 @@ def _scopes(root: Operation) -> list[Operation]:
 
 class _Driver(Listener):
     def __init__(
-        self, scope: Operation, patterns: PatternSource, outer: Listener, hits: Counter[str]
+        self,
+        scope: Operation,
+        patterns: PatternSet,
+        index: dict[str, list[Pattern]],
+        outer: Listener,
+        config: DriverConfig,
     ) -> None:
         self.scope = scope
         self.patterns = patterns
+        self.index = index  # The patterns for each op name met so far.
         self.outer = outer
-        self.hits = hits
+        self.on_miss = outer.missed if isinstance(outer, MissListener) else None
+        self.config = config
+        self.applied: list[str] = []
         self.constants = ConstantPool()
         self.pending: list[Operation] = []
         self.is_pending: set[Operation] = set()
         self.erased: set[Operation] = set()
         self.must_sweep_again = False
 
-    def sweep(self) -> bool:
-        """Visits each op, and again when its surroundings change. True if more may be possible."""
+    def run(self) -> bool:
+        """Returns whether it converged."""
+        for _ in islice(count(), self.config.max_iterations):
+            self._sweep()
+            if self.pending and self.config.max_rewrites is None:
+                return False
+            if self.config.cse_between_iterations:
+                merged = eliminate_common_subexpressions(self.scope, self.outer)
+                self.applied += merged.elements()
+                self.must_sweep_again |= bool(merged)
+            if not (self.pending or self.must_sweep_again):
+                return True
+        return False
+
+    def _sweep(self) -> None:
+        """Visits each op, and again when its surroundings change, until the budget is spent."""
         self.must_sweep_again = False
         ops: list[Operation] = []
         self._gather(self.scope, ops)
-        self.pending, self.is_pending = ops[::-1], set(ops)
-        budget = _REWRITES_PER_OP * (len(ops) + 100)
+        self.pending, self.is_pending = ops[::-1] if self.config.top_down else ops, set(ops)
+        budget = self.config.max_rewrites
+        if budget is None:
+            budget = _REWRITES_PER_OP * (len(ops) + 100)
         while self.pending and budget:
             op = self.pending.pop()
             self.is_pending.discard(op)
             if op.parent is not None and op not in self.erased:
                 budget -= self._visit(op)
-        return self.must_sweep_again and budget > 0
 
     def _gather(self, holder: Operation, ops: list[Operation]) -> None:
         for region in holder.regions:
-            if (count := len(region.blocks)) > 1:
+            if (before := len(region.blocks)) > 1 and self.config.simplifies_regions:
                 Rewriter(region.entry, None, holder.location, self).erase_unreachable_blocks(region)
-                self.hits.update(["unreachable block"] * (count - len(region.blocks)))
+                self.applied += ["unreachable block"] * (before - len(region.blocks))
             for block in region.blocks:
                 for op in block.ops:
                     if CONSTANT in op.traits and self._merge_constant(op):
@@ -86,33 +151,35 @@ class _Driver(Listener):
         kept = self.constants.adopt(op)
         if kept is not op:
             Rewriter.before(op, self).replace(op, kept.results)
-            self.hits["duplicate constant"] += 1
+            self.applied.append("duplicate constant")
         return kept is not op
 
     def _visit(self, op: Operation) -> bool:
         if is_dead(op):
             self.erasing(op)
             op.erase()
-            self.hits["dead code"] += 1
+            self.applied.append("dead code")
             return True
         if CONSTANT in op.traits:
             return self._merge_constant(op)
-        if type(op) is UnknownOp:
-            return False
         if op.results and (folded := fold(op)) is not None:
             rewriter = Rewriter.before(op, self)
             rewriter.replace(op, [rewriter.materialize(part) for part in folded])
-            self.hits[f"fold {op.name}"] += 1
+            self.applied.append(f"fold {op.name}")
             return True
-        if patterns := self.patterns(op):
+        if (patterns := self.index.get(op.name)) is None:
+            patterns = self.index[op.name] = self.patterns.of(op)
+        if patterns:
             rewriter, branches = Rewriter(op.block, op, op.location, self), bool(op.successors)
             for pattern in patterns:
-                outcome: Outcome = pattern(op, rewriter)
+                outcome = pattern.rewrite(op, rewriter)
                 if not isinstance(outcome, Miss):
                     _commit(op, outcome, rewriter)
-                    self.hits[pattern.__name__] += 1
+                    self.applied.append(pattern.name)
                     self.must_sweep_again |= branches or TERMINATOR in op.traits
                     return True
+                if self.on_miss:
+                    self.on_miss(op, pattern, outcome)
         return False
 
     def _push(self, op: Operation) -> None:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
+from dimopt.ir.attributes import Attribute
 from dimopt.ir.blocks import Block, Region
 from dimopt.ir.dominance import reverse_postorder
 from dimopt.ir.operation import Operation
@@ -14,9 +15,12 @@ from dimopt.rewrite.builder import Builder
 
 
 class Rewriter(Builder):
-    def replace_uses(self, old: Value, new: Value) -> None:
-        users = [*old.users]
-        old.replace_uses(new)
+    def replace_uses(
+        self, old: Value, new: Value, where: Callable[[Operation], bool] | None = None
+    ) -> None:
+        """Makes each user of `old`, or those that `where` accepts, use `new` instead."""
+        users = [*old.users] if where is None else [*filter(where, old.users)]
+        old.replace_uses(new, where)
         for user in users:
             self.listener.changed(user)
 
@@ -35,11 +39,14 @@ class Rewriter(Builder):
 
     def erase_unreachable_blocks(self, region: Region) -> None:
         reachable = set(reverse_postorder(region))
-        for op in [op for block in region.blocks if block not in reachable for op in block.ops]:
+        self._erase_blocks([block for block in region.blocks if block not in reachable])
+        region.blocks = [block for block in region.blocks if block in reachable]
+
+    def _erase_blocks(self, blocks: Sequence[Block]) -> None:
+        for op in [op for block in blocks for op in block.ops]:
             self.listener.erasing(op)
             for inner in op.walk():
                 inner.set_operands(())
-        region.blocks = [block for block in region.blocks if block in reachable]
 
     def update(self, op: Operation, **fields: Any) -> None:
         """`op.update(...)`, heard by the listener."""
@@ -51,6 +58,38 @@ class Rewriter(Builder):
         self._changing_operands(op)
         op.set_operands(values)
         self.listener.changed(op)
+
+    def set_operand(self, op: Operation, index: int, value: Value) -> None:
+        self.set_operands(op, (*op.operands[:index], value, *op.operands[index + 1 :]))
+
+    def set_attribute(self, op: Operation, key: str, attribute: Attribute | None) -> None:
+        """Sets an attribute by its key, or removes it if `attribute` is None."""
+        if attribute is None:
+            op.attributes.pop(key, None)
+        else:
+            op.attributes[key] = attribute
+        self.listener.changed(op)
+
+    def set_successor(self, op: Operation, index: int, block: Block) -> None:
+        op.successors = (*op.successors[:index], block, *op.successors[index + 1 :])
+        self.listener.changed(op)
+
+    def set_regions(self, op: Operation, regions: Sequence[Region]) -> None:
+        """Gives the op these regions. The ops of any that it loses are erased."""
+        for lost in (region for region in op.regions if region not in regions):
+            self._erase_blocks(lost.blocks)
+        op.regions = tuple(regions)
+        for region in regions:
+            region.parent = op
+        self.listener.changed(op)
+
+    def erase_arguments(self, block: Block, positions: Collection[int]) -> None:
+        """Removes unused arguments. The caller removes what is passed for them."""
+        assert not any(block.arguments[position].users for position in positions)
+        block.arguments = [each for each in block.arguments if each.index not in positions]
+        for index, argument in enumerate(block.arguments):
+            argument.index = index
+        self.listener.changed(block.owner)
 
     def set_type(self, value: Value, type_: Type) -> None:
         """Changes a value's type in place. The caller keeps its definition and its users valid."""

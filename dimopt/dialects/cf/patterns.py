@@ -94,7 +94,7 @@ class _Graph:
         field = ("true_dest", "false_dest")[side] if isinstance(op, CondBranchOp) else "dest"
         self.rewriter.update(op, **{f"{field}_operands": passed})
         del self.edges_into[op.successors[side]][op, side]
-        op.successors = (*op.successors[:side], target, *op.successors[side + 1 :])
+        self.rewriter.set_successor(op, side, target)
         self.edges_into[target][op, side] = None
         self.has_changed = True
 
@@ -158,5 +158,5 @@ class _Graph:
         for op, side in edges if dropped else ():
             passed = op.successor_operands(side)
             self._redirect(op, side, block, [v for at, v in enumerate(passed) if at not in dropped])
-        for index in sorted(dropped, reverse=True):
-            block.erase_argument(index)
+        if dropped:
+            self.rewriter.erase_arguments(block, dropped)

@@ -67,7 +67,7 @@ def trivial_forall(op: ForallOp, rewriter: Rewriter) -> Outcome:
         return Miss("it is mapped to processors, or has no axis of one point")
     for axis in single:
         rewriter.replace_uses(op.induction_vars[axis], rewriter.index(ranges[axis][0]))
-    drop_arguments(op.body.entry, single)
+    drop_arguments(rewriter, op.body.entry, single)
     _set_ranges(op, without(ranges, single), rewriter)
     if op.rank:
         return DONE
@@ -104,7 +104,7 @@ def needless_shared_outputs(op: ForallOp, rewriter: Rewriter) -> Outcome:
     dropped = {index: op.outputs[index] for index in needless}
     for index, shared in needless.items():
         rewriter.replace_uses(shared, dropped[index])
-    drop_arguments(op.body.entry, dropped, offset=op.rank)
+    drop_arguments(rewriter, op.body.entry, dropped, offset=op.rank)
     operands = without(op.operands, dropped, offset=len(op.operands) - len(op.results))
     with_fewer_results(rewriter, op, operands, dropped)
     return DONE

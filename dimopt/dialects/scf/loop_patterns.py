@@ -131,10 +131,10 @@ def cast_of_initial_value(op: ForOp, rewriter: Rewriter) -> Outcome:
         argument = op.iter_args[index]
         readers = set(argument.users)
         loose = _cast(rewriter.at(body, body.first), argument, like=argument)
-        argument.replace_uses(loose, readers.__contains__)
-        argument.type = source.type
+        rewriter.replace_uses(argument, loose, readers.__contains__)
+        rewriter.set_type(argument, source.type)
         yielded = _cast(rewriter.at(body, terminator), terminator.operands[index], like=source)
-        terminator.set_operand(index, yielded)
+        rewriter.set_operand(terminator, index, yielded)
     precise = [sources.get(index, init) for index, init in enumerate(inits)]
     twin = rebuilt(rewriter, op, [*op.operands[:3], *precise], [each.type for each in precise])
     return [

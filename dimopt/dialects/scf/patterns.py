@@ -54,7 +54,7 @@ def negated_condition(op: IfOp, rewriter: Rewriter) -> Outcome:
     negation = op.condition.op
     if not (op.else_region.blocks and isinstance(negation, XOrIOp) and constant_int(negation.rhs)):
         return Miss("the condition is not negated, or there is no else")
-    op.regions = op.regions[::-1]
+    rewriter.set_regions(op, op.regions[::-1])
     rewriter.update(op, condition=negation.lhs)
     return DONE
 
@@ -113,7 +113,7 @@ def needless_while_operands(op: WhileOp, rewriter: Rewriter) -> Outcome:
     if not dropped:
         return Miss("each argument is needed")
     drop_operands(rewriter, after.terminator, dropped)
-    drop_arguments(before, dropped)
+    drop_arguments(rewriter, before, dropped)
     drop_operands(rewriter, op, dropped)
     return DONE
 
@@ -134,6 +134,6 @@ def needless_while_results(op: WhileOp, rewriter: Rewriter) -> Outcome:
     if not dropped:
         return Miss("each result is needed")
     drop_operands(rewriter, op.condition_op, dropped, offset=1)
-    drop_arguments(after, dropped)
+    drop_arguments(rewriter, after, dropped)
     with_fewer_results(rewriter, op, op.operands, dropped)
     return DONE

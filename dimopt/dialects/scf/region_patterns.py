@@ -54,8 +54,7 @@ def empty_else(op: Conditional, rewriter: Rewriter) -> Outcome:
     blocks = op.regions[1].blocks
     if op.results or not blocks or blocks[0].first is not blocks[0].last:
         return Miss("there is no empty else")
-    rewriter.erase(blocks.pop().terminator)
-    rewriter.listener.changed(op)
+    rewriter.set_regions(op, [op.regions[0], Region()])
     return DONE
 
 
@@ -80,7 +79,7 @@ def needless_carried_values(op: CountingLoop, rewriter: Rewriter) -> Outcome:
     if not dropped:
         return Miss("each carried value is needed")
     drop_operands(rewriter, op.body_block.terminator, dropped)
-    drop_arguments(op.body_block, dropped, offset=1)
+    drop_arguments(rewriter, op.body_block, dropped, offset=1)
     operands = without(op.operands, dropped, offset=len(op.operands) - len(op.results))
     with_fewer_results(rewriter, op, operands, dropped)
     return DONE

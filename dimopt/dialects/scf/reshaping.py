@@ -23,11 +23,10 @@ def drop_operands(
     rewriter.set_operands(op, without(op.operands, positions, offset))
 
 
-def drop_arguments(block: Block, positions: Collection[int], offset: int = 0) -> None:
-    """Removes arguments that are no longer used."""
-    block.arguments = without(block.arguments, positions, offset)
-    for index, argument in enumerate(block.arguments):
-        argument.index = index
+def drop_arguments(
+    rewriter: Rewriter, block: Block, positions: Collection[int], offset: int = 0
+) -> None:
+    rewriter.erase_arguments(block, {position + offset for position in positions})
 
 
 def rebuilt(rewriter: Rewriter, op: OpT, operands: Sequence[Value], types: Sequence[Type]) -> OpT:

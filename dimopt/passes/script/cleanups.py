@@ -11,16 +11,21 @@ from dimopt.dialects.transform.directives import (
 )
 from dimopt.ir import Attribute, DimoptError, Operation, UsageError, Value, is_dead
 from dimopt.ir.dominance import ancestor_in
-from dimopt.ir.interfaces import PATTERNS
 from dimopt.passes.manager import run_steps
 from dimopt.passes.pipeline import Step, make_step
 from dimopt.passes.script.state import Payload, State, silenceable, step
 from dimopt.passes.table import find_pass
-from dimopt.rewrite import Rewriter
+from dimopt.rewrite import CANONICALIZATION, PatternSet, Rewriter
 from dimopt.rewrite.cse import eliminate_common_subexpressions
 from dimopt.rewrite.driver import apply_patterns
 from dimopt.syntax.pass_options import unenclosed
+from dimopt.transforms.pattern_sets import TILING_CANONICALIZATION
 from dimopt.transforms.tiling.plan import ExtentFacts
+
+_PATTERN_SETS: dict[type[Operation], PatternSet] = {
+    ops.CanonicalizationPatternsOp: CANONICALIZATION,
+    ops.TilingCanonicalizationPatternsOp: TILING_CANONICALIZATION,
+}
 
 
 def _targets(op: Operation, state: State) -> list[Operation]:
@@ -38,7 +43,7 @@ def apply_pattern_sets(op: ops.ApplyPatternsOp, state: State) -> None:
     sets = op.patterns.entry.ops
     for unknown in (each for each in sets if not isinstance(each, ops.PatternSetOp)):
         raise unknown.error("is not a set of patterns that dimopt has")
-    patterns = PATTERNS.all_of if sets else lambda _: ()
+    patterns = PatternSet(op.name, [_PATTERN_SETS[type(each)] for each in sets])
     for target in _targets(op, state):
         if state.is_gone(target):
             continue
