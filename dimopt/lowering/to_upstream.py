@@ -53,7 +53,7 @@ from dimopt.lowering.upstream_signatures import (
     retype_buffer_views,
     to_plain_function,
 )
-from dimopt.rewrite import Builder, constant_attribute
+from dimopt.rewrite import Builder, Rewriter, constant_attribute
 from dimopt.syntax.conversion import convert_to_era
 
 
@@ -234,7 +234,7 @@ def _remove_leftovers(root: Operation) -> None:
             op, hal.FenceCreateOp | hal.DevicesGetOp | util.NullOp | GlobalAddress
         )
         if (is_handle and not op.is_used) or _is_constant(op):
-            op.erase()
+            Rewriter.before(op).erase(op)
 
 
 def _require_upstream(root: Operation) -> None:

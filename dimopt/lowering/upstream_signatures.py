@@ -24,7 +24,7 @@ from dimopt.ir import (
 )
 from dimopt.ir.symbols import symbol_references
 from dimopt.lowering.upstream_attributes import is_iree_name, upstream_attributes
-from dimopt.rewrite import Builder, Rewriter
+from dimopt.rewrite import Rewriter
 
 T = TypeVar("T")
 
@@ -80,7 +80,7 @@ def retype_buffer_views(root: Operation) -> None:
             raise op.error(f"has no upstream form: its buffer also holds a '{held}'")
         while pending:
             if (value := pending.pop()).type is BUFFER_VIEW:
-                value.type = type_
+                Rewriter.before(op).set_type(value, type_)
                 pending += linked[value]
 
 
@@ -94,15 +94,15 @@ def drop_scheduling_arguments(root: Operation) -> None:
         for old, result in zip(
             _kept(call.results, types), rewriter.insert(new).results, strict=True
         ):
-            old.replace_uses(result)
+            rewriter.replace_uses(old, result)
         for result in [result for result in call.results if result.users]:
-            result.replace_uses(rewriter.insert(NullOp.create(result=result.type)).result)
-        call.erase()
+            rewriter.replace_uses(result, rewriter.insert(NullOp.create(result=result.type)).result)
+        rewriter.erase(call)
     for function in host_functions(root):
         for op in function.returns():
             rewriter = Rewriter.before(op)
             rewriter.insert(func.ReturnOp(_kept(op.operands, op.operand_types)))
-            op.erase()
+            rewriter.erase(op)
 
 
 def _kept_attributes(
@@ -121,7 +121,7 @@ def to_plain_function(function: NamedFunction) -> None:
     if blocks:
         for argument in blocks[0].arguments[::-1]:
             if is_for_scheduling(argument.type) and not argument.users:
-                blocks[0].erase_argument(argument.index)
+                Rewriter.before(function).erase_arguments(blocks[0], [argument.index])
         inputs = [argument.type for argument in blocks[0].arguments]
         results = next((list(op.operand_types) for op in function.returns()), results)
     new = func.FuncOp.create(
@@ -135,7 +135,7 @@ def to_plain_function(function: NamedFunction) -> None:
     )
     new.attributes = function.discardable_attributes | new.attributes
     Rewriter.before(function).insert(new)
-    function.erase()
+    Rewriter.before(function).erase(function)
 
 
 def merge_wrappers(root: Operation) -> None:
@@ -151,9 +151,9 @@ def merge_wrappers(root: Operation) -> None:
             ):
                 callee = lookup_symbol(call, call.callee)
                 if isinstance(callee, func.FuncOp) and not callee.is_declaration:
-                    wrapper.erase()
-                    place = Builder.after(callee)
-                    callee.detach().update(
-                        sym_name=wrapper.sym_name, sym_visibility=wrapper.sym_visibility
+                    Rewriter.before(wrapper).erase(wrapper)
+                    place = Rewriter.after(callee)
+                    place.update(
+                        callee, sym_name=wrapper.sym_name, sym_visibility=wrapper.sym_visibility
                     )
-                    place.insert(callee)
+                    place.move(callee)  # The table indexes a symbol as it is inserted.

@@ -84,15 +84,15 @@ def lower(plan: Accesses, kind: type[VMGlobal]) -> None:
     for store in plan.stores:
         builder = Builder.before(store)
         builder.insert(lowered.store(_cast(builder, store.value, stored)))
-        store.erase()
+        Rewriter.before(store).erase(store)
     for address in plan.addresses:
         if address.is_used:
             address.attributes["global"] = address.attributes.pop("variable")
             respell(address, GlobalAddressOp)
         else:
-            address.erase()
+            Rewriter.before(address).erase(address)
     builder = Builder.after(variable)
-    variable.erase()
+    Rewriter.before(variable).erase(variable)
     builder.insert(lowered)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dimopt.ir import Operation, symbol_name
 from dimopt.passes.base import Context, ModulePass
+from dimopt.rewrite import Rewriter
 from dimopt.transforms.symbol_uses import dead_symbols
 
 
@@ -32,4 +33,4 @@ class SymbolDce(ModulePass):
             name = symbol_name(symbol)
             context.explain(symbol.location, f"removed @{name}: private and unused", symbol=name)
             context.statistics["dead symbol"] += 1
-            symbol.erase()
+            Rewriter.before(symbol).erase(symbol)

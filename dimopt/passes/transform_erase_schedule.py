@@ -5,6 +5,7 @@ from __future__ import annotations
 from dimopt.dialects.transform.ops import HOLDS_SEQUENCES
 from dimopt.ir import Operation
 from dimopt.passes.base import Context, ModulePass
+from dimopt.rewrite import Rewriter
 
 
 class TransformEraseSchedule(ModulePass):
@@ -30,7 +31,7 @@ class TransformEraseSchedule(ModulePass):
             held_scripts = each.attributes.pop(HOLDS_SEQUENCES, None) is not None
             is_spent = held_scripts and each.name == "builtin.module" and len(each.walk()) == 1
             if each is not op and (is_script or is_spent):
-                each.erase()
+                Rewriter.before(each).erase(each)
                 erased += is_script
         context.count(op, {"script": erased} if erased else {})
 

@@ -82,12 +82,12 @@ def _expand_shape(plan: Accesses, type_: RankedShapeType) -> Dims:
         rewriter.replace(load, made.results)
     for store in plan.stores:
         _store_shape(Builder.before(store), store.value, dynamic)
-        store.erase()
+        Rewriter.before(store).erase(store)
     for address in plan.addresses:
-        address.erase()
+        Rewriter.before(address).erase(address)
     if variable.initializer is not None and (dynamic or may_write(variable)):
         _hand_over_initializer(variable, dynamic)
-    variable.erase()
+    Rewriter.before(variable).erase(variable)
     return dims
 
 
@@ -116,7 +116,7 @@ def _hand_over_initializer(variable: GlobalLike, dynamic: Dims) -> None:
         return _ranked_dim(body, shape, axis) if dynamic else body.constant(0)
 
     name = wrap_initializer(variable, f"{heir.sym_name}_init", INDEX, last_size)
-    heir.update(init=name, initial_value=None)
+    Rewriter.before(heir).update(heir, init=name, initial_value=None)
 
 
 def _expand_tensor(plan: Accesses, type_: TensorType) -> Dims:
@@ -144,10 +144,10 @@ def _expand_tensor(plan: Accesses, type_: TensorType) -> Dims:
 
 
 def _tie(tensor: Value, dims: Dims) -> None:
-    builder = Builder.after_definition(tensor)
+    builder = Rewriter.after_definition(tensor)
     sizes = [builder.insert(dim.load()).result for dim in dims.values()]
     tie = builder.insert(TensorTieShapeOp.create(operand=tensor, dynamic_dims=sizes))
-    tensor.replace_uses(tie.result, lambda user: user is not tie)
+    builder.replace_uses(tensor, tie.result, lambda user: user is not tie)
 
 
 def _store_sizes(builder: Builder, tensor: Value, dims: Dims) -> None:

@@ -25,7 +25,7 @@ def counter_as_symbol(op: AffineApplyOp, era: Era) -> None:
     old = Applied.of(op.map, op.operands)
     if era & SINCE_MLIR22 and any(is_counter(value, op.block) for value in old.symbols):
         if (new := without_counters_as_symbols(old, op.block)) is not old:
-            op.update(map=new.map, map_operands=new.inputs)
+            Rewriter.before(op).update(op, map=new.map, map_operands=new.inputs)
         else:
             rewriter = Rewriter.before(op)
             rewriter.replace(op, expand(rewriter, old))
@@ -37,7 +37,7 @@ def counter_as_symbol_of_access(op: AffineLoadOp | AffineStoreOp, era: Era) -> N
     if era & SINCE_MLIR22 and any(is_counter(value, op.block) for value in old.symbols):
         if (new := without_counters_as_symbols(old, op.block)) is old:
             raise op.error(f"cannot be written in {era.label}, where a loop's counter is no symbol")
-        op.update(map=new.map, indices=new.inputs)
+        Rewriter.before(op).update(op, map=new.map, indices=new.inputs)
 
 
 @CONVERT.model(BasisOp)
@@ -52,7 +52,7 @@ def older_basis(op: BasisOp, era: Era) -> None:
     rewriter = Rewriter.before(op)
     if isinstance(op, AffineDelinearizeIndexOp) and op.has_outer_bound:
         sizes = [rewriter.index(size) for size in op.basis]
-        op.update(static_basis=[DYNAMIC] * len(sizes), dynamic_basis=sizes)
+        rewriter.update(op, static_basis=[DYNAMIC] * len(sizes), dynamic_basis=sizes)
         return
     formulas = basis_formulas(op)
     singles = [formulas._replace(exprs=(expr,)).simplified() for expr in formulas.exprs]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dimopt.dialects.hal.ops import InterfaceWorkgroupIDOp, TensorImportOp, WorkgroupOp
 from dimopt.dialects.util.ops import AssumeIntOp, Assumption
 from dimopt.ir import CONVERT, UNTIL_MLIR19, UNTIL_MLIR22, Era
+from dimopt.rewrite import Rewriter
 
 
 @CONVERT.model(TensorImportOp)
@@ -12,7 +13,7 @@ def import_without_hints(op: TensorImportOp, era: Era) -> None:
     if op.byte_offset is not None and era & UNTIL_MLIR22:
         raise op.error(f"cannot be written in {era.label}, which has no 'offset' for it")
     if era & UNTIL_MLIR19:
-        op.update(consume=False)  # It only lets the buffer be reused.
+        Rewriter.before(op).update(op, consume=False)  # It only lets the buffer be reused.
 
 
 @CONVERT.model(WorkgroupOp)
@@ -21,9 +22,9 @@ def bound_as_assumption(op: WorkgroupOp, era: Era) -> None:
     if op.upper_bound is None or not era & UNTIL_MLIR19:
         return
     highest = op.upper_bound - isinstance(op, InterfaceWorkgroupIDOp)
-    op.update(upper_bound=None)
+    Rewriter.before(op).update(op, upper_bound=None)
     if highest >= 0:
         assumed = AssumeIntOp.create(values=[op.result], assumptions=[[Assumption(umax=highest)]])
-        assumed.location = op.location
-        op.block.insert(assumed, op.next)
-        op.result.replace_uses(assumed.results[0], lambda user: user is not assumed)
+        rewriter = Rewriter.after(op)
+        rewriter.insert(assumed)
+        rewriter.replace_uses(op.result, assumed.results[0], lambda user: user is not assumed)

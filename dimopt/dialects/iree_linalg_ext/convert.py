@@ -20,13 +20,13 @@ from dimopt.ir import (
     Value,
 )
 from dimopt.ir.registry import op_class
-from dimopt.rewrite import Builder
+from dimopt.rewrite import Builder, Rewriter
 
 
 @CONVERT.model(SortOp)
 def sort_with_or_without_inputs(op: SortOp, era: Era) -> None:
     if era is Era.MLIR24:
-        op.update(inputs=op.unsorted)
+        Rewriter.before(op).update(op, inputs=op.unsorted)
         return
     builder, outputs = Builder.before(op), list[Value]()
     for source, output in zip(op.unsorted, op.outputs, strict=True):
@@ -36,7 +36,7 @@ def sort_with_or_without_inputs(op: SortOp, era: Era) -> None:
             if source is not output:
                 builder.insert(op_class("memref.copy")([source, output]))
             outputs.append(output)
-    op.update(inputs=(), outputs=outputs)
+    Rewriter.before(op).update(op, inputs=(), outputs=outputs)
 
 
 @CONVERT.model(IndexOp)
@@ -84,13 +84,13 @@ def _index_for_each_element(b: Builder, op: ScatterOp) -> Value:
 @CONVERT.model(ScatterOp)
 def scatter_with_the_batch_of_its_era(op: ScatterOp, era: Era) -> None:
     refuse_mask(op, era)
-    b = Builder.before(op)
+    b = Rewriter.before(op)
     if era & UNTIL_MLIR19:
         if op.batch_rank != 1 or (op.indices.type.rank == 1 and not op.results):
             raise op.error(f"cannot be written in {era.label}, where indices must have two axes")
         if op.indices.type.rank == 1:
             sizes = [*tensor.sizes(b, op.indices), 1]
-            op.update(indices=tensor.expand_shape(b, op.indices, [[0, 1]], sizes))
+            b.update(op, indices=tensor.expand_shape(b, op.indices, [[0, 1]], sizes))
         return
     extents = op.updates.type.shape[op.batch_rank : op.rank_left_by_slices]
     if extents and (extents != (1,) or op.index_depth != 1):
@@ -98,4 +98,4 @@ def scatter_with_the_batch_of_its_era(op: ScatterOp, era: Era) -> None:
             raise op.error(
                 f"cannot be written in {era.label}, where no slice extends along an indexed axis"
             )
-        op.update(indices=_index_for_each_element(b, op))
+        b.update(op, indices=_index_for_each_element(b, op))

@@ -69,7 +69,7 @@ def maps_as_transposed_name(op: ops.MatmulLikeOp, era: Era) -> None:
         if op.casts_unsigned:
             _replace(op, generalize(op))
             return
-        op.update(cast=None)
+        Rewriter.before(op).update(op, cast=None)
     if "indexing_maps" not in op.attributes:
         return
     for kind in TRANSPOSED_MATMULS:
@@ -100,8 +100,8 @@ def cast_ahead_of_fill(op: ops.FillOp, era: Era) -> None:
     """Since mlir22, the scalar must have the output's element type."""
     if era & SINCE_MLIR22 and op.formula().steps:
         rewriter, body = Rewriter.before(op), op.payload()
-        op.set_operand(0, *rewriter.inline(body, [op.inputs[0], body.arguments[1]]))
-        body.terminator.erase()
+        rewriter.set_operand(op, 0, *rewriter.inline(body, [op.inputs[0], body.arguments[1]]))
+        rewriter.erase(body.terminator)
 
 
 @CONVERT.model(ops.MapOp)
@@ -114,7 +114,7 @@ def _spell_tiles_as_typed(op: ops.RelayoutOp) -> None:
     b, sizes = Builder.before(op), op.packed.type.shape[op.plain.type.rank :]
     tiles = [b.index(t) if size is None else size for t, size in zip(op.tiles, sizes, strict=True)]
     static, dynamic = split_mixed(tiles)
-    op.update(static_inner_tiles=static, inner_tiles=dynamic)
+    Rewriter.before(op).update(op, static_inner_tiles=static, inner_tiles=dynamic)
 
 
 @CONVERT.model(ops.RelayoutOp)
@@ -125,12 +125,12 @@ def relayout_with_no_spare_tiles(op: ops.RelayoutOp, era: Era) -> None:
         _spell_tiles_as_typed(op)
     if era & UNTIL_MLIR19 or op.result is None or not op.has_spare_tiles:
         return
-    b, rank = Builder.before(op), op.source.type.rank
+    b, rank = Rewriter.before(op), op.source.type.rank
     sizes, offsets, strides = tensor.sizes(b, op.source), [0] * rank, [1] * rank
     if not isinstance(op, ops.PackOp):
         needed = zip(op.least_packed_shape(), sizes, strict=True)
         sizes = [size if least is None else least for least, size in needed]
-        op.update(source=tensor.extract_slice(b, op.source, offsets, sizes, strides))
+        b.update(op, source=tensor.extract_slice(b, op.source, offsets, sizes, strides))
         return
     padded_sizes, tiles = list(sizes), dict(zip(op.inner_dims_pos, op.tiles, strict=True))
     for count, axis in zip(op.dest.type.shape, op.outer_order, strict=False):
@@ -141,4 +141,4 @@ def relayout_with_no_spare_tiles(op: ops.RelayoutOp, era: Era) -> None:
     padded: Value = tensor.empty(b, padded_sizes, op.source.type.element)
     if op.padding_value:
         padded = b.insert(named(ops.FillOp, [op.padding_value], padded)).results[0]
-    op.update(source=tensor.insert_slice(b, op.source, padded, offsets, sizes, strides))
+    b.update(op, source=tensor.insert_slice(b, op.source, padded, offsets, sizes, strides))

@@ -6,7 +6,7 @@ from dimopt.dialects.memref import ops
 from dimopt.dialects.memref.views import can_cast
 from dimopt.dialects.tensor.convert import readable_slice
 from dimopt.ir import CONVERT, SINCE_MLIR22, Era, Operation
-from dimopt.rewrite import Builder
+from dimopt.rewrite import Rewriter
 
 CONVERT.model(ops.SubViewOp)(readable_slice)
 
@@ -21,9 +21,9 @@ def cast_that_keeps_every_stride(op: ops.CastOp, era: Era) -> None:
 def without_newer_hints(op: ops.LoadOp | ops.StoreOp, era: Era) -> None:
     """An access does the same without its hints, so those that the era lacks are dropped."""
     if not era & SINCE_MLIR22:
-        op.update(alignment=None)
+        Rewriter.before(op).update(op, alignment=None)
     if era is not Era.MLIR24 and isinstance(op, ops.LoadOp):
-        op.update(invariant=None)
+        Rewriter.before(op).update(op, invariant=None)
 
 
 @CONVERT.model(ops.AssumeAlignmentOp)
@@ -34,12 +34,13 @@ def assumption_with_result(op: ops.AssumeAlignmentOp, era: Era) -> None:
         return
     memref = op.memref
     twin = type(op)([memref], [memref.type] * has_result, op.attributes)
-    Builder.before(op).insert(twin)
+    rewriter = Rewriter.before(op)
+    rewriter.insert(twin)
     if op.result:
-        op.result.replace_uses(memref)
-    op.erase()
+        rewriter.replace_uses(op.result, memref)
+    rewriter.erase(op)
     if twin.result:
-        memref.replace_uses(twin.result, lambda user: _comes_after(user, twin))
+        rewriter.replace_uses(memref, twin.result, lambda user: _comes_after(user, twin))
 
 
 def _comes_after(user: Operation, op: Operation) -> bool:

@@ -7,7 +7,7 @@ from dimopt.dialects.tensor.build import readable_slice_fields
 from dimopt.dialects.tensor.sized import shape_of
 from dimopt.dialects.tensor.slices import SliceOp, overrun
 from dimopt.ir import CONVERT, DYNAMIC, SINCE_MLIR22, Era, TensorType, split_mixed
-from dimopt.rewrite import Builder
+from dimopt.rewrite import Builder, Rewriter
 
 
 @CONVERT.model(ops.ExtractSliceOp, ops.InsertSliceOp, ops.ParallelInsertSliceOp)
@@ -19,19 +19,19 @@ def readable_slice(op: SliceOp, era: Era) -> None:
         return
     if 0 not in op.static_sizes or not isinstance(whole, TensorType) or not op.results:
         raise op.error(f"cannot be written in {era.label}: {problem}")
-    op.update(**readable_slice_fields(Builder.before(op), whole, *lists))
+    Rewriter.before(op).update(op, **readable_slice_fields(Builder.before(op), whole, *lists))
 
 
 @CONVERT.model(ops.ExpandShapeOp)
 def exact_output_shape(op: ops.ExpandShapeOp, era: Era) -> None:
     """Since mlir22 the sizes must agree with the type, and have a value for each `?`."""
     if era & SINCE_MLIR22:
-        b = Builder.before(op)
+        b = Rewriter.before(op)
         pairs = zip(op.result.type.shape, op.mixed_output_shape, strict=True)
         static, dynamic = split_mixed(
             [b.index(entry) if size is None else size for size, entry in pairs]
         )
-        op.update(static_output_shape=static, output_shape=dynamic)
+        b.update(op, static_output_shape=static, output_shape=dynamic)
 
 
 @CONVERT.model(ops.PadOp)

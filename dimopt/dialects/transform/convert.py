@@ -38,9 +38,9 @@ def pass_options(op: ApplyRegisteredPassOp, era: Era) -> None:
     """A dictionary since mlir22, and before that one string."""
     entries = option_entries(op.options)
     if not entries:
-        op.update(options=None)
+        Rewriter.before(op).update(op, options=None)
     elif era & SINCE_MLIR22:
-        op.update(options=DictionaryAttr(dict(entries)))
+        Rewriter.before(op).update(op, options=DictionaryAttr(dict(entries)))
     elif op.dynamic_options:
         raise op.error(f"cannot be written in {era.label}, where an option cannot be a param")
     else:
@@ -48,4 +48,4 @@ def pass_options(op: ApplyRegisteredPassOp, era: Era) -> None:
         joined = StringAttr(" ".join(f"{key}={text}" for key, text in texts))
         if option_entries(joined) != [(key, StringAttr(text)) for key, text in texts]:
             raise op.error(f"cannot be written in {era.label}, where a space ends an option")
-        op.update(options=joined)
+        Rewriter.before(op).update(op, options=joined)

@@ -62,5 +62,5 @@ def variable_as_global(op: VariableLike, era: Era) -> None:
         body.insert(util.GlobalStoreOp.create(global_name=op.sym_name, value=first))
         body.insert(util.ReturnOp.create())
         Builder.after(op).insert(util.InitializerOp.create(body=Region(body.block)))
-        op.update(init=None)
+        Rewriter.before(op).update(op, init=None)
     respell(op, util.GlobalOp)
