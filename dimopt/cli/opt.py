@@ -12,7 +12,7 @@ from dimopt.cli.session import Request, Session
 from dimopt.ir import UsageError
 from dimopt.ir.diagnostics import suggestion
 from dimopt.passes.pipeline import Step, make_step, parse_pipeline
-from dimopt.passes.table import UPSTREAM_NAMES, pass_names
+from dimopt.passes.table import UPSTREAM_NAMES, pass_names, refuse_upstream_pass
 
 _STEP = "--step"
 
@@ -50,7 +50,8 @@ def _steps(flags: tuple[str, ...], own_options: list[str]) -> list[Step]:
         elif name in (known := [*pass_names(), *UPSTREAM_NAMES]):
             steps.append(make_step(name, value))
         else:
-            hint = suggestion(f"--{name}", (f"--{each}" for each in (*known, *own_options)))
+            refuse_upstream_pass(name)
+            hint = suggestion(f"--{name}", (f"--{each}" for each in (*known, *own_options)), 0.75)
             raise UsageError(f"'--{name}' is not an option or a pass{hint or '; see --help'}")
     return steps
 

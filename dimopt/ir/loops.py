@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dimopt.ir.operation import Operation
-from dimopt.ir.queries import Mixed
+from dimopt.ir.queries import Mixed, constant_int
 from dimopt.ir.values import Value
 
 
@@ -40,6 +40,11 @@ class LoopLike(Operation):
     def initial_values(self) -> Sequence[Value]:
         """What the `iter_args` start as. By default they are the last operands."""
         return self.operands[len(self.operands) - len(self.iter_args) :]
+
+    def may_trap(self) -> bool:
+        """Only a loop that counts up in constant steps is sure to end."""
+        bounds = self.loop_bounds
+        return bounds is None or any((constant_int(each.step) or 0) <= 0 for each in bounds)
 
     def is_defined_outside(self, value: Value) -> bool:
         """Whether the value is the same in every iteration, because it is made ahead of them."""

@@ -201,6 +201,10 @@ class Operation:
             return NO_EFFECT
         return Effect.ANY
 
+    def may_trap(self) -> bool:
+        """Whether, with no effect on memory, it may still stop the program or never end."""
+        return False
+
     def result_names(self) -> Sequence[str]:
         """Names for the leading results in print; an empty one continues the group before it."""
         return (self.result_name,) if self.result_name else ()

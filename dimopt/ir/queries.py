@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from dimopt.ir.attributes import Attribute, IntegerAttr
+from dimopt.ir.dense import DenseAttr
 from dimopt.ir.operation import Operation
 from dimopt.ir.traits import CONSTANT, NO_EFFECT, RECURSIVE_EFFECTS, TERMINATOR, Effect
 from dimopt.ir.values import Value
@@ -27,6 +28,18 @@ def constant_int(value: Mixed) -> int | None:
         return value
     attribute = constant_of(value)
     return attribute.value if isinstance(attribute, IntegerAttr) else None
+
+
+def uniform_constant(value: Value) -> Attribute | None:
+    """The scalar that a constant is, or is a splat of."""
+    constant = constant_of(value)
+    return constant.splat if isinstance(constant, DenseAttr) else constant
+
+
+def uniform_int(value: Value) -> int | None:
+    """The signed value of an integer constant, or of each element of a splat."""
+    scalar = uniform_constant(value)
+    return scalar.value if isinstance(scalar, IntegerAttr) else None
 
 
 def join_mixed(static: Iterable[int | None], dynamic: Iterable[Value]) -> list[Mixed]:

@@ -107,6 +107,21 @@ class Rewriter(Builder):
         self.block.insert(op.detach(), self.anchor)
         self.listener.changed(op)
 
+    def split_block(self, op: Operation, between: Sequence[Block] = ()) -> Block:
+        """Moves `op` and all after it to a new block, which follows its own and `between`."""
+        head, rest = op.block, Block()
+        region, ops = head.parent, head.ops
+        assert region
+        place = region.blocks.index(head) + 1
+        region.blocks[place:place] = [*between, rest]
+        for block in (*between, rest):
+            block.parent = region
+        for each in ops[ops.index(op) :]:
+            self.at(rest).move(each)
+        for each in (each for block in between for each in block.ops):
+            self.listener.inserted(each)
+        return rest
+
     def inline(self, block: Block, arguments: Sequence[Value] = ()) -> tuple[Value, ...]:
         """Moves a block's ops here, but for its terminator, whose operands are returned."""
         for argument, value in zip(block.arguments, arguments, strict=True):

@@ -39,9 +39,11 @@ from dimopt.ir import (
     UnknownOp,
     Value,
     VectorType,
+    constant_int,
     element_type,
     join_mixed,
 )
+from dimopt.ir.affine import Binary, Const
 from dimopt.ir.operation import GenericForm
 from dimopt.syntax.kinds import INDEX_INT, INT64_ARRAY, MAP, PRESENT, Raw
 
@@ -92,6 +94,11 @@ class MapOp(Operation):
             raise self.error("operand count and affine map dimension and symbol count must match")
         if not self.map.results:
             raise self.error("affine map expect at least one result")
+
+    def may_trap(self) -> bool:
+        parts = (part for expr in self.map.results for part in expr.walk())
+        divisors = (p.rhs for p in parts if isinstance(p, Binary) and p.operator not in ("+", "*"))
+        return not all(isinstance(each, Const) and each.value > 0 for each in divisors)
 
 
 class AffineApplyOp(MapOp, name="affine.apply"):
@@ -147,6 +154,9 @@ class AffineForOp(CountingLoop, name="affine.for"):
 
     syntax = "custom<AffineLoop>($lower_bound_map, $upper_bound_map, $step) attr-dict"
     promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
+
+    def may_trap(self) -> bool:
+        return self.step == 0
 
     def verify(self) -> None:
         if not self.body_block.arguments or self.induction_var.type is not INDEX:
@@ -303,6 +313,9 @@ class AffineDelinearizeIndexOp(BasisOp, name="affine.delinearize_index"):
     def has_oldest_form(self) -> bool:
         """Whether an operand gives the size of every axis, as it had to at first."""
         return len(self.dynamic_basis) == len(self.results)
+
+    def may_trap(self) -> bool:
+        return any((constant_int(size) or 0) <= 0 for size in self.inner_basis)
 
     def adopt_generic(self) -> None:
         all_dynamic = DenseArrayAttr([DYNAMIC] * (len(self.operands) - 1))

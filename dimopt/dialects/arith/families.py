@@ -29,6 +29,7 @@ from dimopt.ir import (
     shapes_compatible,
     with_element,
 )
+from dimopt.ir.queries import uniform_int
 from dimopt.ir.traits import Trait
 from dimopt.syntax import kinds
 
@@ -87,6 +88,13 @@ class DividingBinary(IntegerBinary):
     is_exact = Attr(kinds.PRESENT, "isExact", default=False, known_in=SINCE_MLIR22)
 
     syntax = "$lhs `,` $rhs (`exact` $is_exact^)? attr-dict `:` type($result)"
+
+
+class Division(IntegerBinary):
+    """Traps if the divisor is 0, and a signed one also if the quotient overflows."""
+
+    def may_trap(self) -> bool:
+        return uniform_int(self.rhs) in (None, 0, -1)
 
 
 class FloatUnary(Elementwise):

@@ -12,6 +12,7 @@ from dimopt.dialects.arith.families import (
     NO_FLAGS,
     Comparison,
     DividingBinary,
+    Division,
     Elementwise,
     FloatBinary,
     FloatUnary,
@@ -126,46 +127,46 @@ class MulIOp(WrappingBinary, name="arith.muli"):
     former_names = {"std.muli": Era.Y2021}
 
 
-class DivSIOp(DividingBinary, name="arith.divsi"):
+class DivSIOp(DividingBinary, Division, name="arith.divsi"):
     """The signed quotient, rounded toward zero."""
 
     former_names = {"std.divi_signed": Era.Y2021}
     promises = {FOLD, EXECUTE}
 
 
-class DivUIOp(DividingBinary, name="arith.divui"):
+class DivUIOp(DividingBinary, Division, name="arith.divui"):
     """The unsigned quotient, rounded down."""
 
     former_names = {"std.divi_unsigned": Era.Y2021}
     promises = {FOLD, EXECUTE}
 
 
-class CeilDivSIOp(IntegerBinary, name="arith.ceildivsi"):
+class CeilDivSIOp(Division, name="arith.ceildivsi"):
     """The signed quotient, rounded up."""
 
     promises = {FOLD, EXECUTE}
 
 
-class CeilDivUIOp(IntegerBinary, name="arith.ceildivui"):
+class CeilDivUIOp(Division, name="arith.ceildivui"):
     """The unsigned quotient, rounded up."""
 
     promises = {FOLD, EXECUTE}
 
 
-class FloorDivSIOp(IntegerBinary, name="arith.floordivsi"):
+class FloorDivSIOp(Division, name="arith.floordivsi"):
     """The signed quotient, rounded down."""
 
     promises = {FOLD, EXECUTE}
 
 
-class RemSIOp(IntegerBinary, name="arith.remsi"):
+class RemSIOp(Division, name="arith.remsi"):
     """The remainder, with the sign of the dividend."""
 
     former_names = {"std.remi_signed": Era.Y2021}
     promises = {FOLD, EXECUTE}
 
 
-class RemUIOp(IntegerBinary, name="arith.remui"):
+class RemUIOp(Division, name="arith.remui"):
     """The unsigned remainder."""
 
     former_names = {"std.remi_unsigned": Era.Y2021}

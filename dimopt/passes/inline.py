@@ -1,0 +1,53 @@
+"""The `inline` pass."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from dimopt.ir import CallLike, FunctionLike, Operation
+from dimopt.passes.base import Context, ModulePass, Option, integer
+from dimopt.passes.pipeline import parse_pipeline
+from dimopt.rewrite import Rewriter
+from dimopt.transforms.inline import inline_calls
+from dimopt.transforms.symbol_uses import dead_symbols
+
+
+class Inline(ModulePass):
+    """Replaces calls with the bodies of their callees, and removes the private ones left unused.
+
+    A call stays if its callee is recursive, has no body or holds over 100,000 ops, or if either
+    is marked `no_inline` or `#util.inline.never`. Inside a loop or a conditional, a callee must
+    have one block and no affine loop or access. `--explain` gives the reason for each.
+
+    ```mlir
+    func.func private @square(%x: f32) -> f32 {
+      %y = arith.mulf %x, %x : f32
+      return %y : f32
+    }
+    func.func @main(%x: f32) -> f32 {
+      %y = call @square(%x) : (f32) -> f32
+      return %y : f32
+    }
+    ```
+    """
+
+    default_pipeline = Option(str, "canonicalize", "The passes to run on each function.")
+    max_iterations = Option(integer, 4, "No effect: one round, callees first, inlines all.")
+
+    def run_on(self, op: Operation, context: Context) -> None:
+        steps = parse_pipeline(self.default_pipeline)
+
+        def simplify(function: FunctionLike) -> None:
+            for step in steps:
+                step.action.run(step.action.targets(step.anchors(function)), Context(context.emit))
+
+        inlined = inline_calls(op, simplify=simplify, on_left=partial(_explain, context))
+        context.count(op, {"inlined call": len(inlined)} if inlined else {})
+        for symbol in dead_symbols(op):
+            if isinstance(symbol, FunctionLike) and not symbol.is_declaration:
+                Rewriter.before(symbol).erase(symbol)
+
+
+def _explain(context: Context, call: CallLike, reason: str) -> None:
+    message = f"@{call.callee} is not inlined: {reason}"
+    context.explain(call.location, message, callee=call.callee, reason=reason)
