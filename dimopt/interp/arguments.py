@@ -11,6 +11,7 @@ from dimopt.interp.bindings import BindingUse, binding_uses
 from dimopt.interp.buffers import Buffer
 from dimopt.interp.dtypes import Array, dtype_of, is_float, round_to, wrap
 from dimopt.interp.errors import Origin, Size, SizeMismatch, Trap
+from dimopt.interp.layouts import laid_out
 from dimopt.interp.limits import Budget
 from dimopt.interp.tensors import Input, Tensor, spell_shape
 from dimopt.ir import (
@@ -121,7 +122,7 @@ def bind_argument(argument: Value, given: Any, budget: Budget) -> Tensor | Buffe
     value = fitted_input(value, type_)
     if not isinstance(type_, MemRefType | UnrankedMemRefType):
         return value
-    buffer = Buffer.holding(value, budget)
+    buffer = laid_out(value, type_, budget)
     buffer.origin = origin
     return buffer
 

@@ -8,14 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dimopt.interp.buffers import Allocation, Buffer
-from dimopt.interp.dtypes import dtype_of, strided
+from dimopt.interp.buffers import Allocation, Buffer, Layout
+from dimopt.interp.dtypes import dtype_of
 from dimopt.interp.encoding import as_bytes, bit_width, decode, encode, is_native, regroup_mask
 from dimopt.interp.errors import Trap
+from dimopt.interp.layouts import packed_strides, reach, view_of
 from dimopt.interp.limits import Budget
 from dimopt.interp.plans import model_of
 from dimopt.interp.tensors import Tensor, if_any, spell_shape
-from dimopt.ir import FunctionLike, Operation, Type
+from dimopt.ir import FunctionLike, MemRefType, Operation, Type
+from dimopt.ir.layouts import strided_layout
 
 
 class BindingUse(NamedTuple):
@@ -78,8 +80,7 @@ class Binding:
         """From byte `offset` on. An `i1` takes a byte; `i4` and its kin are packed."""
         if offset < 0 or min(shape, default=0) < 0:
             raise Trap(f"is given the offset {offset} and the shape {spell_shape(shape)}")
-        width, dtype = bit_width(element), dtype_of(element)
-        stride = width if 1 < width < 8 else max(8 * dtype.itemsize, width)
+        stride, dtype = _stored_width(element), dtype_of(element)
         count = prod(shape)
         end = offset - (-count * stride // 8)
         if end > self._bytes.size and count:
@@ -104,19 +105,25 @@ class Binding:
         unpacked.allocation.after_write = pack
         return unpacked.rearranged(lambda array: array[:count].reshape(shape))
 
-    def strided_subspan(
-        self,
-        offset: int,
-        shape: Sequence[int],
-        strides: Sequence[int],
-        element: Type,
-        budget: Budget,
+    def memref(
+        self, offset: int, shape: Sequence[int], type_: MemRefType, budget: Budget
     ) -> Buffer:
-        if min(shape) <= 0:
-            return self.subspan(offset, shape, element, budget)
-        span = 1 + sum((size - 1) * stride for size, stride in zip(shape, strides, strict=True))
-        flat = self.subspan(offset, [span], element, budget)
-        return flat.rearranged(lambda a: strided(a, shape, [step * a.itemsize for step in strides]))
+        """As `subspan`, with the strides of `type_`. Its offset counts from the binding's start."""
+        wanted = strided_layout(type_) if type_.layout else None
+        if wanted is None or min(shape, default=1) <= 0:
+            return self.subspan(offset, shape, type_.element, budget)
+        strides, width = packed_strides(shape, wanted.strides), _stored_width(type_.element)
+        skipped = 8 * offset // width if wanted.offset is None else wanted.offset
+        length = skipped + reach(shape, strides)[1] + 1
+        memory = self.subspan(
+            max(offset - skipped * width // 8, 0), [length], type_.element, budget
+        )
+        return view_of(Layout(memory, skipped, strides), shape)
+
+
+def _stored_width(element: Type) -> int:
+    width = bit_width(element)
+    return width if 1 < width < 8 else max(8 * dtype_of(element).itemsize, width)
 
 
 class Dispatch(NamedTuple):

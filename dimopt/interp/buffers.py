@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,16 +23,26 @@ class Allocation:
         self.after_write: Callable[[], None] | None = None
 
 
+class Layout(NamedTuple):
+    """Where a memref's elements are in `memory`, a flat buffer, counted in elements."""
+
+    memory: Buffer
+    offset: int
+    strides: tuple[int, ...]
+
+
 class Buffer:
     """A view of an allocation. `flags` is laid out like `data`, and is non-zero where undefined."""
 
-    __slots__ = ("allocation", "data", "flags", "origin")
+    __slots__ = ("allocation", "data", "flags", "layout", "origin")
 
     def __init__(self, data: Array, flags: Array, allocation: Allocation) -> None:
         self.data = data
         self.flags = flags
         self.allocation = allocation
         self.origin: Origin | None = None
+        self.layout: Layout | None = None
+        """Of a memref that is not simply all of its memory in row-major order."""
 
     @staticmethod
     def zeros(shape: Sequence[int], dtype: DType, budget: Budget) -> Buffer:

@@ -32,6 +32,7 @@ from dimopt.ir.dense import scalar_bytes
 
 if TYPE_CHECKING:
     from dimopt.interp.bindings import Dispatch
+    from dimopt.interp.buffers import Allocation
     from dimopt.interp.plans import Plan
 
 Provider = Callable[[str, Type], Array | None]
@@ -67,6 +68,8 @@ class Machine:
         self.plans: dict[Block, Plan] = {}
         self.prepared: dict[Operation, Any] = {}
         """What a model has worked out about an op, kept for the next time that it runs."""
+        self.addresses: dict[Allocation, int] = {}
+        """Those that the program has asked for."""
         self.dispatch: Dispatch | None = None
         self.ids: dict[str, Sequence[int]] = {}
         """Where the running thread is in its grid, by the name of each coordinate."""

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 DIALECTS = (
     "affine",
     "arith",
+    "bufferization",
     "builtin",
     "cf",
     "check",

@@ -32,7 +32,6 @@ from dimopt.ir import (
     IntegralType,
     MemRefType,
     ShapedType,
-    StridedLayoutAttr,
     Type,
     UsageError,
     Value,
@@ -139,16 +138,9 @@ def _subspan(op: interface.InterfaceBindingSubspanOp, frame: Frame) -> Buffer:
         shape_from(frame, type_.shape, op.dynamic_dims),
         frame.integer(op.byte_offset or 0),
     )
-    if isinstance(type_, MemRefType) and (strides := _static_strides(type_)):
-        return binding.strided_subspan(offset, shape, strides, type_.element, frame.budget)
+    if isinstance(type_, MemRefType):
+        return binding.memref(offset, shape, type_, frame.budget)
     return binding.subspan(offset, shape, type_.element, frame.budget)
-
-
-def _static_strides(type_: MemRefType) -> list[int]:
-    """Those of an explicit layout, if it fixes them all. Dynamic ones mean row-major order."""
-    strides = type_.layout.strides if isinstance(type_.layout, StridedLayoutAttr) else ()
-    fixed = [stride for stride in strides if stride is not None and stride >= 0]
-    return fixed if len(fixed) == len(strides) else []
 
 
 EXECUTE.model(interface.InterfaceBindingSubspanOp)(BindingModel(_subspan, _binding_use))

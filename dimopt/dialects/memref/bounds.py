@@ -1,7 +1,20 @@
 """The sizes of memrefs follow the same rules as those of tensors."""
 
-from dimopt.dialects.memref.ops import RankOp
+from __future__ import annotations
+
+from dimopt.analysis.bounds import Constraints, Quantity
+from dimopt.dialects.memref import ops
+from dimopt.dialects.scf.bounds import yielded_result
 from dimopt.dialects.tensor.bounds import rank_read
 from dimopt.ir.interfaces import BOUNDS
 
-BOUNDS.model(RankOp)(rank_read)
+BOUNDS.model(ops.RankOp)(rank_read)
+BOUNDS.model(ops.AllocaScopeOp)(yielded_result)
+
+
+@BOUNDS.model(ops.ExtractStridedMetadataOp)
+def metadata(op: ops.ExtractStridedMetadataOp, it: Quantity, known: Constraints) -> None:
+    if it.value in op.sizes:
+        known.define(known.axis(op.source, op.sizes.index(it.value)))
+    elif (number := op.static_layout().get(it.value)) is not None:
+        known.define(known[number])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dimopt.dialects.arith.atomic_kinds import ATOMIC_KIND_IN_MLIR19
 from dimopt.dialects.memref import ops
 from dimopt.dialects.memref.views import can_cast
 from dimopt.dialects.tensor.convert import readable_slice
@@ -47,3 +48,9 @@ def _comes_after(user: Operation, op: Operation) -> bool:
     """Whether `user` is later in the block of `op`, or is inside an op that is."""
     peer = next((each for each in (user, *user.ancestors()) if each.parent is op.parent), None)
     return peer is not None and op.is_before(peer)
+
+
+@CONVERT.model(ops.AtomicRMWOp)
+def atomic_of_known_kind(op: ops.AtomicRMWOp, era: Era) -> None:
+    if not era & SINCE_MLIR22 and op.kind not in ATOMIC_KIND_IN_MLIR19.keywords:
+        raise op.error(f"cannot be written in {era.label}, which has no kind '{op.kind}'")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from dimopt.dialects.memref import build, ops
-from dimopt.dialects.memref.layouts import collapsed_type, strided_layout, subview_type
+from dimopt.dialects.memref.layouts import collapsed_type, subview_type
 from dimopt.dialects.memref.views import can_cast
 from dimopt.dialects.tensor import dim_patterns, reshape_patterns
 from dimopt.dialects.tensor.patterns import cast_to_own_type
@@ -20,6 +20,7 @@ from dimopt.dialects.tensor.sized import may_have_same_shape
 from dimopt.dialects.tensor.slice_patterns import covers, lists_of, sharpened_lists
 from dimopt.dialects.tensor.slices import overrun, slice_fields
 from dimopt.ir import FOLD, MemRefType, Operation, Type, Value
+from dimopt.ir.layouts import strided_layout
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
 
 FOLD.model(ops.CastOp)(cast_to_own_type)

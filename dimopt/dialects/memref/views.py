@@ -5,7 +5,6 @@ from __future__ import annotations
 from dimopt.dialects.memref.layouts import (
     collapsed_type,
     expanded_type,
-    strided_layout,
     subview_type,
 )
 from dimopt.dialects.tensor.reshapes import CollapseLike, ExpandLike
@@ -34,6 +33,7 @@ from dimopt.ir import (
     Value,
     shapes_compatible,
 )
+from dimopt.ir.layouts import strided_layout
 from dimopt.syntax import Directive, Draft, OpParser, Printer
 from dimopt.syntax.kinds import INT32
 

@@ -30,17 +30,20 @@ from dimopt.interp.shapes import (
     shape_from,
 )
 from dimopt.interp.tensors import Index, index_scalar, join
-from dimopt.ir import EXECUTE, Operation, Value, element_type
+from dimopt.ir import EXECUTE, Operation, ShapedType, Value, element_type
+
+
+def undefined_tensor(frame: Frame, type_: ShapedType, dynamic_sizes: Sequence[Value]) -> Tensor:
+    shape, dtype = shape_from(frame, type_.shape, dynamic_sizes), dtype_of(type_.element)
+    frame.budget.admit(shape, dtype)
+    return Tensor.poison(shape, dtype)
 
 
 @EXECUTE.model(ops.EmptyOp)
-def empty(op: ops.EmptyOp, frame: Frame) -> Tensor:
-    shape, dtype = (
-        shape_from(frame, op.result.type.shape, op.operands),
-        dtype_of(op.result.type.element),
-    )
-    frame.budget.admit(shape, dtype)
-    return Tensor.poison(shape, dtype)
+def empty(op: Operation, frame: Frame) -> Tensor:
+    type_ = op.results[0].type
+    assert isinstance(type_, ShapedType)
+    return undefined_tensor(frame, type_, op.operands)
 
 
 @EXECUTE.model(ops.SplatOp)

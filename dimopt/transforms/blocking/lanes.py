@@ -13,7 +13,6 @@ from dimopt.dialects.hal.interface import InterfaceBindingSubspanOp
 from dimopt.dialects.iree_codegen.ops import LoadFromBufferOp, StoreToBufferOp
 from dimopt.dialects.iree_tensor_ext.ops import DispatchTensorLoadOp, DispatchTensorStoreOp
 from dimopt.dialects.iree_tensor_ext.types import DispatchTensorType
-from dimopt.dialects.memref.layouts import strided_layout
 from dimopt.dialects.scf.ops import ForallOp
 from dimopt.dialects.tensor import ops as tensor
 from dimopt.dialects.tensor.filled import PadOp
@@ -28,6 +27,7 @@ from dimopt.ir import (
     Value,
     constant_int,
 )
+from dimopt.ir.layouts import strided_layout
 from dimopt.ir.structure import IteratorType, Structure
 from dimopt.transforms.blocking.along_axis import can_spell_out
 from dimopt.transforms.blocking.threads import ControlFlow, threads_of

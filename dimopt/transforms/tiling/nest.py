@@ -10,7 +10,6 @@ from dimopt.analysis.progression import Progression
 from dimopt.dialects.linalg.build import generalize
 from dimopt.dialects.linalg.ops import GenericOp, IndexOp, LinalgOp
 from dimopt.dialects.memref import build as memref
-from dimopt.dialects.memref.layouts import strided_layout
 from dimopt.dialects.memref.ops import LoadOp
 from dimopt.dialects.tensor import build as tensor
 from dimopt.dialects.tensor.ops import ExtractOp
@@ -28,6 +27,7 @@ from dimopt.ir import (
     style_of,
 )
 from dimopt.ir.affine import Const, Dim
+from dimopt.ir.layouts import strided_layout
 from dimopt.ir.structure import IteratorType, Structure, structure_of
 from dimopt.rewrite import Builder, Rewriter
 from dimopt.transforms.tiling.sizes import ANY_EXTENT, ONE, ZERO, Known, Sizes, collected

@@ -1,0 +1,1 @@
+"""Moves between tensors and buffers, as one-shot bufferization leaves them."""
