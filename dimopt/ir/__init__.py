@@ -48,7 +48,16 @@ from dimopt.ir.fields import (
     Successor,
 )
 from dimopt.ir.functions import BranchLike, CallLike, FunctionLike, ReturnLike, functions_in
-from dimopt.ir.interfaces import BOUNDS, CONVERT, EXECUTE, FACTS, FOLD, PATTERNS, STRUCTURE
+from dimopt.ir.interfaces import (
+    BLOCKING,
+    BOUNDS,
+    CONVERT,
+    EXECUTE,
+    FACTS,
+    FOLD,
+    PATTERNS,
+    STRUCTURE,
+)
 from dimopt.ir.loops import LoopBounds, LoopLike
 from dimopt.ir.operation import Operation, UnknownOp, style_of
 from dimopt.ir.queries import (
@@ -62,6 +71,9 @@ from dimopt.ir.queries import (
     shape_of_mixed,
     split_mixed,
 )
+from dimopt.ir.region_branch import CarriedValue, RegionBranch
+from dimopt.ir.shaped import Axis, ShapedResults
+from dimopt.ir.structure import IteratorType
 from dimopt.ir.symbols import lookup_symbol, symbol_name
 from dimopt.ir.traits import (
     COMMUTATIVE,
@@ -115,6 +127,7 @@ __all__ = [
     "ANY_MEMREF",
     "ANY_TENSOR",
     "BF16",
+    "BLOCKING",
     "BOOL_LIKE",
     "BOUNDS",
     "COMMUTATIVE",
@@ -160,12 +173,14 @@ __all__ = [
     "ArrayAttr",
     "Attr",
     "Attribute",
+    "Axis",
     "Block",
     "BlockArgument",
     "Bodies",
     "Body",
     "BranchLike",
     "CallLike",
+    "CarriedValue",
     "ComplexType",
     "Constraint",
     "ContainerType",
@@ -186,6 +201,7 @@ __all__ = [
     "IntegerSet",
     "IntegerType",
     "IntegralType",
+    "IteratorType",
     "Location",
     "LoopBounds",
     "LoopLike",
@@ -200,10 +216,12 @@ __all__ = [
     "OptionalOperand",
     "OptionalResult",
     "Region",
+    "RegionBranch",
     "Result",
     "Results",
     "ReturnLike",
     "Shape",
+    "ShapedResults",
     "ShapedType",
     "Source",
     "StridedLayoutAttr",

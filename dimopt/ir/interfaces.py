@@ -90,7 +90,9 @@ BOUNDS = Interface("bounds", "bounds")
 """Linear constraints on its integers and axes. See `analysis`."""
 STRUCTURE = Interface("structure", "structure")
 """`(op) -> Structure`: the op as a loop nest. See `ir.structure`."""
+BLOCKING = Interface("blocking", "blocking")
+"""`(op) -> BlockingModel`: its dim groups, and its blocked form. See `interfaces.blocking`."""
 EXECUTE = Interface("execute", "execute")
 """What it computes. See `interp`."""
 
-INTERFACES = (CONVERT, FOLD, PATTERNS, FACTS, BOUNDS, STRUCTURE, EXECUTE)
+INTERFACES = (CONVERT, FOLD, PATTERNS, FACTS, BOUNDS, STRUCTURE, BLOCKING, EXECUTE)

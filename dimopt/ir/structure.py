@@ -9,7 +9,7 @@ from dimopt.ir.affine_map import AffineMap
 from dimopt.ir.blocks import Block
 from dimopt.ir.interfaces import STRUCTURE
 from dimopt.ir.operation import Operation
-from dimopt.ir.types import ShapedType
+from dimopt.ir.types import ShapedType, TensorType
 from dimopt.ir.values import Value
 
 
@@ -48,6 +48,12 @@ class Structure:
     def outputs(self) -> tuple[Value, ...]:
         return self.op.operands[self.input_count :]
 
+    @property
+    def result_maps(self) -> list[AffineMap]:
+        """The map of each result, which is that of its output."""
+        outputs = zip(self.outputs, self.maps[self.input_count :], strict=True)
+        return [map_ for output, map_ in outputs if isinstance(output.type, TensorType)]
+
     def axes_of(self, loop: int) -> list[tuple[Value, int]]:
         """Each (operand, axis) that is indexed by just this loop, and so has its extent."""
         return [
@@ -56,6 +62,15 @@ class Structure:
             for axis, dim in enumerate(map_.bare_dims)
             if dim == loop
         ]
+
+    def axes_by_loop(self) -> list[list[tuple[Value, int]]]:
+        """`axes_of` each loop."""
+        axes: list[list[tuple[Value, int]]] = [[] for _ in self.loops]
+        for operand, map_ in zip(self.op.operands, self.maps, strict=True):
+            for axis, loop in enumerate(map_.bare_dims):
+                if loop is not None:
+                    axes[loop].append((operand, axis))
+        return axes
 
     def static_extent(self, loop: int) -> int | None:
         for operand, axis in self.axes_of(loop):

@@ -19,6 +19,7 @@ LAYERS = [
     "syntax",
     "rewrite",
     "analysis",
+    "interfaces",
     "interp",
     "dialects",
     "transforms",

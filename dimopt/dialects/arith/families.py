@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import ClassVar
 
 from dimopt.ir import (
+    BLOCKING,
     BOOL_LIKE,
     BOUNDS,
     FACTS,
@@ -61,7 +62,7 @@ class Elementwise(Operation):
     """Works on scalars, and on tensors and vectors element by element."""
 
     traits: ClassVar[tuple[Trait, ...]] = (PURE,)
-    promises = {FACTS, BOUNDS}
+    promises = {FACTS, BOUNDS, BLOCKING}
     has_only_type_rules = True
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from dimopt.dialects.flow.variables import (
@@ -18,6 +19,7 @@ from dimopt.dialects.util.constants import ValueOp
 from dimopt.dialects.util.dims import ReinterpretOp, read_dims, spell_dims, verify_dims
 from dimopt.dialects.util.workgroups import COUNT_TYPES, verify_returns
 from dimopt.ir import (
+    BLOCKING,
     EXECUTE,
     FACTS,
     FOLD,
@@ -29,11 +31,13 @@ from dimopt.ir import (
     SINCE_MLIR19,
     TERMINATOR,
     Body,
+    CarriedValue,
     Effect,
     Mixed,
     Operand,
     Operands,
     Operation,
+    RegionBranch,
     Result,
     Results,
     TensorType,
@@ -92,7 +96,7 @@ class TensorTieShapeOp(SizedResults, name="flow.tensor.tie_shape"):
 
     syntax = _TIE
     traits = (PURE,)
-    promises = {FOLD, FACTS, EXECUTE}
+    promises = {FOLD, FACTS, EXECUTE, BLOCKING}
     known_in = SINCE_MLIR19
 
     def verify(self) -> None:
@@ -157,7 +161,7 @@ class RegionResults(Directive):
         printer.write(f"-> ({', '.join(texts)})")
 
 
-class DispatchRegionOp(SizedResults, name="flow.dispatch.region"):
+class DispatchRegionOp(SizedResults, RegionBranch, name="flow.dispatch.region"):
     """Runs its body once. IREE makes a dispatch of it."""
 
     result_dims = Operands(INDEX)
@@ -171,8 +175,11 @@ class DispatchRegionOp(SizedResults, name="flow.dispatch.region"):
         "attr-dict-with-keyword $body (`count` `` custom<CountRegion>($workgroup_count)^)?"
     )
     traits = (RECURSIVE_EFFECTS, KEEPS_CONSTANTS)
-    promises = {FACTS, EXECUTE}
+    promises = {FACTS, EXECUTE, BLOCKING}
     known_in = SINCE_MLIR19
+
+    def carried_values(self) -> Sequence[CarriedValue]:
+        return self.results_yielded_by([self.body])
 
     def dims_of(self, result: Value) -> tuple[Value, ...]:
         """The dynamic sizes of one result."""

@@ -9,6 +9,7 @@ from dimopt.dialects.hal.types import DESCRIPTOR_FLAGS, LAYOUT, layout_counts
 from dimopt.dialects.iree_tensor_ext.types import DispatchTensorType
 from dimopt.dialects.tensor.sized import SizedResults, listed_size
 from dimopt.ir import (
+    BLOCKING,
     BOUNDS,
     CONVERT,
     EXECUTE,
@@ -68,7 +69,7 @@ class InterfaceBindingSubspanOp(HalOp, SizedResults, name="hal.interface.binding
         "attr-dict `:` custom<SizedType>($result, $dynamic_dims)"
     )
     traits = (PURE,)
-    promises = {FACTS, EXECUTE}
+    promises = {FACTS, EXECUTE, BLOCKING}
 
     @property
     def shaped_type(self) -> ShapedType | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dimopt.dialects.tensor.sized import Axis, SizedResults
 from dimopt.ir import (
+    BLOCKING,
     EXECUTE,
     FACTS,
     SINCE_MLIR22,
@@ -31,7 +32,7 @@ class LoadFromBufferOp(SizedResults, name="iree_codegen.load_from_buffer"):
 
     syntax = "$buffer attr-dict `:` type($buffer) `->` type($tensor)"
     known_in = SINCE_MLIR22
-    promises = {FACTS, EXECUTE}
+    promises = {FACTS, EXECUTE, BLOCKING}
 
     def size_of(self, result: Value, axis: int) -> Axis:
         return self.buffer, axis
@@ -51,7 +52,7 @@ class StoreToBufferOp(Operation, name="iree_codegen.store_to_buffer"):
 
     syntax = "$tensor `,` $buffer attr-dict `:` type($tensor) `into` type($buffer)"
     known_in = SINCE_MLIR22
-    promises = {FACTS, EXECUTE}
+    promises = {FACTS, EXECUTE, BLOCKING}
 
     def effects(self) -> Effect:
         return Effect.WRITE

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dimopt.dialects.iree_linalg_ext.base import ARROW, ExtOp
 from dimopt.ir import (
+    BLOCKING,
     CONVERT,
     EXECUTE,
     FACTS,
@@ -51,7 +52,7 @@ class ScanOp(ExtOp, name="iree_linalg_ext.scan"):
         "`outs` `(` $output `,` $accumulator `:` type($output) `,` type($accumulator) `)` "
         f"$region {ARROW}"
     )
-    promises = {FACTS, EXECUTE}
+    promises = {FACTS, EXECUTE, BLOCKING}
 
     @property
     def input_count(self) -> int:
@@ -106,7 +107,7 @@ class SortOp(ExtOp, name="iree_linalg_ext.sort"):
         f"{_AXIS} (`is_stable` `(` $is_stable^ `)`)? (`ins` `(` $inputs^ `:` type($inputs) `)`)? "
         f"`outs` `(` $outputs `:` type($outputs) `)` `` custom<SortEra>() $region {ARROW}"
     )
-    promises = {CONVERT, FACTS, EXECUTE}
+    promises = {CONVERT, FACTS, EXECUTE, BLOCKING}
 
     @property
     def input_count(self) -> int:
@@ -156,7 +157,7 @@ class ArgCompareOp(ExtOp, name="iree_linalg_ext.arg_compare"):
         f"(`index_base` `(` $index_base^ `:` type($index_base) `)`)? $region {ARROW}"
     )
     known_in = SINCE_MLIR22
-    promises = {FACTS, EXECUTE}
+    promises = {FACTS, EXECUTE, BLOCKING}
 
     @property
     def input_count(self) -> int:

@@ -13,6 +13,7 @@ from dimopt.dialects.tensor.sized import SizedResults
 from dimopt.dialects.tensor.slices import SliceOp, kept_axes_of
 from dimopt.dialects.util.dims import ReinterpretOp, verify_dims
 from dimopt.ir import (
+    BLOCKING,
     BOUNDS,
     CONVERT,
     EXECUTE,
@@ -101,7 +102,7 @@ class DispatchTensorLoadOp(
 
     syntax = f"$source {_SLICE} custom<SizedType>($source, $source_dims) `->` type($result)"
     former_names = {"flow.dispatch.tensor.load": UNTIL_MLIR19}
-    promises = {PATTERNS, FACTS, EXECUTE}
+    promises = {PATTERNS, FACTS, EXECUTE, BLOCKING}
 
     @property
     def binding(self) -> Value[DispatchTensorType]:
@@ -135,7 +136,7 @@ class DispatchTensorStoreOp(_Stored, DispatchSliceOp, name="iree_tensor_ext.disp
         f"$value `,` $target {_SLICE} type($value) `->` custom<SizedType>($target, $target_dims)"
     )
     former_names = {"flow.dispatch.tensor.store": UNTIL_MLIR19}
-    promises = {PATTERNS, FACTS, EXECUTE}
+    promises = {PATTERNS, FACTS, EXECUTE, BLOCKING}
 
     @property
     def binding(self) -> Value[DispatchTensorType]:

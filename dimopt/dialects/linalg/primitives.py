@@ -15,6 +15,7 @@ from dimopt.dialects.linalg.base import (
 from dimopt.dialects.linalg.directives import INS
 from dimopt.dialects.linalg.named import ImpliedBodyOp
 from dimopt.ir import (
+    BLOCKING,
     CONVERT,
     EXECUTE,
     PATTERNS,
@@ -233,7 +234,7 @@ class SoftmaxOp(DestinationOp, name="linalg.softmax"):
         "attr-dict `dimension` `(` $dimension `)` `ins` `(` $input `:` type($input) `)` "
         "`outs` `(` $output `:` type($output) `)` (`->` type($result)^)?"
     )
-    promises = {PATTERNS, STRUCTURE, EXECUTE}
+    promises = {PATTERNS, STRUCTURE, EXECUTE, BLOCKING}
 
     def verify(self) -> None:
         shape = looped_shape(self.input.type)

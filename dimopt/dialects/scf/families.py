@@ -10,10 +10,12 @@ from dimopt.ir import (
     RECURSIVE_EFFECTS,
     TERMINATOR,
     Block,
+    CarriedValue,
     LoopLike,
     Operands,
     Operation,
     Region,
+    RegionBranch,
     Results,
     Value,
 )
@@ -28,7 +30,7 @@ class Yield(Operation):
     traits = (PURE, TERMINATOR)
 
 
-class RegionFlow(Operation):
+class RegionFlow(RegionBranch):
     """An op that only runs its regions, and whose results come from them."""
 
     values = Results()
@@ -67,6 +69,9 @@ class Conditional(RegionFlow):
 
     promises = {PATTERNS}
 
+    def carried_values(self) -> Sequence[CarriedValue]:
+        return self.results_yielded_by(self.regions)
+
     def verify(self) -> None:
         if self.results and not self.regions[1].blocks:
             raise self.error("must have an else block if defining values")
@@ -98,6 +103,13 @@ class CountingLoop(RegionFlow, LoopLike):
     @property
     def yielded_values(self) -> Sequence[Value]:
         return self.body_block.terminator.operands
+
+    def carried_values(self) -> Sequence[CarriedValue]:
+        first, end = len(self.operands) - len(self.results), self.body_block.terminator
+        return [
+            CarriedValue([(self, first + result.index), (end, result.index)], [argument, result])
+            for argument, result in zip(self.iter_args, self.results, strict=True)
+        ]
 
     def verify_carried(self, inits: Sequence[Value]) -> None:
         if len(inits) != len(self.results):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dimopt.dialects.scf import directives
 from dimopt.dialects.scf.families import Conditional, CountingLoop, RegionFlow, Yield
 from dimopt.ir import (
+    BLOCKING,
     BOUNDS,
     DYNAMIC,
     EXECUTE,
@@ -23,6 +24,7 @@ from dimopt.ir import (
     Attribute,
     Bodies,
     Body,
+    CarriedValue,
     LoopBounds,
     LoopLike,
     Mixed,
@@ -124,6 +126,17 @@ class WhileOp(RegionFlow, LoopLike, name="scf.while"):
         assert isinstance(condition, ConditionOp)
         return condition
 
+    def carried_values(self) -> Sequence[CarriedValue]:
+        before, after = self.before.entry, self.after.entry
+        entering = [
+            CarriedValue([(self, argument.index), (after.terminator, argument.index)], [argument])
+            for argument in before.arguments
+        ]
+        return entering + [
+            CarriedValue([(before.terminator, 1 + result.index)], [argument, result])
+            for argument, result in zip(after.arguments, self.results, strict=True)
+        ]
+
     def verify(self) -> None:
         for field, kind in (("before", ConditionOp), ("after", YieldOp)):
             if not isinstance(getattr(self, field).entry.last, kind):
@@ -148,6 +161,9 @@ class ExecuteRegionOp(RegionFlow, name="scf.execute_region"):
     syntax = "`` custom<ArrowTypes>($values) (`no_inline` $no_inline^)? $body attr-dict"
     promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
 
+    def carried_values(self) -> Sequence[CarriedValue]:
+        return self.results_yielded_by(self.regions)
+
     def verify(self) -> None:
         if self.body.entry.arguments:
             raise self.error("region cannot have any arguments")
@@ -171,6 +187,9 @@ class IndexSwitchOp(RegionFlow, name="scf.index_switch"):
         `` custom<SwitchCases>($cases) `` `default` $default_region
     """
     promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
+
+    def carried_values(self) -> Sequence[CarriedValue]:
+        return self.results_yielded_by(self.regions)
 
     def verify(self) -> None:
         cases, regions = self.cases, self.case_regions
@@ -234,7 +253,7 @@ class ForallOp(RegionFlow, LoopLike, name="scf.forall"):
             $dynamic_step, $static_step
         ) attr-dict
     """
-    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
+    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE, BLOCKING}
 
     @property
     def rank(self) -> int:
@@ -275,6 +294,13 @@ class ForallOp(RegionFlow, LoopLike, name="scf.forall"):
         terminator = self.body.entry.last
         assert isinstance(terminator, InParallelOp)
         return terminator
+
+    def carried_values(self) -> Sequence[CarriedValue]:
+        first = len(self.operands) - len(self.results)
+        return [
+            CarriedValue([(self, first + result.index)], [argument, result])
+            for argument, result in zip(self.region_out_args, self.results, strict=True)
+        ]
 
     def verify(self) -> None:
         rank, outputs = self.rank, self.outputs

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dimopt.dialects.tensor.sized import Axis, SizedResults, listed_size, verify_size_count
 from dimopt.dialects.tensor.slices import verify_mixed_list
 from dimopt.ir import (
+    BLOCKING,
     CONVERT,
     EXECUTE,
     FACTS,
@@ -82,7 +83,7 @@ class PadOp(SizedResults, name="tensor.pad"):
         "attr-dict `:` type($source) `to` type($result)"
     )
     traits = (RECURSIVE_EFFECTS,)
-    promises = {CONVERT, PATTERNS, FACTS, EXECUTE}
+    promises = {CONVERT, PATTERNS, FACTS, EXECUTE, BLOCKING}
     result_name = "padded"
 
     @property

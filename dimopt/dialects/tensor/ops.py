@@ -18,6 +18,7 @@ from dimopt.dialects.tensor.sized import (
 from dimopt.dialects.tensor.slices import SLICE, SliceOp
 from dimopt.ir import (
     ANY_TENSOR,
+    BLOCKING,
     BOUNDS,
     CONVERT,
     EXECUTE,
@@ -165,7 +166,7 @@ class CastOp(_OfAnyTensor, CastLike, name="tensor.cast"):
     dest = Result(ANY_TENSOR)
 
     result_name = "cast"
-    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING}
 
 
 class BitcastOp(_OfAnyTensor, CastLike, name="tensor.bitcast"):
@@ -173,7 +174,7 @@ class BitcastOp(_OfAnyTensor, CastLike, name="tensor.bitcast"):
 
     dest = Result(ANY_TENSOR)
 
-    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING}
 
     def is_compatible(self) -> bool:
         old, new = self.source.type.element, self.dest.type.element
@@ -194,7 +195,7 @@ class ConcatOp(SizedResults, name="tensor.concat"):
 
     syntax = "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)"
     traits = (PURE,)
-    promises = {PATTERNS, FACTS, EXECUTE}
+    promises = {PATTERNS, FACTS, EXECUTE, BLOCKING}
     result_name = "concat"
 
     def _inferred_shape(self) -> Shape:
@@ -265,14 +266,14 @@ class ExpandShapeOp(_Reshaping, ExpandLike, name="tensor.expand_shape"):
     """Splits each axis into a group of axes."""
 
     result_name = "expanded"
-    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE}
+    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING}
 
 
 class CollapseShapeOp(_Reshaping, CollapseLike, name="tensor.collapse_shape"):
     """Merges each group of axes into one."""
 
     result_name = "collapsed"
-    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING}
 
 
 class _OfTensor(Operation):
@@ -286,7 +287,7 @@ class ExtractSliceOp(_OfTensor, SliceOp, SizedResults, name="tensor.extract_slic
 
     syntax = f"$source `` {SLICE} attr-dict `:` type($source) `to` type($result)"
     traits = (PURE,)
-    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE}
+    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING}
     result_name = "extracted_slice"
 
     @property
@@ -324,7 +325,7 @@ class InsertSliceOp(InsertSliceLike, SizedResults, name="tensor.insert_slice"):
     result = Result(TensorType, like="dest")
 
     traits = (PURE,)
-    promises = {CONVERT, FOLD, PATTERNS, EXECUTE}
+    promises = {CONVERT, FOLD, PATTERNS, EXECUTE, BLOCKING}
     result_name = "inserted_slice"
 
     def size_of(self, result: Value, axis: int) -> Axis:

@@ -15,28 +15,20 @@ from dimopt.ir import (
     Operation,
     Result,
     Shape,
+    ShapedResults,
     ShapedType,
     Type,
     Value,
     constant_int,
     shapes_compatible,
 )
-
-Axis = tuple[Value, int]
-"""A tensor or memref, and one of its axes."""
+from dimopt.ir import Axis as Axis
 
 
-class SizedResults(Operation):
-    """An op that knows where the sizes of its shaped results are to be found."""
+class SizedResults(ShapedResults):
+    """An op whose bounds follow from `size_of`."""
 
     promises = {BOUNDS}
-
-    def size_of(self, result: Value, axis: int) -> Mixed | Axis | None:
-        """For a dynamic axis: an existing size, another value's axis that has it, or None.
-
-        Whatever is given must dominate the op, as its operands do.
-        """
-        raise NotImplementedError
 
 
 def listed_size(type_: ShapedType, dynamic_sizes: Sequence[Value], axis: int) -> Mixed:

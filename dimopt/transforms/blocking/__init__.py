@@ -1,5 +1,5 @@
 """Blocking: a `?` that is a multiple of N becomes `?xN`.
 
-`lanes` says which axes each op ties together, with `threads` for control flow. `plan` groups them
-and picks factors, `rebuild` rewrites the ops once and in order, and `report` explains the plan.
+Each op's `BLOCKING` model says which axes it ties together. `plan` joins those groups and picks
+factors, `rebuild` has the models rewrite their ops once and in order, and `report` explains it.
 """

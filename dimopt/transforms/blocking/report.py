@@ -25,22 +25,22 @@ def describe(plan: Plan) -> Iterator[Remark]:
     for verdicts in plan.classes:
         alike: dict[tuple[int, int, str], list[Verdict]] = {}
         for verdict in verdicts:
-            obstacle = verdict.obstacle if verdict.divisor > 1 else ""
-            obstacle = "" if obstacle == CONSTANT_SIZE else obstacle
-            reason = f"'{verdict.lane.op.name}' is in the way: {obstacle}" if obstacle else ""
+            why = verdict.reason if verdict.divisor > 1 else ""
+            why = "" if why == CONSTANT_SIZE else why
+            reason = f"'{verdict.group.op.name}' is in the way: {why}" if why else ""
             alike.setdefault((verdict.divisor, verdict.factor, reason), []).append(verdict)
         for (_, _, reason), members in alike.items():
             yield _remark(plan.facts, members, reason)
 
 
 def _remark(facts: Facts, members: Sequence[Verdict], reason: str) -> Remark:
-    lane, divisor, factor, _ = members[0]
-    dynamic = [(value, axis) for value, axis in lane.axes if shape_of(value.type)[axis] is None]
-    operands = [(value, axis) for value, axis in dynamic if value.op is not lane.op] or dynamic
-    value, axis = max(operands, key=lambda each: facts.at(lane.op, *each).divisor)
-    known = facts.at(lane.op, value, axis)
-    origin = facts.origin(lane.op, value, axis) if divisor > 1 else None
-    ops = len({member.lane.op for member in members})
+    group, divisor, factor, _ = members[0]
+    dynamic = [(value, axis) for value, axis in group.axes if shape_of(value.type)[axis] is None]
+    operands = [(value, axis) for value, axis in dynamic if value.op is not group.op] or dynamic
+    value, axis = max(operands, key=lambda each: facts.at(group.op, *each).divisor)
+    known = facts.at(group.op, value, axis)
+    origin = facts.origin(group.op, value, axis) if divisor > 1 else None
+    ops = len({member.group.op for member in members})
     subject = f"axis {axis} of '{value.type}', in {ops} op{'s' * (ops > 1)},"
     most = "inf" if known.smax > MAX_SIZE // 2 else known.smax
     size, source = f"is in [{known.smin}, {most}]", f" (from line {origin.line})" if origin else ""
@@ -49,7 +49,7 @@ def _remark(facts: Facts, members: Sequence[Verdict], reason: str) -> Remark:
     elif divisor > 1:
         size += f" and a multiple of {divisor}{source}"
     if factor == 1 and not reason:
-        reason = _why_whole(facts, lane.op, divisor, value, axis)
+        reason = _why_whole(facts, group.op, divisor, value, axis)
     outcome = f"left whole, as {reason}" if reason else f"blocked by {factor}"
     details: dict[str, object] = {
         "axis": axis,
@@ -62,7 +62,7 @@ def _remark(facts: Facts, members: Sequence[Verdict], reason: str) -> Remark:
         "factor": factor,
         "reason": reason or None,
     }
-    return Remark(lane.op.location, f"{subject} {size}: {outcome}", details)
+    return Remark(group.op.location, f"{subject} {size}: {outcome}", details)
 
 
 def _why_whole(facts: Facts, op: Operation, divisor: int, value: Value, axis: int) -> str:

@@ -1,6 +1,6 @@
-"""A dialect of one op."""
+"""A dialect of two ops."""
 
-from dimopt.ir import FOLD, PURE, IntegerType, Operand, Operation, Result
+from dimopt.ir import BLOCKING, FOLD, PURE, IntegerType, Operand, Operation, Result, TensorType
 
 
 class AddOp(Operation, name="saturate.add"):
@@ -13,3 +13,14 @@ class AddOp(Operation, name="saturate.add"):
     syntax = "$lhs `,` $rhs attr-dict `:` type($result)"
     traits = (PURE,)
     promises = {FOLD}
+
+
+class ClampOp(Operation, name="saturate.clamp"):
+    """Each element of a tensor, limited to the range from 0 to 1."""
+
+    input = Operand(like="result")
+    result = Result(TensorType)
+
+    syntax = "$input attr-dict `:` type($result)"
+    traits = (PURE,)
+    promises = {BLOCKING}

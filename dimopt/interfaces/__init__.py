@@ -1,0 +1,1 @@
+"""What the transforms ask of an op. The models that answer are in the dialects."""

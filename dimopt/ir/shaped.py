@@ -1,0 +1,21 @@
+"""The shaped-result interface: where the sizes of an op's results are to be found."""
+
+from __future__ import annotations
+
+from dimopt.ir.operation import Operation
+from dimopt.ir.queries import Mixed
+from dimopt.ir.values import Value
+
+Axis = tuple[Value, int]
+"""A tensor or memref, and one of its axes."""
+
+
+class ShapedResults(Operation):
+    """An op that knows where the sizes of its shaped results are to be found."""
+
+    def size_of(self, result: Value, axis: int) -> Mixed | Axis | None:
+        """For a dynamic axis: an existing size, another value's axis that has it, or None.
+
+        Whatever is given must dominate the op, as its operands do.
+        """
+        raise NotImplementedError
