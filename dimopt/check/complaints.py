@@ -10,7 +10,7 @@ from dimopt.check.runner import Observer
 from dimopt.dialects.arith.ops import AndIOp, CmpIOp
 from dimopt.dialects.util.assume import AssumeIntOp
 from dimopt.interp import BrokenAssumption, Origin, OutOfBounds, RunError, SizeMismatch
-from dimopt.ir import Operation, Value
+from dimopt.ir import AssertLike, Value
 
 _FAR = 1 << 64
 AT_MOST_ZERO = Progression(-_FAR, 0, 1)
@@ -61,8 +61,8 @@ def complaint_of(error: RunError, rerun: Callable[[Observer], object]) -> Compla
         return Complaint(error, error.axis, Side(error.index), Side(error.size), _DIFFERENCES["lt"])
     if isinstance(error, BrokenAssumption):
         return _of_assumption(error)
-    if error.op and error.op.name == "cf.assert":
-        return _of_assertion(error, error.op, rerun)
+    if isinstance(error.op, AssertLike) and error.op.condition:
+        return _of_assertion(error, error.op.condition, rerun)
     return Complaint(error)
 
 
@@ -83,11 +83,11 @@ def _of_assumption(error: BrokenAssumption) -> Complaint:
     )
 
 
-def _of_assertion(error: RunError, op: Operation, rerun: Callable[[Observer], object]) -> Complaint:
+def _of_assertion(error: RunError, held: Value, rerun: Callable[[Observer], object]) -> Complaint:
     """The run is repeated to see the operands of the comparison that failed."""
     seen: dict[Value, Any] = {}
     rerun(seen.__setitem__)
-    pending = [op.operands[0]]
+    pending = [held]
     while pending:
         condition = pending.pop()
         if isinstance(test := condition.op, AndIOp):

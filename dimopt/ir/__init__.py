@@ -47,7 +47,14 @@ from dimopt.ir.fields import (
     Results,
     Successor,
 )
-from dimopt.ir.functions import BranchLike, CallLike, FunctionLike, ReturnLike, functions_in
+from dimopt.ir.functions import (
+    AssertLike,
+    BranchLike,
+    CallLike,
+    FunctionLike,
+    ReturnLike,
+    functions_in,
+)
 from dimopt.ir.interfaces import (
     BLOCKING,
     BOUNDS,
@@ -171,6 +178,7 @@ __all__ = [
     "AffineExpr",
     "AffineMap",
     "ArrayAttr",
+    "AssertLike",
     "Attr",
     "Attribute",
     "Axis",

@@ -1,4 +1,4 @@
-"""What engines may assume of functions, calls and returns, whichever dialect spells them."""
+"""What engines may assume of functions, calls, branches and assertions, in any dialect."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from dimopt.ir.blocks import Region
 from dimopt.ir.operation import Operation
 from dimopt.ir.symbols import is_private, lookup_symbol, symbol_name
+from dimopt.ir.traits import Effect
 from dimopt.ir.types import FunctionType
 from dimopt.ir.values import Value
 
@@ -64,6 +65,18 @@ class BranchLike(Operation):
 
     def successor_operands(self, index: int) -> tuple[Value, ...]:
         raise NotImplementedError
+
+
+class AssertLike(Operation):
+    """An op that stops the program, which is not undefined behaviour, unless a check passes."""
+
+    @property
+    def condition(self) -> Value | None:
+        """The `i1` that is true exactly when the check passes, if there is such a value."""
+        raise NotImplementedError
+
+    def effects(self) -> Effect:
+        return Effect.WRITE
 
 
 def functions_in(root: Operation) -> list[FunctionLike]:

@@ -200,6 +200,12 @@ def _assert_tie(b: Builder, op: flow.TensorTieShapeOp) -> list[Value]:
     return [op.operand]
 
 
+def _check_status(b: Builder, op: util.StatusCheckOkOp) -> Sequence[Value]:
+    holds = op.condition or compare(b, "eq", op.status, b.constant(0, op.status.type))
+    b.insert(AssertOp.create(arg=holds, msg=op.message or "the status is not OK"))
+    return ()
+
+
 def _leading_operands(b: Builder, op: Operation) -> Sequence[Value]:
     return op.operands
 
@@ -207,6 +213,7 @@ def _leading_operands(b: Builder, op: Operation) -> Sequence[Value]:
 _LOWERINGS: dict[type[Operation], Lowering] = {
     util.AssumeIntOp: _leading_operands,
     util.OptimizationBarrierOp: _leading_operands,
+    util.StatusCheckOkOp: _check_status,
     flow.TensorTieShapeOp: _leading_operands,
     DispatchWorkloadOrdinalOp: _leading_operands,
     hal.TensorBarrierOp: _leading_operands,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from dimopt.analysis.progression import between
+from dimopt.analysis.lattice import INDEX_WIDTH
 from dimopt.ir import FunctionLike, UsageError
 from dimopt.ir.diagnostics import suggestion
 from dimopt.passes.base import Context, FunctionPass, Option, integer
@@ -34,9 +34,12 @@ class AssumeDims(FunctionPass):
     The argument may be a tensor, a memref, a `!hal.buffer_view` that the function imports, or an
     integer, which is read as unsigned. For several facts, give the pass several times.
 
-    In a `func.func` the fact is written as `cf.assert`s, so that stock `mlir-opt` still reads the
-    file and a wrong input stops the run. In a `util.func` it is written as IREE's exporter does,
-    with `util.assume.int` and `flow.tensor.tie_shape`.
+    The promise is checked at run time, so a wrong input stops the program with a message. A
+    `func.func` gets `cf.assert`s, which stock `mlir-opt` reads. A `util.func` gets
+    `util.status.check_ok`s, which IREE keeps at every optimization level, followed by the
+    `util.assume.int` and `flow.tensor.tie_shape` that IREE's own analysis reads.
+
+    A promise that contradicts what the function already assumes or checks is an error.
 
     ```mlir
     // options: argument=0 axis=0 multiple-of=16 max=4096
@@ -55,21 +58,30 @@ class AssumeDims(FunctionPass):
     argument = Option(_at_least(0), None, "The argument's position. By default 0.")
     axis = Option(_at_least(0), None, "The axis. By default, the argument's only dynamic one.")
     multiple_of = Option(_at_least(1), None, "A divisor of the size.")
-    min = Option(_at_least(0), None, "The least that the size can be.")
-    max = Option(_at_least(0), None, "The most that the size can be.")
-    form = Option(_form, "auto", "`assert`, `assume`, or `auto` to choose by the kind of function.")
+    min = Option(_at_least(0), None, "The smallest size that is allowed.")
+    max = Option(_at_least(0), None, "The largest size that is allowed.")
+    form = Option(
+        _form,
+        "auto",
+        "`assert` writes only the run-time check. `assume` writes only the assumption, so that a "
+        "wrong input is undefined behaviour. `auto` checks, and in a `util.func` also assumes.",
+    )
 
     def run(self, targets: Sequence[FunctionLike], context: Context) -> None:
         claim = Claim(self.min, self.max, self.multiple_of)
         if claim == (None, None, None):
             raise UsageError("it needs at least one of multiple-of, min and max")
-        if self.max is not None and not between(self.min or 0, self.max, self.multiple_of or 1):
+        if not claim.facts(INDEX_WIDTH):
             raise UsageError(f"no size is {claim}")
         function = self._chosen(targets)
-        form = self.form
-        if form == "auto":
-            form = "assume" if function.name == "util.func" else "assert"
-        subject = state_claim(function, self.argument or 0, self.axis, claim, form == "assume")
+        subject = state_claim(
+            function,
+            self.argument or 0,
+            self.axis,
+            claim,
+            checks=self.form != "assume",
+            assumes=self.form == "assume" or (self.form == "auto" and function.name == "util.func"),
+        )
         context.explain(function.location, f"{subject} is taken to be {claim}")
 
     def _chosen(self, functions: Sequence[FunctionLike]) -> FunctionLike:

@@ -11,13 +11,12 @@ from dimopt.ir import (
     PURE,
     SINCE_MLIR22,
     TERMINATOR,
+    AssertLike,
     Attr,
     BranchLike,
-    Effect,
     Era,
     Operand,
     Operands,
-    Operation,
     OptionalAttr,
     Successor,
     Value,
@@ -29,7 +28,7 @@ def _destination(block: str, values: str) -> str:
     return f"${block} (`(` ${values}^ `:` type(${values}) `)`)?"
 
 
-class AssertOp(Operation, name="cf.assert"):
+class AssertOp(AssertLike, name="cf.assert"):
     """Stops the program with a message unless the condition holds."""
 
     arg = Operand(I1)
@@ -39,8 +38,9 @@ class AssertOp(Operation, name="cf.assert"):
     former_names = {"std.assert": Era.Y2021}
     promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
 
-    def effects(self) -> Effect:
-        return Effect.WRITE
+    @property
+    def condition(self) -> Value:
+        return self.arg
 
 
 class BranchOp(BranchLike, name="cf.br"):

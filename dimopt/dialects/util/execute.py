@@ -70,6 +70,12 @@ def _broken(row: Sequence[Assumption], actual: Sequence[int]) -> list[tuple[int,
     return [(at, entry) for at, entry in enumerate(row) if entry.broken_by(actual[at])]
 
 
+@EXECUTE.model(ops.StatusCheckOkOp)
+def check_status(op: ops.StatusCheckOkOp, frame: Frame) -> None:
+    if status := frame.integer(op.status, "a status"):
+        raise Trap(f"failed: {op.message or f'the status is {status}'}")
+
+
 @EXECUTE.model(ops.OptimizationBarrierOp)
 @lanewise
 def pass_through(op: Operation, frame: Frame) -> list[Any]:

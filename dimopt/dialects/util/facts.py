@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dimopt.analysis.facts import Known, is_tracked, terms_of
-from dimopt.analysis.lattice import IntFacts, from_unsigned
+from dimopt.analysis.facts import Known, is_tracked, may_stop, terms_of
+from dimopt.analysis.lattice import IntFacts, constant, from_unsigned
 from dimopt.analysis.progression import Progression, between
 from dimopt.dialects.tensor.facts import keeps_element_count, sized_results
 from dimopt.dialects.util.assume import AssumeIntOp, Assumption
 from dimopt.dialects.util.dims import ReinterpretOp
 from dimopt.dialects.util.families import GlobalAccess, GlobalLoad, IndirectLoad
 from dimopt.dialects.util.ops import OptimizationBarrierOp
+from dimopt.dialects.util.status import OK, StatusCheckOkOp
 from dimopt.dialects.util.stores import find_variables
 from dimopt.ir import FACTS, Operation, ShapedType, Value, join_mixed
 
@@ -32,6 +33,17 @@ def assumption(op: AssumeIntOp, known: Known) -> None:
         if is_tracked(value.type):
             known.equal(result, value)
             known.bound(result, assumed_facts(op, index, known[value].width))
+
+
+@FACTS.model(StatusCheckOkOp)
+@may_stop
+def status_check(op: StatusCheckOkOp, known: Known) -> None:
+    def passed() -> None:
+        known.bound(op.status, constant(known[op.status].width, OK))
+        if op.condition:
+            known.holds(op.condition)
+
+    known.later(passed)
 
 
 @FACTS.model(OptimizationBarrierOp)

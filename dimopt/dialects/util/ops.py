@@ -13,6 +13,7 @@ from dimopt.dialects.util.globals import (
     GlobalStoreIndirectOp,
     GlobalStoreOp,
 )
+from dimopt.dialects.util.status import StatusCheckOkOp
 from dimopt.dialects.util.types import PointerType
 from dimopt.ir import (
     EXECUTE,
@@ -42,6 +43,7 @@ __all__ = [
     "OptimizationBarrierOp",
     "PointerType",
     "ReturnOp",
+    "StatusCheckOkOp",
     "UnfoldableConstantOp",
 ]
 

@@ -11,7 +11,8 @@ from dimopt.dialects.util.families import (
     IndirectStore,
     Written,
 )
-from dimopt.ir import FOLD, DenseAttr, FloatAttr, IntegerAttr, Value, constant_of
+from dimopt.dialects.util.status import OK, StatusCheckOkOp
+from dimopt.ir import FOLD, DenseAttr, FloatAttr, IntegerAttr, Value, constant_int, constant_of
 from dimopt.rewrite import Folded, Miss, Outcome, Rewriter, pattern
 
 # Larger constants, such as weights, are not worth a copy in each function that reads them.
@@ -69,3 +70,9 @@ def idle_assumption(op: AssumeIntOp) -> Folded:
         if constant_of(value) is None and not all(map(_promises_nothing, column)):
             return None
     return op.values
+
+
+@pattern(StatusCheckOkOp)
+def check_of_ok(op: StatusCheckOkOp, rewriter: Rewriter) -> Outcome:
+    """check_ok(0) -> nothing."""
+    return () if constant_int(op.status) == OK else Miss("the status is not the constant 0")

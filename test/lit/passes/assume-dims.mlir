@@ -7,6 +7,18 @@
 // RUN: not dimopt %s --assume-dims="argument=1 min=1" 2>&1 | filecheck %s --check-prefix=ARGUMENT
 // RUN: not dimopt %s --assume-dims="axis=0 multiple-of=4" 2>&1 | filecheck %s --check-prefix=STATIC
 // RUN: not dimopt %s --assume-dims="min=17 max=31 multiple-of=16" 2>&1 | filecheck %s --check-prefix=EMPTY
+// RUN: dimopt %s --assume-dims="function=exported multiple-of=8" --int-range-optimizations --simplify-bounds -o %t
+// RUN: not dimopt-run %t --function=exported --input=12xf32=1 2>&1 | filecheck %s --check-prefix=CHECKED
+// RUN: dimopt %t --lower-to-upstream | filecheck %s --check-prefix=LOWERED
+// RUN: dimopt %s --assume-dims="function=exported multiple-of=8 form=assume" | filecheck %s --check-prefix=UNCHECKED
+// RUN: not dimopt %s --assume-dims="function=exported min=1 max=128 form=assume" \
+// RUN:   --assume-dims="function=exported multiple-of=256" 2>&1 | filecheck %s --check-prefix=CONTRADICTS
+
+// CHECKED:       error: 'util.status.check_ok' op failed: axis 0 of argument 0 must be a multiple of 8
+// LOWERED:       cf.assert %{{.+}}, "axis 0 of argument 0 must be a multiple of 8"
+// UNCHECKED-NOT: check_ok
+// UNCHECKED:     util.assume.int
+// CONTRADICTS:   cannot be promised that axis 0 of argument 0 is a multiple of 256: it is already known to be in [1, 128]
 
 // BROKEN:   axis 1 of argument 0 must be a multiple of 16
 // NAME:     there is no function @mian with a body; did you mean 'main'?
@@ -34,6 +46,7 @@ func.func @count(%x: f32, %n: index) -> tensor<?xf32> {
 }
 
 // CHECK-LABEL: util.func public @exported$async
+// CHECK:       util.status.check_ok %{{.+}}, "axis 0 of argument 0 must be a multiple of 8"
 // CHECK:       %[[SIZE:.+]] = util.assume.int %{{.+}}<udiv = 8> : index
 // CHECK:       %[[TIED:.+]] = flow.tensor.tie_shape %{{.+}} : tensor<?xf32>{%[[SIZE]]}
 // CHECK:       arith.negf %[[TIED]] {dimopt.facts = ["axis 0: a multiple of 8, at least 0"]}
