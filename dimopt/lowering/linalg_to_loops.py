@@ -61,7 +61,10 @@ def nest_to_loops(b: Builder, op: ops.LinalgOp) -> list[Value]:
         yielded = run_mapped(b, body, mapping)
         return [write(b, yielded[n], out, place(count + n)) for n, out in enumerate(outputs)]
 
-    return loops(b, [extent_of(b, nest, loop) for loop in range(len(nest.loops))], op.outs, step)
+    # Sizes are read in the order of the operands' axes, as upstream reads them.
+    used = dict.fromkeys(loop for map_ in nest.maps for loop in map_.bare_dims if loop is not None)
+    extents = {loop: extent_of(b, nest, loop) for loop in used}
+    return loops(b, [extents[loop] for loop in range(len(nest.loops))], op.outs, step)
 
 
 def softmax_to_loops(b: Builder, op: ops.SoftmaxOp) -> list[Value]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dimopt.ir import Operation
 from dimopt.lowering.linalg_to_loops import LINALG_TO_LOOPS, lower_each
 from dimopt.passes.base import Context, Pass
+from dimopt.rewrite import PatternSet
+from dimopt.rewrite.driver import apply_patterns
 
 
 class ConvertLinalgToLoops(Pass):
@@ -13,6 +15,7 @@ class ConvertLinalgToLoops(Pass):
     It works on memrefs, with loads and stores, and on tensors, which the loops carry. `softmax`,
     `pack` and `unpack` are lowered too. Reductions run in the order of their loops, so results
     keep their bits. Compound subscripts become `affine.apply`, which `lower-affine` removes.
+    The result is folded, and each constant is kept once.
 
     ```mlir
     func.func @main(%a: tensor<?x4xf32>, %x: tensor<4xf32>, %y: tensor<?xf32>) -> tensor<?xf32> {
@@ -24,4 +27,7 @@ class ConvertLinalgToLoops(Pass):
     """
 
     def run_on(self, op: Operation, context: Context) -> None:
-        context.count(op, lower_each(op, LINALG_TO_LOOPS))
+        hits = lower_each(op, LINALG_TO_LOOPS)
+        if hits:
+            apply_patterns(op, PatternSet("folds only"))
+        context.count(op, hits)

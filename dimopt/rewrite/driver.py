@@ -69,18 +69,18 @@ def apply_patterns(
     """Folds the ops inside `root`, erases the dead ones and applies `patterns`."""
     result = DriverResult(Counter(), [])
     index: dict[str, list[Pattern]] = {}
-    for scope in _scopes(root):
+    ops = root.walk()
+    # A dialect's patterns are imported on first use, and may be rooted at another dialect's ops.
+    for example in {type(op): op for op in ops}.values():
+        patterns.of(example)
+    # Each isolated op settles by itself, so that one busy function does not hold up the rest.
+    for scope in reversed([op for op in ops if op is root or ISOLATED in op.traits]):
         driver = _Driver(scope, patterns, index, listener, config)
         if not driver.run():
             last = sorted(set(driver.applied[-_REWRITES_RECALLED:]))
             result.unconverged.append(Unconverged(scope, last or ["none"]))
         result.hits.update(driver.applied)
     return result
-
-
-def _scopes(root: Operation) -> list[Operation]:
-    """Each isolated op settles by itself, so that one busy function does not hold up the rest."""
-    return [op for op in root.walk() if op is root or ISOLATED in op.traits][::-1]
 
 
 class _Driver(Listener):

@@ -18,6 +18,7 @@ from dimopt.ir import (
     Block,
     Constraint,
     ContainerType,
+    DimoptError,
     Effect,
     MemRefType,
     Shape,
@@ -89,6 +90,17 @@ class DestinationOp(SizedResults):
         copy.results = tuple(Value(t, copy, n) for n, t in enumerate(tensor_types(copy.outs)))
         copy.inherit(self)
         return copy
+
+    def is_valid_on(self, types: Sequence[Type]) -> bool:
+        """Whether it would verify with operands of these types."""
+        trial = self.with_operands([Value(type_, None, 0) for type_ in types])
+        try:
+            trial.verify()
+        except DimoptError:
+            return False
+        finally:
+            trial.erase()
+        return True
 
     def verify_destinations(self) -> None:
         wanted = tensor_types(self.outs)

@@ -172,7 +172,7 @@ class ContractOp(ContractionOp, name="linalg.contract"):
             raise self.error("iteration spaces of provided affine_maps differ")
         for loop in range(maps[0].dim_count):
             uses = sum(loop in map_.bare_dims for map_ in maps)
-            if uses < 2:
+            if uses < 2 and loop not in maps[-1].bare_dims:
                 problem = "is neither a contracting dim nor of parallel iteration type"
                 problem = problem if uses else "not used to access any operand"
                 raise self.error(f"iteration space dim at index {loop} {problem}")

@@ -1,4 +1,7 @@
-"""Makes the shapes of structured ops as static as can be, and removes those that do nothing."""
+"""Makes the shapes of structured ops as static as can be, and removes those that do nothing.
+
+It also imports the other linalg patterns.
+"""
 
 from __future__ import annotations
 
@@ -6,17 +9,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from dimopt.dialects.linalg import ops
-from dimopt.dialects.linalg.build import in_place_of, named
+from dimopt.dialects.linalg import fill_patterns, ops, relayout_patterns, transpose_patterns
 from dimopt.dialects.tensor import build as tensor
-from dimopt.dialects.tensor.ops import CastOp, ExtractOp
-from dimopt.dialects.tensor.retyping import refines, uncast
+from dimopt.dialects.tensor.ops import CastOp
+from dimopt.dialects.tensor.retyping import NOTHING_TO_LEARN, refines, uncast
 from dimopt.ir import (
     FOLD,
     INDEX,
     AffineMap,
     BlockArgument,
-    DimoptError,
     IntegerAttr,
     TensorType,
     Type,
@@ -24,6 +25,10 @@ from dimopt.ir import (
 )
 from dimopt.ir.structure import structure_of
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
+
+__all__ = ["fill_patterns", "relayout_patterns", "transpose_patterns"]
+
+_ON_TENSORS = Miss("it works on tensors")
 
 
 @FOLD.model(ops.IndexOp)
@@ -65,17 +70,6 @@ def _with_shared_extents(types: Sequence[Type], maps: Sequence[AffineMap]) -> Se
     ]
 
 
-def _is_valid_on(op: ops.DestinationOp, types: Sequence[Type]) -> bool:
-    trial = op.with_operands([Value(type_, None, 0) for type_ in types])
-    try:
-        trial.verify()
-    except DimoptError:
-        return False
-    finally:
-        trial.erase()
-    return True
-
-
 @pattern(ops.LinalgOp, ops.SoftmaxOp)
 def sharpen_shapes(op: ops.DestinationOp, rewriter: Rewriter) -> Outcome:
     """op(cast(x : 4), y : ?) -> cast(op(x, cast(y to 4)))."""
@@ -92,7 +86,7 @@ def sharpen_shapes(op: ops.DestinationOp, rewriter: Rewriter) -> Outcome:
         types = list(_with_shared_extents(tuple(types), nest.maps))
     if tuple(types) == current:
         return Miss("no more is known of its shapes")
-    if not _is_valid_on(op, types):
+    if not op.is_valid_on(types):
         return Miss("the static sizes disagree")
     operands = [tensor.cast(rewriter, v, type_) for v, type_ in zip(sources, types, strict=True)]
     results = rewriter.insert(op.with_operands(operands)).results
@@ -124,45 +118,25 @@ def plain_copy(op: ops.LinalgOp, rewriter: Rewriter) -> Outcome:
     return [tensor.cast(rewriter, sources[result.index], result.type) for result in op.results]
 
 
-@pattern(ops.TransposeOp)
-def transpose_of_transpose(op: ops.TransposeOp, rewriter: Rewriter) -> Outcome:
-    """transpose(transpose(x, p), q) -> transpose(x, p . q)."""
-    first = op.input.op
-    if not isinstance(first, ops.TransposeOp):
-        return Miss("its input is not a transpose")
-    order = [first.permutation[axis] for axis in op.permutation]
-    rewriter.update(op, input=first.input, permutation=order)
+@pattern(ops.LinalgOp)
+def buffers_before_casts(op: ops.LinalgOp, rewriter: Rewriter) -> Outcome:
+    """op(memref.cast(m)) -> op(m), if the cast only forgets sizes or strides."""
+    if op.results:
+        return _ON_TENSORS
+    from dimopt.dialects.memref.retyping import uncast_view  # Programs on tensors never need it.
+
+    views = tuple(map(uncast_view, op.operands))
+    if views == op.operands or not op.is_valid_on([view.type for view in views]):
+        return NOTHING_TO_LEARN
+    rewriter.set_operands(op, views)
     return DONE
 
 
-@pattern(ops.TransposeOp, ops.BroadcastOp)
-def rearranged_fill(op: ops.TransposeOp | ops.BroadcastOp, rewriter: Rewriter) -> Outcome:
-    """transpose(fill(c)) -> fill(c)."""
-    fill = op.input.op
-    if not isinstance(fill, ops.FillOp):
-        return Miss("its input is not a fill")
-    return in_place_of(op, named(ops.FillOp, fill.inputs, op.init))
-
-
-@pattern(ops.FillOp)
-def element_of_fill(op: ops.FillOp, rewriter: Rewriter) -> Outcome:
-    """extract(fill(c), i) -> c."""
-    reads = [user for result in op.results for user in result.users if isinstance(user, ExtractOp)]
-    if not reads or op.formula().steps:
-        return Miss("no element is read from it, or it casts its scalar")
-    for read in reads:
-        rewriter.replace(read, op.inputs)
-    return DONE
-
-
-@FOLD.model(ops.UnPackOp)
-def unpack_of_pack(op: ops.UnPackOp) -> Folded:
-    """unpack(pack(x)) -> x when the tiles are the same and the shape is static."""
-    pack = op.source.op
-    is_inverse = (
-        isinstance(pack, ops.PackOp)
-        and op.dest.type.static_shape is not None
-        and (pack.tiles, pack.inner_dims_pos) == (op.tiles, op.inner_dims_pos)
-        and list(pack.outer_order) == list(op.outer_order)
-    )
-    return pack.operands[0] if pack and is_inverse else None
+@pattern(ops.LinalgOp)
+def empty_nest_on_buffers(op: ops.LinalgOp, rewriter: Rewriter) -> Outcome:
+    """An op on memrefs with a loop of no iterations -> nothing."""
+    if op.results:
+        return _ON_TENSORS
+    nest = structure_of(op)
+    is_empty = nest and 0 in map(nest.static_extent, range(len(nest.loops)))
+    return () if is_empty else Miss("each loop may run")

@@ -18,6 +18,7 @@ from dimopt.ir import (
     BLOCKING,
     CONVERT,
     EXECUTE,
+    FOLD,
     PATTERNS,
     SINCE_MLIR22,
     STRUCTURE,
@@ -155,6 +156,8 @@ class RearrangingOp(ImpliedBodyOp):
     input = Operand(TENSOR_OR_MEMREF)
     init = Operand(TENSOR_OR_MEMREF)
     result = Results(TensorType)
+
+    promises = {FOLD}
 
     def verify_sizes(self) -> None:
         places = self.loop_maps()[0].bare_dims

@@ -11,6 +11,7 @@ from dimopt.ir import (
     EXECUTE,
     FOLD,
     INDEX,
+    PATTERNS,
     TENSOR_OR_MEMREF,
     UNTIL_MLIR19,
     Attr,
@@ -48,7 +49,7 @@ class RelayoutOp(DestinationOp):
     static_inner_tiles = Attr(kinds.INT64_ARRAY)
     result = OptionalResult(TensorType)
 
-    promises = {CONVERT}
+    promises = {CONVERT, FOLD, PATTERNS}
 
     @property
     def outs(self) -> tuple[Value, ...]:
@@ -187,7 +188,7 @@ class UnPackOp(RelayoutOp, name="linalg.unpack"):
     syntax = f"$source {_TILING}"
     former_names = {"tensor.unpack": UNTIL_MLIR19}
     result_name = "unpack"
-    promises = {FOLD, EXECUTE}
+    promises = {EXECUTE}
 
     @property
     def plain(self) -> Value[ShapedType]:

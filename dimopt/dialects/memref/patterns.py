@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from dimopt.dialects.memref import build, ops
 from dimopt.dialects.memref.layouts import collapsed_type, subview_type
+from dimopt.dialects.memref.retyping import uncast_view
 from dimopt.dialects.memref.views import can_cast
 from dimopt.dialects.tensor import dim_patterns, reshape_patterns
 from dimopt.dialects.tensor.patterns import cast_to_own_type
@@ -13,13 +12,12 @@ from dimopt.dialects.tensor.retyping import (
     NOTHING_TO_LEARN,
     is_possible,
     retyped,
-    says_as_much,
     with_constant_sizes,
 )
 from dimopt.dialects.tensor.sized import may_have_same_shape
 from dimopt.dialects.tensor.slice_patterns import covers, lists_of, sharpened_lists
 from dimopt.dialects.tensor.slices import overrun, slice_fields
-from dimopt.ir import FOLD, MemRefType, Operation, Type, Value
+from dimopt.ir import FOLD, MemRefType, Operation
 from dimopt.ir.layouts import strided_layout
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
 
@@ -34,33 +32,13 @@ pattern(ops.CollapseShapeOp)(reshape_patterns.collapse_of_reshape)
 pattern(ops.ExpandShapeOp)(reshape_patterns.expand_of_reshape)
 
 
-def _refines(type_: Type, other: Type) -> bool:
-    """Whether `type_` has every static size, stride and offset that `other` has."""
-    if not (isinstance(type_, MemRefType) and isinstance(other, MemRefType)):
-        return False
-    ours, theirs = strided_layout(type_), strided_layout(other)
-    if ours is None or theirs is None or (other.layout is None and type_.layout is not None):
-        return False
-    return says_as_much(
-        (*type_.shape, *ours.strides, ours.offset), (*other.shape, *theirs.strides, theirs.offset)
-    )
-
-
-def _uncast(value: Value) -> Value[Any]:
-    """The view from before a cast that only forgot things, or else `value`."""
-    op = value.op
-    return (
-        op.source if isinstance(op, ops.CastOp) and _refines(op.source.type, value.type) else value
-    )
-
-
 @pattern(ops.CastOp, ops.LoadOp, ops.StoreOp, ops.DeallocOp)
 def access_before_cast(
     op: ops.CastOp | ops.LoadOp | ops.StoreOp | ops.DeallocOp, rewriter: Rewriter
 ) -> Outcome:
     """load(cast(m)) -> load(m), and the same for a store, a free or another cast."""
     field = "source" if isinstance(op, ops.CastOp) else "memref"
-    view = _uncast(old := getattr(op, field))
+    view = uncast_view(old := getattr(op, field))
     if view is old or (isinstance(op, ops.CastOp) and not can_cast(view.type, op.dest.type)):
         return NOTHING_TO_LEARN
     rewriter.update(op, **{field: view})
@@ -77,7 +55,7 @@ def needless_copy(op: ops.CopyOp, rewriter: Rewriter) -> Outcome:
 @pattern(ops.CopyOp)
 def copy_before_cast(op: ops.CopyOp, rewriter: Rewriter) -> Outcome:
     """copy(cast(a), cast(b)) -> copy(a, b)."""
-    source, target = views = tuple(map(_uncast, op.operands))
+    source, target = views = tuple(map(uncast_view, op.operands))
     if views == op.operands or not may_have_same_shape(source.type, target.type):
         return NOTHING_TO_LEARN
     rewriter.set_operands(op, views)
@@ -116,7 +94,7 @@ def view_of_everything(op: ops.SubViewOp, rewriter: Rewriter) -> Outcome:
 @pattern(ops.SubViewOp)
 def sharpen_subview(op: ops.SubViewOp, rewriter: Rewriter) -> Outcome:
     """cast(m)[%c0][%c4][%c1] -> cast(m[0][4][1])."""
-    source = _uncast(op.source)
+    source = uncast_view(op.source)
     if overrun(source.type.shape, *lists_of(op)):
         source = op.source
     lists = sharpened_lists(op, source.type.shape)
@@ -132,7 +110,7 @@ def sharpen_subview(op: ops.SubViewOp, rewriter: Rewriter) -> Outcome:
 @pattern(ops.CollapseShapeOp)
 def sharpen_collapsed_view(op: ops.CollapseShapeOp, rewriter: Rewriter) -> Outcome:
     """collapse(cast(m)) -> cast(collapse(m))."""
-    if (source := _uncast(op.src)) is op.src or not op.reassociation:
+    if (source := uncast_view(op.src)) is op.src or not op.reassociation:
         return NOTHING_TO_LEARN
     type_ = collapsed_type(source.type, op.reassociation)
     if type_ is None or not (is_possible(type_.shape) and can_cast(type_, op.result.type)):

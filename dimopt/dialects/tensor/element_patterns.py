@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from dimopt.dialects.arith.casts import IndexCastOp
 from dimopt.dialects.tensor import ops
-from dimopt.dialects.tensor.retyping import NOTHING_TO_LEARN, retyped, uncast
+from dimopt.dialects.tensor.retyping import NOTHING_TO_LEARN, resized_splat, retyped, uncast
 from dimopt.ir import (
     FOLD,
     DenseAttr,
@@ -62,6 +63,16 @@ def element_before_cast(op: ops.ExtractOp, rewriter: Rewriter) -> Outcome:
 
 
 @pattern(ops.ExtractOp)
+def element_before_index_cast(op: ops.ExtractOp, rewriter: Rewriter) -> Outcome:
+    """index_cast(t)[i] -> index_cast(t[i])."""
+    cast = op.tensor.op
+    if not (isinstance(cast, IndexCastOp) and isinstance(cast.source.type, TensorType)):
+        return Miss("the tensor is not an index_cast")
+    element = rewriter.value(ops.ExtractOp.create(tensor=cast.source, indices=op.indices))
+    return IndexCastOp([element], op.result_types)
+
+
+@pattern(ops.ExtractOp)
 def generated_element(op: ops.ExtractOp, rewriter: Rewriter) -> Outcome:
     """generate(f)[i] -> f(i)."""
     generate = op.tensor.op
@@ -103,3 +114,9 @@ def constant_elements(op: ops.SplatOp | ops.FromElementsOp) -> Folded:
             return None
         scalars.append(constant)
     return DenseAttr.of(scalars, type_)
+
+
+@FOLD.model(ops.GatherOp)
+def gathered_splat(op: ops.GatherOp) -> Folded:
+    """gather(dense<c>, i) -> dense<c>."""
+    return resized_splat(op.source, op.result.type)

@@ -83,7 +83,7 @@ class GatherOp(Operation, name="tensor.gather"):
         "attr-dict `:` functional-type(operands, results)"
     )
     traits = (PURE,)
-    promises = {FACTS, EXECUTE}
+    promises = {FOLD, FACTS, EXECUTE}
     result_name = "gather"
 
     def verify(self) -> None:

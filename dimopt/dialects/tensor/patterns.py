@@ -1,4 +1,4 @@
-"""Simplifies casts, new tensors, pads and concatenations. The siblings add the rest."""
+"""Simplifies casts, new tensors and concatenations, and imports the other tensor patterns."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from dimopt.dialects.tensor import (
     dim_patterns,
     element_patterns,
     ops,
+    pad_patterns,
     reshape_patterns,
     slice_patterns,
 )
-from dimopt.dialects.tensor.filled import padded_shape
 from dimopt.dialects.tensor.retyping import (
     NOTHING_TO_LEARN,
     is_possible,
@@ -21,21 +21,17 @@ from dimopt.dialects.tensor.retyping import (
     says_as_much,
     uncast,
     with_constant_sizes,
-    with_constants,
 )
 from dimopt.dialects.tensor.sized import CastLike, concatenated_shape, may_have_same_shape, shape_of
 from dimopt.ir import (
     FOLD,
     TensorType,
     Type,
-    constant_int,
-    effects_of,
     shapes_compatible,
-    split_mixed,
 )
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
 
-__all__ = ["dim_patterns", "element_patterns", "reshape_patterns", "slice_patterns"]
+__all__ = ["dim_patterns", "element_patterns", "pad_patterns", "reshape_patterns", "slice_patterns"]
 
 
 @FOLD.model(ops.CastOp, ops.BitcastOp)
@@ -89,53 +85,6 @@ def cast_of_empty(op: ops.CastOp, rewriter: Rewriter) -> Outcome:
     return rebuilt(empty, rewriter, type_, dynamic_sizes=[old for old, new in sizes if new is None])
 
 
-@pattern(ops.CastOp)
-def cast_of_pad(op: ops.CastOp, rewriter: Rewriter) -> Outcome:
-    """cast(pad(x) to 4) -> pad(x) : 4."""
-    pad = op.source.op
-    if not (isinstance(pad, ops.PadOp) and refines(op.dest.type, pad.result.type)):
-        return Miss("it does not add sizes to a pad")
-    if not pad.result.has_one_use or pad.parent is not op.parent or effects_of(pad):
-        return Miss("the pad cannot be moved to the cast")
-    rewriter.replace(op, [rebuilt(pad, rewriter, op.dest.type)])
-    rewriter.erase(pad)
-    return DONE
-
-
-@pattern(ops.PadOp)
-def no_padding(op: ops.PadOp, rewriter: Rewriter) -> Outcome:
-    """pad(x, 0, 0) -> x."""
-    if op.nofold or any(constant_int(width) != 0 for width in op.mixed_low + op.mixed_high):
-        return Miss("it may add a border, or is marked 'nofold'")
-    return build.cast(rewriter, op.source, op.result.type)
-
-
-@pattern(ops.PadOp)
-def sharpen_pad(op: ops.PadOp, rewriter: Rewriter) -> Outcome:
-    """pad(cast(x), %c1, %c2) -> cast(pad(x, 1, 2))."""
-    source, low, high = (
-        uncast(op.source),
-        with_constants(op.mixed_low),
-        with_constants(op.mixed_high),
-    )
-    if source is op.source and (low, high) == (op.mixed_low, op.mixed_high):
-        return NOTHING_TO_LEARN
-    type_, shape = op.result.type, padded_shape(source.type.shape, low, high)
-    if not (shapes_compatible(shape, type_.shape) and is_possible(shape)):
-        return Miss("the sizes do not add up to those of {}", type_)
-    (static_low, dynamic_low), (static_high, dynamic_high) = split_mixed(low), split_mixed(high)
-    return retyped(
-        op,
-        rewriter,
-        type_.with_shape(merged_shape(shape, type_.shape)),
-        source=source,
-        low=dynamic_low,
-        high=dynamic_high,
-        static_low=static_low,
-        static_high=static_high,
-    )
-
-
 @pattern(ops.ConcatOp)
 def needless_inputs(op: ops.ConcatOp, rewriter: Rewriter) -> Outcome:
     """concat(x, nothing) -> concat(x) -> x."""
@@ -159,3 +108,17 @@ def sharpen_concat(op: ops.ConcatOp, rewriter: Rewriter) -> Outcome:
     if inputs == op.inputs and shape == type_.shape:
         return NOTHING_TO_LEARN
     return retyped(op, rewriter, type_.with_shape(shape), inputs=inputs)
+
+
+@pattern(ops.ConcatOp)
+def shared_concat_sizes(op: ops.ConcatOp, rewriter: Rewriter) -> Outcome:
+    """concat(x : ?x4, y : ?x?) -> concat(x, cast(y to ?x4)), along axis 0."""
+    shared = [None if axis == op.dim else size for axis, size in enumerate(op.result.type.shape)]
+    types = [
+        each.type.with_shape(merged_shape(each.type.shape, tuple(shared))) for each in op.inputs
+    ]
+    if tuple(types) == op.operand_types:
+        return Miss("each input has the static sizes of the result")
+    pairs = zip(op.inputs, types, strict=True)
+    rewriter.update(op, inputs=[build.cast(rewriter, each, type_) for each, type_ in pairs])
+    return DONE

@@ -8,6 +8,7 @@ from typing import Any
 from dimopt.dialects.tensor import build
 from dimopt.dialects.tensor.ops import CastOp
 from dimopt.ir import (
+    DenseAttr,
     Mixed,
     Operation,
     Shape,
@@ -16,6 +17,7 @@ from dimopt.ir import (
     Type,
     Value,
     constant_int,
+    constant_of,
     join_mixed,
     shape_of_mixed,
     split_mixed,
@@ -68,6 +70,14 @@ def with_constants(entries: Iterable[Mixed], least: int = 0) -> list[Mixed]:
         entry if (number := constant_int(entry)) is None or number < least else number
         for entry in entries
     ]
+
+
+def resized_splat(value: Value, type_: Type) -> DenseAttr | None:
+    """If `value` is a constant with one element everywhere, that constant in another shape."""
+    constant = constant_of(value)
+    if isinstance(constant, DenseAttr) and constant.is_splat and isinstance(type_, TensorType):
+        return None if type_.dynamic_axes else DenseAttr(constant.data, type_)
+    return None
 
 
 def rebuilt(op: Operation, rewriter: Rewriter, type_: Type, **changes: Any) -> Value:

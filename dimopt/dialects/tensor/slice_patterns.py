@@ -7,6 +7,7 @@ from dimopt.dialects.tensor.retyping import (
     NOTHING_TO_LEARN,
     rebuilt,
     refines,
+    resized_splat,
     retyped,
     uncast,
     with_constants,
@@ -17,14 +18,12 @@ from dimopt.dialects.tensor.tracing import same_size
 from dimopt.ir import (
     DYNAMIC,
     FOLD,
-    DenseAttr,
     Mixed,
     Shape,
     ShapedType,
     TensorType,
     Value,
     constant_int,
-    constant_of,
     shape_of_mixed,
 )
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
@@ -64,12 +63,17 @@ def _uncast_whole(op: SliceOp, whole: Value[TensorType]) -> Value[TensorType]:
     return whole if earlier is whole or overrun(earlier.type.shape, *lists_of(op)) else earlier
 
 
+def is_plain_window(op: SliceOp) -> bool:
+    """Whether the slice has every axis, and takes neighbouring elements on each."""
+    has_every_axis = op.slice_type.rank == len(op.static_sizes)
+    return has_every_axis and all(constant_int(stride) == 1 for stride in op.mixed_strides)
+
+
 def covers(op: SliceOp, whole: Value) -> bool:
     """Whether the slice is all of `whole`, in order and with every axis."""
     return (
-        op.slice_type.rank == len(op.static_sizes)
-        and all(constant_int(offset) == 0 for offset in op.mixed_offsets)
-        and all(constant_int(stride) == 1 for stride in op.mixed_strides)
+        all(constant_int(offset) == 0 for offset in op.mixed_offsets)
+        and is_plain_window(op)
         and all(same_size(size, (whole, axis)) for axis, size in enumerate(op.mixed_sizes))
     )
 
@@ -86,10 +90,7 @@ def known_slice(op: ops.ExtractSliceOp) -> Folded:
         return op.source
     if isinstance(insert := op.source.op, ops.InsertSliceOp) and _same_slice(op, insert):
         return insert.source
-    constant = constant_of(op.source)
-    if isinstance(constant, DenseAttr) and constant.is_splat and not op.result.type.dynamic_axes:
-        return DenseAttr(constant.data, op.result.type)
-    return None
+    return resized_splat(op.source, op.result.type)
 
 
 @FOLD.model(ops.InsertSliceOp)

@@ -117,3 +117,30 @@ func.func @constant_tensors() -> (tensor<2xi8>, tensor<3xi8>) {
   %part = tensor.extract_slice %same[1] [3] [2] : tensor<9xi8> to tensor<3xi8>
   return %pair, %part : tensor<2xi8>, tensor<3xi8>
 }
+
+// CHECK-LABEL: func.func @concat_shares_sizes
+// CHECK-NEXT:  %[[B:.+]] = tensor.cast %arg1 : tensor<?x?xi8> to tensor<?x3xi8>
+// CHECK-NEXT:  tensor.concat dim(0) %arg0, %[[B]] : {{.+}} -> tensor<?x3xi8>
+func.func @concat_shares_sizes(%a: tensor<?x3xi8>, %b: tensor<?x?xi8>) -> tensor<?x?xi8> {
+  %0 = tensor.concat dim(0) %a, %b : (tensor<?x3xi8>, tensor<?x?xi8>) -> tensor<?x?xi8>
+  return %0 : tensor<?x?xi8>
+}
+
+// CHECK-LABEL: func.func @one_element_is_cast
+// CHECK:       %[[ONE:.+]] = tensor.extract %arg0
+// CHECK-NEXT:  arith.index_cast %[[ONE]] : i32 to index
+func.func @one_element_is_cast(%shape: tensor<2xi32>) -> index {
+  %c1 = arith.constant 1 : index
+  %0 = arith.index_cast %shape : tensor<2xi32> to tensor<2xindex>
+  %1 = tensor.extract %0[%c1] : tensor<2xindex>
+  return %1 : index
+}
+
+// CHECK-LABEL: func.func @gathered_splat
+// CHECK-NEXT:  arith.constant dense<7> : tensor<2x3xi8>
+func.func @gathered_splat() -> tensor<2x3xi8> {
+  %table = arith.constant dense<7> : tensor<5x3xi8>
+  %rows = arith.constant dense<[[4], [1]]> : tensor<2x1xindex>
+  %0 = tensor.gather %table[%rows] gather_dims([0]) : (tensor<5x3xi8>, tensor<2x1xindex>) -> tensor<2x3xi8>
+  return %0 : tensor<2x3xi8>
+}
