@@ -13,10 +13,10 @@ from dimopt.check.parameters import Parameters, Recipe, filled
 from dimopt.check.runner import Call, Runner
 from dimopt.interp import Array, BindingTooSmall, BindingUse, RunError, dtype_of
 from dimopt.interp.bindings import BindingModel
-from dimopt.interp.encoding import bit_width, encode, is_native
+from dimopt.interp.encoding import encode, is_native, stored_width
 from dimopt.interp.limits import Budget
 from dimopt.interp.plans import model_of
-from dimopt.ir import INDEX, Operation, Type, Value
+from dimopt.ir import INDEX, Operation, Value
 
 # Bytes past the last subspan, so that a store beyond it shows as a changed value.
 _MARGIN = 64
@@ -32,7 +32,7 @@ class Span(NamedTuple):
 
     @property
     def end(self) -> int:
-        return self.offset - (-self.length * _stride(self.use.element) // 8)
+        return self.offset - (-self.length * stored_width(self.use.element) // 8)
 
 
 class Layout(NamedTuple):
@@ -97,7 +97,7 @@ def with_bindings(call: Call, layout: Layout, recipe: Recipe, budget: Budget) ->
         for span in spans:
             element = span.use.element
             data = encode(
-                filled(rng, [span.length], element, recipe, budget), element, _stride(element)
+                filled(rng, [span.length], element, recipe, budget), element, stored_width(element)
             )
             raw[span.offset : span.offset + data.size] = data
         buffers.append(_typed(raw, spans))
@@ -113,8 +113,3 @@ def _typed(raw: Array, spans: Sequence[Span]) -> Array:
         return raw
     dtype = dtype_of(element)
     return raw if any(span.offset % dtype.itemsize for span in telling) else raw.view(dtype)
-
-
-def _stride(element: Type) -> int:
-    width = bit_width(element)
-    return width if 1 < width < 8 else max(8 * dtype_of(element).itemsize, width)

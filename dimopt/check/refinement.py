@@ -9,7 +9,7 @@ import numpy as np
 
 from dimopt.interp import Array, Tensor
 from dimopt.interp.dtypes import is_float
-from dimopt.interp.notation import spell_dtype
+from dimopt.interp.notation import format_dtype
 from dimopt.interp.tensors import spell_shape
 
 
@@ -54,7 +54,7 @@ def _compare(position: int, before: Tensor, after: Tensor, tolerance: float) -> 
         return Mismatch(f"the shape of {name} is {shapes[0]} before and {shapes[1]} after")
     if old.dtype != new.dtype:
         if old.itemsize != new.itemsize or not {old.dtype.kind, new.dtype.kind} <= {*"iu"}:
-            types = spell_dtype(old.dtype), spell_dtype(new.dtype)
+            types = format_dtype(old.dtype), format_dtype(new.dtype)
             return Mismatch(f"{name} holds {types[0]} before and {types[1]} after")
         new = new.view(old.dtype)
     if after.undefined is None and old.dtype.kind != "O" and old.tobytes() == new.tobytes():

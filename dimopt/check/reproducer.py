@@ -13,7 +13,7 @@ from dimopt.check.verdicts import Verdict
 from dimopt.files import new_folder
 from dimopt.interp import Array, Tensor
 from dimopt.interp.dtypes import SMALL_FLOATS
-from dimopt.interp.notation import spell_value
+from dimopt.interp.notation import format_value
 from dimopt.ir import DenseResourceAttr, OpaqueAttr
 from dimopt.syntax import PrintOptions, print_op
 
@@ -73,7 +73,7 @@ def _format_input(array: Array, path: Path) -> str:
         return f"@{path}"
     # The .npy format has no integers of more than 64 bits.
     width = 1 + max((int(number).bit_length() for number in array.flat), default=0)
-    return spell_value(Tensor(array), f"i{max(width, 65)}", array.size)
+    return format_value(Tensor(array), f"i{max(width, 65)}", array.size)
 
 
 def _save_array(path: Path, array: Array) -> None:

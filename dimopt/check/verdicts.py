@@ -8,7 +8,7 @@ from typing import Literal
 
 from dimopt.check.runner import Call
 from dimopt.interp import Array, Tensor
-from dimopt.interp.notation import spell_dtype, spell_value
+from dimopt.interp.notation import format_dtype, format_value
 from dimopt.ir import Location
 
 Outcome = Literal["agrees", "inconclusive", "differs"]
@@ -79,7 +79,7 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _spell_array(array: Array) -> str:
-    return spell_value(Tensor(array), spell_dtype(array.dtype), _ELEMENTS_SHOWN)
+    return format_value(Tensor(array), format_dtype(array.dtype), _ELEMENTS_SHOWN)
 
 
 def _spell_call(call: Call) -> str:

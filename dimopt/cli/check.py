@@ -15,7 +15,7 @@ from dimopt.check.runner import Call
 from dimopt.cli import common
 from dimopt.cli.run import byte_count, push_constant
 from dimopt.interp.limits import Budget
-from dimopt.interp.notation import read_values
+from dimopt.interp.notation import ValueReader
 from dimopt.ir import UsageError
 from dimopt.ir.diagnostics import suggestion
 
@@ -86,7 +86,7 @@ def command(**flags: Any) -> int:
     if flags["inputs"] or flags["constants"]:
         names = [_only(names or [*before.entries])]
         budget = Budget(effort.max_memory, effort.max_steps)
-        inputs = [value for text in flags["inputs"] for value in read_values(text, budget)]
+        inputs = [value.data for value in ValueReader(budget).read_all(flags["inputs"])]
         given = Call(names[0], inputs, flags["constants"])
     with progress("checking") as tick:
         checker = Checker(before, after, flags["seed"], effort, flags["check_facts"], tick)

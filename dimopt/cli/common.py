@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
-from typing import NoReturn
+from collections.abc import Callable, Iterable, Sequence
+from io import TextIOWrapper
+from typing import Any, NoReturn
 
 import click
 
@@ -18,6 +19,35 @@ from dimopt.syntax.source import decode_source
 FAILED, WRONG_CALL, INTERNAL_ERROR, INTERRUPTED, PIPE_CLOSED = 1, 2, 70, 130, 141
 
 SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+
+Decorator = Callable[[Callable[..., int]], Callable[..., int]]
+
+
+def section(title: str) -> Decorator:
+    """Puts the options below it, down to the next section, under a heading in `--help`."""
+
+    def decorate(function: Any) -> Any:
+        for parameter in function.__click_params__:
+            vars(parameter).setdefault("section", title)
+        return function
+
+    return decorate
+
+
+class GroupedCommand(click.Command):
+    """Shows its options under the headings that `section` gives them."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {}
+        title = "Options"
+        for parameter in self.get_params(ctx):
+            title = getattr(parameter, "section", title)
+            if row := parameter.get_help_record(ctx):
+                sections.setdefault(title, []).append(row)
+        for title, rows in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
 
 version_option = click.version_option(__version__, message="%(prog)s %(version)s")
 debug_option = click.option(
@@ -70,6 +100,8 @@ def with_two_dashes(words: Sequence[str]) -> list[str]:
 
 def run_command(command: click.Command, bad_input: int = FAILED) -> NoReturn:
     """Runs a command, whose function returns the exit status, as the whole of the process."""
+    if isinstance(sys.stdout, TextIOWrapper):  # A name from the input may not fit its encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     status = _exit_status(command, bad_input)
     for stream in (sys.stdout, sys.stderr):
         try:

@@ -4,37 +4,41 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import partial
-from io import BytesIO
 from typing import Any, NoReturn
 
 import click
-import numpy as np
 
-from dimopt.cli import common
-from dimopt.files import write_file
-from dimopt.interp import Array, Instance, Provider, RunError, Tensor
-from dimopt.interp.api import describe_undefined
+from dimopt.cli import common, outputs
+from dimopt.cli.common import Decorator, section
+from dimopt.cli.flagfile import expand_flagfiles
+from dimopt.cli.tracing import tracing
+from dimopt.interp import Instance, Provider, RunError, Signature, Tensor
 from dimopt.interp.arguments import output_types
 from dimopt.interp.comparison import Tolerances, unexpected
-from dimopt.interp.dtypes import SMALL_FLOATS
-from dimopt.interp.encoding import as_bytes
-from dimopt.interp.limits import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STEPS, Budget
-from dimopt.interp.notation import read_values, spell_dtype, spell_value
-from dimopt.ir import (
-    CallLike,
-    Diagnostic,
-    FloatType,
-    FunctionLike,
-    IntegralType,
-    Type,
-    UsageError,
-    element_type,
-    functions_in,
+from dimopt.interp.debugging import NonFiniteTrap
+from dimopt.interp.limits import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STEPS
+from dimopt.interp.notation import ValueReader
+from dimopt.interp.parameters import load_parameters
+from dimopt.ir import CallLike, FunctionLike, UsageError, functions_in
+
+# Any of these asks for one call of one function, and not for the file's self-checks.
+_FLAGS_OF_A_CALL = (
+    "function",
+    "inputs",
+    "constants",
+    "workgroup_count",
+    "call_first",
+    "outputs",
+    "expected",
 )
 
-Decorator = Callable[[Callable[..., int]], Callable[..., int]]
+
+class RunCommand(common.GroupedCommand):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [*expand_flagfiles(args)])
 
 
 def byte_count(text: str | int) -> int:
@@ -70,16 +74,39 @@ def _threshold(type_: str, default: float) -> Decorator:
     )
 
 
-@click.command("dimopt-run", context_settings=common.SETTINGS)
+@click.command("dimopt-run", cls=RunCommand, context_settings=common.SETTINGS)
 @click.argument("file", default="-")
+@section("What to run")
 @_flag("module", metavar="FILE", help="The file, if it is not given as an argument.")
 @_flag("function", metavar="NAME", help="The function to run.")
+@_flag("flagfile", metavar="FILE", expose_value=False, help="Read more flags, one to a line.")
+@_flag(
+    "call-first",
+    multiple=True,
+    metavar="'NAME VALUE...'",
+    help="Make this call beforehand, for what it leaves in the globals.",
+)
+@_flag("ordered", is_flag=True, help="Add up sums in the order of the source, and not with BLAS.")
+@section("Inputs")
 @_flag(
     "input",
     "inputs",
     multiple=True,
     metavar="VALUE",
-    help="The next argument or binding: 32, 2x2xf32=1, '2xi8=1 2', 4xi8=@raw.bin or @array.npy.",
+    help="The next argument or binding: 32, 2x2xf32=1, '2xi8=1 2', 4xi8=@raw.bin or @array.npy. "
+    "@arrays.npz gives all of its arrays, and @arrays.npz:NAME gives one.",
+)
+@_flag(
+    "parameters",
+    multiple=True,
+    metavar="[SCOPE=]FILE",
+    help="Load external weights from a .safetensors or .irpa file.",
+)
+@_flag(
+    "seed",
+    type=int,
+    metavar="N",
+    help="Make up the weights that no file holds, as dimopt-check does with this seed.",
 )
 @_flag(
     "constant",
@@ -92,17 +119,27 @@ def _threshold(type_: str, default: float) -> Decorator:
 @_flag(
     "workgroup_count",
     type=_grid,
-    default="1,1,1",
     metavar="X,Y,Z",
-    help="The grid of a dispatch that reads its workgroup's id.",
+    help="The grid of a dispatch. By default it is the one that the file states, or 1,1,1.",
 )
+@section("Outputs")
 @_flag(
     "output",
     "outputs",
     multiple=True,
+    type=outputs.place,
     metavar="PLACE",
-    help="Where the next result goes: @file.npy, @file.bin, +file to append, - to print, or ''.",
+    help="Where the next result goes: @file.npy, @file.bin, +file to append, - to print, or '' to "
+    "drop it. A lone @file.npz takes all the results.",
 )
+@_flag(
+    "output_max_element_count",
+    type=click.IntRange(0),
+    default=1024,
+    metavar="N",
+    help="How many elements of a value to print.",
+)
+@section("Expected outputs")
 @_flag(
     "expected_output",
     "expected",
@@ -114,39 +151,30 @@ def _threshold(type_: str, default: float) -> Decorator:
 @_threshold("bf16", 1e-2)
 @_threshold("f32", 1e-4)
 @_threshold("f64", 1e-4)
-@_flag("expected_rtol", default=1e-5, metavar="X", help="Relative tolerance for all floats.")
+@_flag("expected_rtol", default=1e-5, metavar="X", help="Relative tolerance for those four types.")
 @_flag(
     "equality_mode",
     type=click.Choice(["approximate", "exact"]),
     default="approximate",
     help="With exact, floats must have the same bits.",
 )
+@section("Looking inside a run")
 @_flag(
-    "output_max_element_count",
-    type=click.IntRange(0),
-    default=1024,
-    metavar="N",
-    help="How many elements of a result to print.",
-)
-@_flag(
-    "call-first",
+    "trace",
     multiple=True,
-    metavar="'NAME VALUE...'",
-    help="A call to make beforehand, for what it leaves in the globals.",
+    metavar="WHAT",
+    help="Print intermediate values, chosen by name (%12), by line (40 or 40-60) or by op "
+    "(linalg.matmul, 'linalg.*').",
 )
-@_flag(
-    "seed",
-    type=int,
-    metavar="N",
-    help="Make up elided resources and external parameters, as the checker does with this seed.",
-)
-@_flag("ordered", is_flag=True, help="Reduce in source order, as the checker does, not by BLAS.")
+@_flag("trace-file", metavar="FILE.npz", help="Save the traced values instead of printing them.")
+@_flag("stop-on-nan", is_flag=True, help="Stop at the op that makes the first NaN or infinity.")
+@section("Limits")
 @_flag(
     "max-memory",
     type=byte_count,
     default=f"{DEFAULT_MAX_MEMORY >> 30}G",
     metavar="SIZE",
-    help="Stop when tensors would take more than this.",
+    help="Stop when the tensors would take more than this.",
 )
 @_flag(
     "max-steps",
@@ -156,48 +184,92 @@ def _threshold(type_: str, default: float) -> Decorator:
     help="Stop after running this many ops.",
 )
 @click.option("--device", hidden=True, expose_value=False)  # So that IREE's commands carry over.
+@section("General")
 @common.plugin_option
 @common.debug_option
 @common.version_option
 def command(**flags: Any) -> int:
-    """Runs a function of FILE on numpy, and traps on undefined behaviour.
+    """Runs a function of FILE with numpy, and stops at undefined behaviour.
 
-    With no --function, runs each function that has check ops; if there is none, runs `main` or
-    the only public function.
+    It takes the flags and the values of iree-run-module. With no --function it runs `main`, or the
+    only public function. Given no inputs or outputs, it runs the functions that have check ops, if
+    there are any.
+
+    \b
+    Example:
+      dimopt-run model.mlir --parameters=model=weights.safetensors \\
+          --input=@tokens.npy --input=1x40xi64=1 --output=@logits.npy
     """
+    if flags["trace_file"] and not flags["trace"]:
+        raise UsageError("--trace-file needs a --trace that says which values to save")
     module = common.load_module(flags["module"] or flags["file"])
-    limits = {name: flags[name] for name in ("max_memory", "max_steps")}
     instance = Instance(
-        module, ordered=flags["ordered"], provider=_provider(flags["seed"]), **limits
+        module,
+        ordered=flags["ordered"],
+        provider=load_parameters(flags["parameters"], _made_up_data(flags["seed"])),
+        max_memory=flags["max_memory"],
+        max_steps=flags["max_steps"],
     )
-    if flags["function"] is None and (tests := _self_checking(functions_in(module))):
-        return _run_tests(instance, tests)
-    function, budget = instance.function(flags["function"]), Budget(**limits)
-    inputs = [value for text in flags["inputs"] for value in read_values(text, budget)]
-    expected = [
-        value
-        for text in flags["expected"]
-        for value in ([None] if text == "(ignored)" else read_values(text, budget))
-    ]
+    with ExitStack() as stack:
+        if flags["trace"]:
+            most = flags["output_max_element_count"]
+            stack.enter_context(tracing(instance, flags["trace"], flags["trace_file"], most))
+        if flags["stop_on_nan"]:  # After the tracer, which then shows the guilty value too.
+            stack.enter_context(instance.listening(NonFiniteTrap()))
+        is_a_call = any(flags[name] not in (None, ()) for name in _FLAGS_OF_A_CALL)
+        if not is_a_call and (tests := _self_checking(functions_in(module))):
+            return _run_tests(instance, tests)
+        return _run_function(instance, instance.function(flags["function"]), flags)
+
+
+def _run_function(instance: Instance, function: FunctionLike, flags: dict[str, Any]) -> int:
+    inputs = _read_inputs(instance, function, flags["inputs"])
+    expected = _read_expected(instance, function, flags["expected"])
     for call in flags["call_first"]:
-        name, *values = _words(call)
-        given = [value for text in values for value in read_values(text, budget)]
-        instance.call(name, given, flags["constants"])
+        name, *texts = _words(call)
+        first = instance.function(name)
+        instance.call(first, _read_inputs(instance, first, texts), flags["constants"])
     results = instance.call(function, inputs, flags["constants"], flags["workgroup_count"])
-    for name, listed in (("--output", flags["outputs"]), ("--expected_output", expected)):
+    places = outputs.spread(flags["outputs"], len(results))
+    for name, listed in (("--output", places), ("--expected_output", expected)):
         if listed and len(listed) != len(results):
             raise UsageError(
                 f"@{function.symbol} has {len(results)} outputs, but {len(listed)} {name} are given"
             )
-    places = flags["outputs"] or ["" if expected else "-"] * len(results)
-    _deliver(function, results, places, flags["output_max_element_count"])
+    places = places or [outputs.DROP if expected else outputs.PRINT] * len(results)
+    outputs.deliver(function, results, places, flags["output_max_element_count"])
     absolute = {name: flags[name] for name in ("f16", "bf16", "f32", "f64")}
     tolerances = Tolerances(absolute, flags["expected_rtol"])
     is_exact = flags["equality_mode"] == "exact"
     return _judge(results, expected, None if is_exact else tolerances) if expected else 0
 
 
-def _provider(seed: int | None) -> Provider | None:
+def _read_inputs(instance: Instance, function: FunctionLike, texts: Sequence[str]) -> list[Tensor]:
+    reader = ValueReader(instance.budget)
+    inputs = reader.read_all(texts, [each.type for each in Signature(function).data_arguments])
+    _warn_of_unread(reader)
+    return inputs
+
+
+def _read_expected(
+    instance: Instance, function: FunctionLike, texts: Sequence[str]
+) -> list[Tensor | None]:
+    reader, types = ValueReader(instance.budget), output_types(function)
+    expected: list[Tensor | None] = []
+    for text in texts:
+        is_ignored = text == "(ignored)"
+        expected += [None] if is_ignored else reader.read(text, *types[len(expected) :][:1])
+    _warn_of_unread(reader)
+    return expected
+
+
+def _warn_of_unread(reader: ValueReader) -> None:
+    for path, count in reader.unread().items():
+        hint = f"; '*{path}' reads all of its arrays" if path.endswith(".npy") else ""
+        common.report(f"dimopt-run: warning: the last {count} bytes of '{path}' are unused{hint}")
+
+
+def _made_up_data(seed: int | None) -> Provider | None:
     if seed is None:
         return None
     from dimopt.check.data import missing_data
@@ -245,59 +317,12 @@ def _run_tests(instance: Instance, tests: Sequence[FunctionLike]) -> int:
     return status
 
 
-def _deliver(
-    function: FunctionLike, results: Sequence[Tensor], places: Sequence[str], most: int
-) -> None:
-    if "-" in places:
-        print(f"EXEC @{function.symbol}")
-    types = [*output_types(function), *[None] * len(results)]
-    for position, (result, place, type_) in enumerate(zip(results, places, types, strict=False)):
-        if place == "-":
-            print(f"result[{position}]: {_spell_result(result, type_, most)}")
-        elif place:
-            if not result.is_defined:
-                message = f"@{function.symbol} {describe_undefined(position, result)}"
-                common.report(Diagnostic("warning", function.location, message))
-            _save(result, place)
-
-
-def _spell_result(result: Tensor, type_: Type | None, most: int) -> str:
-    element = type_ and element_type(type_)
-    is_known = isinstance(element, IntegralType | FloatType)
-    text = spell_value(result, str(element) if is_known else spell_dtype(result.dtype), most)
-    return text if is_known and element is type_ else f"hal.buffer_view\n{text}"
-
-
-def _save(result: Tensor, place: str) -> None:
-    path, data = place[1:], result.data
-    if place[0] not in "@+" or not path:
-        raise UsageError(f"an output goes to @file, +file or -, not to '{place}'")
-    if data.dtype == object:
-        raise UsageError(f"cannot save integers of more than 64 bits to '{path}'; print them")
-    chunks = _npy_chunks(data) if path.endswith(".npy") else [as_bytes(data).data]
-    if place[0] == "@":
-        write_file(path, *chunks)
-    else:
-        with open(path, "ab") as file:
-            file.writelines(chunks)
-
-
-def _npy_chunks(data: Array) -> list[memoryview]:
-    """The header and the elements, with no copy of a large result."""
-    data = np.asarray(data, order="C")
-    if data.dtype.name in SMALL_FLOATS.values():  # The format has no name for these types.
-        data = data.view(f"V{data.itemsize}")
-    header = BytesIO()
-    np.lib.format.write_array_header_1_0(header, np.lib.format.header_data_from_array_1_0(data))
-    return [header.getbuffer(), data.reshape(-1).view(np.uint8).data]
-
-
 def _judge(
-    results: Sequence[Tensor], expected: Sequence[Array | None], tolerances: Tolerances | None
+    results: Sequence[Tensor], expected: Sequence[Tensor | None], tolerances: Tolerances | None
 ) -> int:
     status = 0
     for position, (result, wanted) in enumerate(zip(results, expected, strict=True)):
-        if wanted is not None and (reason := unexpected(result, wanted, tolerances)):
+        if wanted is not None and (reason := unexpected(result, wanted.data, tolerances)):
             print(f"[FAILED] result[{position}]: {reason}")
             status = common.FAILED
     if not status:

@@ -9,7 +9,8 @@ import numpy as np
 
 from dimopt.interp.bindings import BindingUse, binding_uses
 from dimopt.interp.buffers import Buffer
-from dimopt.interp.dtypes import Array, dtype_of, is_float, round_to, wrap
+from dimopt.interp.dtypes import Array, dtype_of, holds, is_float, is_nameless_form, round_to, wrap
+from dimopt.interp.encoding import bit_width
 from dimopt.interp.errors import Origin, Size, SizeMismatch, Trap
 from dimopt.interp.layouts import laid_out
 from dimopt.interp.limits import Budget
@@ -77,20 +78,28 @@ def as_elements(data: Array, element: Type) -> Array | None:
     """`data` as `element`s, if it holds just that: only signedness or a dtype's name may differ."""
     dtype = dtype_of(element)
     if isinstance(element, IntegralType) and data.dtype.kind in "iubO":
-        return wrap(data, element) if data.itemsize == dtype.itemsize else None
-    is_untyped = data.dtype.kind == "V" and not is_float(data.dtype) and not data.dtype.names
-    if is_untyped and data.itemsize == dtype.itemsize:  # How numpy saves the small float types.
-        return data.view(dtype)
+        fits = data.itemsize == dtype.itemsize and _misfit(data, element) is None
+        return wrap(data, element) if fits else None
+    if is_nameless_form(data.dtype, dtype):
+        width = bit_width(element)
+        return None if width < 8 and (data.view(np.uint8) >> width).any() else data.view(dtype)
     return data if data.dtype == dtype else None
+
+
+def _misfit(data: Array, element: Type) -> int | None:
+    """An integer of `data` that `element` cannot hold, whether signed or unsigned."""
+    if not isinstance(element, IntegralType) or data.dtype.kind not in "iuO" or not data.size:
+        return None
+    if data.dtype.kind != "O" and 8 * data.itemsize <= element.width:
+        return None
+    return next((n for n in (int(data.min()), int(data.max())) if not holds(element, n)), None)
 
 
 def _as_scalar(data: Array, type_: Type) -> Array | None:
     """A number of any dtype as a scalar of `type_`, if it is in range."""
     if isinstance(type_, IntegralType) and data.dtype.kind in "iubO":
         number = int(data.item())
-        return (
-            wrap(number, type_) if -(1 << type_.width >> 1) <= number < 1 << type_.width else None
-        )
+        return wrap(number, type_) if holds(type_, number) else None
     if isinstance(type_, FloatType) and (data.dtype.kind in "iu" or is_float(data.dtype)):
         return round_to(data, dtype_of(type_))
     return as_elements(data, type_)
@@ -104,6 +113,8 @@ def fitted_input(value: Tensor, type_: Type) -> Tensor:
     data = as_elements(value.data, element) if value.shape else _as_scalar(value.data, element)
     found = f"{spell_shape(value.shape)} of {value.dtype}" if value.shape else str(value.data)
     message = f"needs {origin or 'its source'} to be a '{type_}', but it is {found}"
+    if data is None and value.shape and (number := _misfit(value.data, element)) is not None:
+        raise Trap(f"{message}, and {number} is not an {element}")
     if data is None or len(shape) != len(value.shape):
         raise Trap(message)
     for axis, (size, fixed) in enumerate(zip(value.shape, shape, strict=True)):

@@ -10,12 +10,12 @@ import numpy as np
 
 from dimopt.interp.buffers import Allocation, Buffer, Layout
 from dimopt.interp.dtypes import dtype_of
-from dimopt.interp.encoding import as_bytes, bit_width, decode, encode, is_native, regroup_mask
+from dimopt.interp.encoding import as_bytes, decode, encode, is_native, regroup_mask, stored_width
 from dimopt.interp.errors import Trap
 from dimopt.interp.layouts import packed_strides, reach, view_of
 from dimopt.interp.limits import Budget
 from dimopt.interp.plans import model_of
-from dimopt.interp.tensors import Tensor, if_any, spell_shape
+from dimopt.interp.tensors import Tensor, Typed, if_any, spell_shape
 from dimopt.ir import FunctionLike, MemRefType, Operation, Type
 from dimopt.ir.layouts import strided_layout
 
@@ -44,6 +44,19 @@ def binding_uses(function: FunctionLike) -> list[BindingUse]:
     return [model.use(op) for op, model in models if isinstance(model, BindingModel)]
 
 
+class GridModel:
+    """The model of an op that reads the grid of workgroups, which can say how large that is."""
+
+    def __init__(
+        self, run: Callable[..., Any], grid: Callable[[Any, Any], Sequence[int] | None]
+    ) -> None:
+        self.run = run
+        self.grid = grid
+
+    def __call__(self, op: Operation, frame: object) -> Any:
+        return self.run(op, frame)
+
+
 class BindingTooSmall(Trap):
     """The binding at `position` among the inputs has fewer than the `needed` bytes."""
 
@@ -57,30 +70,40 @@ class BindingTooSmall(Trap):
 
 class Binding:
     def __init__(self, position: int, given: Tensor) -> None:
-        if given.dtype.hasobject:
+        element = given.element
+        if given.dtype.hasobject and element is None:
             raise Trap(f"needs binding {position} to be an array of plain numbers")
         self.position = position
         self._given = given
-        self._bytes = as_bytes(given.data).copy()
+        self._packed = element if element and not is_native(element) else None
+        """The type of the given elements, if a buffer does not hold them as numpy does."""
+        if self._packed:
+            self._stride = stored_width(self._packed)
+            self._bytes = encode(given.data, self._packed, self._stride)
+        else:
+            self._stride = 8 * given.dtype.itemsize
+            self._bytes = as_bytes(given.data).copy()
         self._flags = np.zeros(self._bytes.size, np.uint8)
         self._allocation = Allocation()
         if given.undefined is not None:
-            self._flags[...] = np.repeat(given.undefined, given.dtype.itemsize)
+            self._flags[...] = regroup_mask(given.undefined, self._stride, 8)
             self._allocation.may_be_undefined = True
 
     def contents(self) -> Tensor:
         """The bytes as they are now, with the shape and the type of the array that was given."""
-        shape, dtype = self._given.shape, self._given.dtype
+        given, packed, stride = self._given, self._packed, self._stride
+        data = decode(self._bytes, packed, stride) if packed else self._bytes.view(given.dtype)
         undefined = if_any(self._flags)
         if undefined is not None:
-            undefined = regroup_mask(undefined, 8, 8 * dtype.itemsize).reshape(shape)
-        return Tensor(self._bytes.view(dtype).reshape(shape), undefined)
+            undefined = regroup_mask(undefined, 8, stride)
+        flat = Tensor(data, undefined).read((slice(given.data.size),))
+        return Typed(flat.reshape(given.shape), given.element)
 
     def subspan(self, offset: int, shape: Sequence[int], element: Type, budget: Budget) -> Buffer:
-        """From byte `offset` on. An `i1` takes a byte; `i4` and its kin are packed."""
+        """From byte `offset` on. Each element takes its `stored_width`."""
         if offset < 0 or min(shape, default=0) < 0:
             raise Trap(f"is given the offset {offset} and the shape {spell_shape(shape)}")
-        stride, dtype = _stored_width(element), dtype_of(element)
+        stride, dtype = stored_width(element), dtype_of(element)
         count = prod(shape)
         end = offset - (-count * stride // 8)
         if end > self._bytes.size and count:
@@ -112,18 +135,13 @@ class Binding:
         wanted = strided_layout(type_) if type_.layout else None
         if wanted is None or min(shape, default=1) <= 0:
             return self.subspan(offset, shape, type_.element, budget)
-        strides, width = packed_strides(shape, wanted.strides), _stored_width(type_.element)
+        strides, width = packed_strides(shape, wanted.strides), stored_width(type_.element)
         skipped = 8 * offset // width if wanted.offset is None else wanted.offset
         length = skipped + reach(shape, strides)[1] + 1
         memory = self.subspan(
             max(offset - skipped * width // 8, 0), [length], type_.element, budget
         )
         return view_of(Layout(memory, skipped, strides), shape)
-
-
-def _stored_width(element: Type) -> int:
-    width = bit_width(element)
-    return width if 1 < width < 8 else max(8 * dtype_of(element).itemsize, width)
 
 
 class Dispatch(NamedTuple):

@@ -15,13 +15,12 @@ from numpy.lib.stride_tricks import as_strided
 
 from dimopt.interp.errors import CannotRunError
 from dimopt.ir import F32, F64, INDEX, ComplexType, FloatType, IntegerType, IntegralType, Type
+from dimopt.ir.limits import MAX_ELEMENT_WIDTH
 
 Array = np.ndarray[tuple[int, ...], np.dtype[Any]]
 DType = np.dtype[Any]
 ScalarType = IntegralType | FloatType | ComplexType
 
-# One step on wider ones could take minutes, and no limit on steps would stop it.
-_WIDEST_INTEGER = 4096
 _WHOLE_WIDTHS = frozenset((1, 8, 16, 32, 64))
 _NATIVE_FLOATS = {"f16": "float16", "f32": "float32", "f64": "float64"}
 SMALL_FLOATS = {
@@ -48,7 +47,7 @@ def _integer_dtype(width: int, is_unsigned: bool) -> DType:
 
 @cache
 def dtype_of(element: Type) -> DType:
-    if isinstance(element, IntegralType) and element.width <= _WIDEST_INTEGER:
+    if isinstance(element, IntegralType) and element.width <= MAX_ELEMENT_WIDTH:
         if element.width == 1:
             return np.dtype(bool)
         return _integer_dtype(element.width, element.signedness == "u")
@@ -67,6 +66,16 @@ def dtype_of(element: Type) -> DType:
 @cache
 def is_float(dtype: DType) -> bool:
     return dtype.kind == "f" or "float" in dtype.name
+
+
+def is_nameless_form(saved: DType, dtype: DType) -> bool:
+    """Whether `saved` is how a `.npy` file holds `dtype`, a float that numpy has no name for."""
+    return dtype.name in SMALL_FLOATS.values() and saved == np.dtype(f"V{dtype.itemsize}")
+
+
+def holds(type_: IntegralType, number: int) -> bool:
+    """Whether `number` is a value of `type_`, read as signed or as unsigned."""
+    return -(1 << type_.width >> 1) <= number < 1 << type_.width
 
 
 def wrap(numbers: Any, type_: IntegralType) -> Array:
@@ -119,7 +128,12 @@ def round_to(numbers: Any, dtype: DType) -> Array:
         data = _sticky_float(data, exact=dtype.itemsize < 8)
     if dtype.itemsize >= 4:
         return data.astype(dtype)
-    return (_round_to_odd(data) if data.dtype.itemsize > 4 else widen(data)).astype(dtype)
+    single = _round_to_odd(data) if data.dtype.itemsize > 4 else widen(data)
+    if dtype.name == SMALL_FLOATS["f8E8M0FNU"]:  # Versions of ml_dtypes disagree on ties.
+        fraction, exponent = np.frexp(single)
+        nearest = np.ldexp(np.where(np.abs(fraction) < 0.75, 0.5, 1) * np.sign(single), exponent)
+        single = np.where(np.isfinite(single), nearest, single).astype(np.float32)
+    return single.astype(dtype)
 
 
 def _round_to_odd(data: Array) -> Array:

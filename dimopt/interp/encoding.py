@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from dimopt.interp.dtypes import Array, dtype_of, from_bits, to_bits
@@ -15,6 +17,15 @@ def bit_width(element: Type) -> int:
     if isinstance(element, IntegralType | FloatType):
         return element.width
     return 8 * dtype_of(element).itemsize
+
+
+def stored_width(element: Type) -> int:
+    """The bits that an element takes in one of IREE's buffers.
+
+    Those of 2 and 4 bits are packed. The others, `i1` included, take a power of two of bytes.
+    """
+    width = bit_width(element)
+    return width if width in (2, 4) else max(8, 1 << (width - 1).bit_length())
 
 
 def is_native(element: Type) -> bool:
@@ -35,6 +46,9 @@ def decode(raw: Array, element: Type, stride: int | None = None) -> Array:
         return raw[: count * stride // 8].view(dtype_of(element))
     if stride == 8:
         return from_bits(raw & ((1 << bit_width(element)) - 1), element)
+    if stride in (2, 4):
+        parts = raw[:, None] >> np.arange(0, 8, stride, dtype=np.uint8)
+        return from_bits(parts.reshape(-1) & ((1 << bit_width(element)) - 1), element)
     bits = np.unpackbits(raw, count=count * stride, bitorder="little").reshape(count, stride)
     rows = np.packbits(bits[:, : bit_width(element)], axis=1, bitorder="little")
     if rows.shape[1] > 8:
@@ -66,13 +80,25 @@ def regroup_mask(undefined: Array, old_stride: int, new_stride: int) -> Array:
     return np.asarray(np.pad(pieces, (0, -pieces.size % group)).reshape(-1, group).any(axis=1))
 
 
-def reinterpret(source: Tensor, old: Type, new: Type) -> Tensor:
-    """The tightly packed bits of `source` as a flat tensor of another element type."""
-    old_width, new_width = bit_width(old), bit_width(new)
-    if not (old_width and new_width):
+def reinterpret(
+    source: Tensor, old: Type, new: Type, width_of: Callable[[Type], int] = bit_width
+) -> Tensor:
+    """The bits of `source` as a flat tensor of another element type; by default tightly packed."""
+    if not (bit_width(old) and bit_width(new)):
         raise CannotRunError(f"cannot be run: it takes '{old}' for '{new}', and one has no bits")
+    old_width, new_width = width_of(old), width_of(new)
     count = source.data.size * old_width // new_width
     data = decode(encode(source.data, old, old_width), new, new_width)[:count]
     if source.undefined is None:
         return Tensor(data)
     return Tensor(data, regroup_mask(source.undefined, old_width, new_width)[:count])
+
+
+def reinterpret_buffer(source: Tensor, old: Type, new: Type, count: int | None) -> Tensor:
+    """As `reinterpret`, for elements laid out in one of IREE's buffers.
+
+    IREE packs `i1` only on request. That shows in the `count` of elements that must come out.
+    """
+    size = source.data.size
+    is_packed = count is not None and size * bit_width(old) == count * bit_width(new)
+    return reinterpret(source, old, new, bit_width if is_packed else stored_width)

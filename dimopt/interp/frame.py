@@ -21,7 +21,7 @@ from dimopt.interp.errors import (
     Trap,
 )
 from dimopt.interp.globals import GlobalStorage
-from dimopt.interp.limits import MAX_CALL_DEPTH
+from dimopt.interp.limits import MAX_CALL_DEPTH, STEPS_TO_MAKE_AN_ARRAY
 from dimopt.interp.machine import Machine
 from dimopt.interp.plans import Step, may_run_once_for_all, model_of, plan_block, takes_lanes
 from dimopt.interp.tensors import Tensor, either, spell_shape
@@ -157,7 +157,7 @@ class Frame:
 
     def run_block(self, block: Block, arguments: Sequence[Any] = ()) -> list[Any]:
         """Follows branches from `block` on, and gives the operands of the last terminator."""
-        plans = self.machine.plans
+        plans, overhead = self.machine.plans, self.budget.overhead
         while True:
             steps, terminator = plans.get(block) or plans.setdefault(block, plan_block(block))
             self.enter(block, block.arguments, arguments)
@@ -168,6 +168,7 @@ class Frame:
                 return [self.values[value] for value in terminator.operands]
             try:
                 self.budget.spend(1)
+                self.budget.spend_overhead(overhead)
                 block, arguments = model_of(terminator)(terminator, self)
                 for hook in self.machine.listeners.on_branch:
                     hook(terminator, block, self)
@@ -203,6 +204,7 @@ class Frame:
                 elif outcome is not None:
                     values[op.results[0]] = outcome
                 for result in shaped:
+                    self.budget.overhead += STEPS_TO_MAKE_AN_ARRAY
                     self._check_shape(result)
                 if listeners.on_value:
                     self._show(op.results)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from math import prod
 from typing import Any
 
 import numpy as np
 
 from dimopt.interp.arguments import Signature, as_tensor, bind_argument
-from dimopt.interp.bindings import Binding, BindingUse, Dispatch
+from dimopt.interp.bindings import Binding, BindingUse, Dispatch, GridModel
 from dimopt.interp.buffers import Buffer
 from dimopt.interp.errors import CannotRunError, RunError
 from dimopt.interp.frame import Frame
@@ -18,7 +19,8 @@ from dimopt.interp.limits import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STEPS, Budget
 from dimopt.interp.listeners import Listener, ListenerStack
 from dimopt.interp.machine import HANDLE, Machine, Provider
 from dimopt.interp.nest import points
-from dimopt.interp.tensors import Tensor
+from dimopt.interp.plans import model_of
+from dimopt.interp.tensors import Tensor, Typed
 from dimopt.ir import EXECUTE, Block, FunctionLike, Operation, UsageError, functions_in
 from dimopt.ir.diagnostics import suggestion
 from dimopt.ir.limits import make_room_for_nesting
@@ -102,18 +104,26 @@ class Instance:
             raise UsageError(f"which function is to be run? {choice}")
         return candidates[0]
 
+    def grid(self, function: FunctionLike) -> Sequence[int] | None:
+        """The workgroups of a dispatch that reads its grid, if the file fixes their number."""
+        for op in function.walk()[1:]:
+            if isinstance(model := model_of(op), GridModel):
+                return model.grid(op, Frame(self._machine))
+        return None
+
     def call(
         self,
         function: FunctionLike | str | None,
         inputs: Sequence[Any] = (),
         constants: Sequence[int] = (),
-        workgroups: Sequence[int] = (1, 1, 1),
+        workgroups: Sequence[int] | None = None,
         former_uses: Sequence[BindingUse] = (),
     ) -> list[Tensor]:
         """The results, then the memref arguments' contents, then the writable bindings'.
 
         `inputs` are arrays, numbers or `Tensor`s: the arguments that take data, and then the
-        bindings. They are never changed. A dispatch is run once for each of its `workgroups`.
+        bindings. They are never changed. A dispatch is run once for each of its `workgroups`,
+        which by default are those that its export gives, or else just one.
         """
         if not isinstance(function, FunctionLike):
             function = self.function(function)
@@ -133,7 +143,7 @@ class Instance:
         signature: Signature,
         inputs: Sequence[Any],
         constants: Sequence[int],
-        workgroups: Sequence[int],
+        workgroups: Sequence[int] | None,
     ) -> list[Tensor]:
         machine, function = self._machine, signature.function
         places = signature.place_bindings(len(inputs))
@@ -149,13 +159,11 @@ class Instance:
         frame = Frame(machine)
         self.initialize(function)
         machine.dispatch = Dispatch(constants, bindings)
+        workgroups = workgroups or self.grid(function) or (1, 1, 1)
+        machine.budget.foresee(prod(workgroups))
         results: list[Any] = []
         for z, y, x in points([*map(range, reversed(workgroups))]):
-            machine.ids = {
-                "workgroup_id": (x, y, z),
-                "workgroup_count": workgroups,
-                "workgroup_size": (1, 1, 1),
-            }
+            machine.ids = {"workgroup_id": (x, y, z), "workgroup_count": workgroups}
             results = frame.call(function, arguments)
         results += [argument for argument in arguments if isinstance(argument, Buffer)]
         results += [bindings[number].contents() for number in signature.writable_bindings]
@@ -187,4 +195,4 @@ class Instance:
 def _exported(result: Any) -> Tensor:
     if not isinstance(result, Tensor | Buffer):
         raise CannotRunError("returns a value that is not made of numbers")
-    return result.read()
+    return Typed(result.read(), result.element if isinstance(result, Tensor) else None)

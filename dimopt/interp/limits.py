@@ -20,6 +20,9 @@ MAX_RANK = 32
 # Work on whole arrays is charged so that a step stands for a few microseconds of any kind.
 ELEMENTS_PER_STEP = 1 << 13
 PRODUCTS_PER_STEP = 1 << 19
+# What it takes to set about an op on arrays, however small those are.
+STEPS_TO_MAKE_AN_ARRAY = 6
+STEPS_TO_START_A_NEST = 60
 
 _SMALLEST_TRACKED = 1 << 16
 
@@ -38,6 +41,9 @@ class Budget:
         self.max_memory = max_memory
         self.max_steps = max_steps
         self.steps_left = max_steps
+        self.overhead = 0
+        """The steps taken to set about ops on arrays, which count only in a loop that may be
+        endless. So a tiled program is not refused for having many small tiles."""
         self._bytes_held = 0
 
     def spend(self, steps: int) -> None:
@@ -47,6 +53,11 @@ class Budget:
                 f"takes the run past its limit of {self.max_steps} steps; "
                 "if it does end, raise --max-steps"
             )
+
+    def spend_overhead(self, since: int) -> None:
+        """Charges what `overhead` has gained since it was `since`."""
+        steps, self.overhead = self.overhead - since, since
+        self.spend(steps)
 
     def foresee(self, steps: int) -> None:
         """Gives up now on a loop that is sure to take too long."""

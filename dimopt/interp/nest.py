@@ -12,7 +12,7 @@ from dimopt.interp.buffers import Buffer
 from dimopt.interp.dtypes import Array, strided
 from dimopt.interp.errors import CannotRunError, LimitError, OutOfBounds
 from dimopt.interp.frame import ALL_LANES, Frame
-from dimopt.interp.limits import MAX_RANK
+from dimopt.interp.limits import MAX_RANK, STEPS_TO_START_A_NEST
 from dimopt.interp.shapes import in_bounds, require_same_size
 from dimopt.interp.tensors import Index, Tensor
 from dimopt.ir import AffineMap, Value
@@ -28,6 +28,7 @@ def loop_extents(frame: Frame, operands: Sequence[Value], maps: Sequence[AffineM
     """The trip count of each loop, on which all the axes that it indexes must agree."""
     if maps[0].dim_count > MAX_RANK:
         raise LimitError(f"has {maps[0].dim_count} loops, but a run can hold only {MAX_RANK}")
+    frame.budget.overhead += STEPS_TO_START_A_NEST
     first: dict[int, tuple[Value, int]] = {}
     for operand, map_ in zip(operands, maps, strict=True):
         for axis, loop in enumerate(map_.bare_dims):

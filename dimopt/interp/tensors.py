@@ -10,6 +10,7 @@ import numpy as np
 
 from dimopt.interp.dtypes import Array, DType
 from dimopt.interp.errors import Origin
+from dimopt.ir import Type
 
 Index = tuple[Any, ...]
 """What numpy takes between brackets: integers, slices or arrays of positions."""
@@ -25,6 +26,7 @@ class Tensor:
     __slots__ = ("data", "undefined")
 
     origin: Origin | None = None
+    element: Type | None = None
 
     def __init__(self, data: Any, undefined: Array | None = None) -> None:
         self.data: Array = np.asarray(data)
@@ -82,13 +84,23 @@ class Tensor:
         return f"Tensor({self.data!r}, undefined={self.undefined!r})"
 
 
-class Input(Tensor):
+class Typed(Tensor):
+    """An input or an output that says its element type, as an `int8` may hold an i4 or an i8."""
+
+    __slots__ = ("element",)
+
+    def __init__(self, value: Tensor, element: Type | None) -> None:
+        super().__init__(value.data, value.undefined)
+        self.element = element
+
+
+class Input(Typed):
     """A value that remembers which input it is, so that an error can name that."""
 
     __slots__ = ("origin",)
 
     def __init__(self, value: Tensor, origin: Origin) -> None:
-        super().__init__(value.data, value.undefined)
+        super().__init__(value, value.element)
         self.origin = origin
 
 

@@ -33,6 +33,10 @@ class FloatFormat(NamedTuple):
             return all_ones - (1 << self.fraction_bits)
         return all_ones - (self.specials == "nan_is_all_ones")
 
+    @property
+    def largest(self) -> float:
+        return self.decode(self._pack(False, self._largest_finite))
+
     def _pack(self, negative: bool, magnitude: int) -> int:
         if self.stores_leading_bit:
             exponent, fraction = divmod(magnitude, 1 << self.fraction_bits)

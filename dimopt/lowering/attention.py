@@ -13,7 +13,6 @@ from dimopt.dialects.tensor import build as tensor
 from dimopt.ir import (
     F32,
     F64,
-    FALSE,
     AffineMap,
     Block,
     FloatType,
@@ -52,8 +51,6 @@ class _Decomposition:
         if not all(isinstance(t, FloatType) for t in elements[:3] + elements[op.input_count :]):
             raise op.error("can be decomposed only on floating-point elements")
         self.element = F64 if F64 in elements else F32
-        config = dict(op.decomposition_config.entries) if op.decomposition_config else {}
-        self.uses_exp2 = config.get("use_exp2") is not FALSE
         self.buffers: list[Value] = []
 
     @property
@@ -104,8 +101,16 @@ class _Decomposition:
 
         return self.compute([lhs, rhs], total, add_product)
 
+    def mix(self, weights: _View, total: _View) -> _View:
+        """Adds weights . value to `total`."""
+        if narrow := self.op.weight_type:
+            weights = self.compute(
+                [weights], self.scratch(weights.loops), lambda b, x, _: float_cast(b, x, narrow)
+            )
+        return self.contract(weights, self.views[2], total)
+
     def power(self, minuend: _View, subtrahend: _View) -> _View:
-        name = "math.exp2" if self.uses_exp2 else "math.exp"
+        name = "math.exp2" if self.op.uses_exp2 else "math.exp"
 
         def raised(b: Builder, x: Value, y: Value, _: Value) -> Value:
             return self.apply(b, name, self.apply(b, "arith.subf", x, y))
@@ -118,13 +123,14 @@ class _Decomposition:
         masks = self.views[4 : op.input_count]
         asked = {loop for _, loop in self.reads} | {loop for mask in masks for loop in mask.loops}
         loops = sorted({*query.loops, *key.loops, *op.sequence_loops, *asked} - {*op.head_loops})
-        unit = self.b.constant(log2(e) if self.uses_exp2 else 1, self.element)
+        unit = self.b.constant(log2(e) if self.op.uses_exp2 else 1, self.element)
         scale = self.apply(self.b, "arith.mulf", op.scale, unit)
-        scaled = self.compute(
-            [query],
-            self.scratch(query.loops),
-            lambda b, q, _: self.apply(b, "arith.mulf", q, scale),
-        )
+        if not op.scales_after_region:
+            query = self.compute(
+                [query],
+                self.scratch(query.loops),
+                lambda b, q, _: self.apply(b, "arith.mulf", q, scale),
+            )
 
         def adjust(b: Builder, *items: Value) -> Value:
             *mask, score = items
@@ -136,6 +142,10 @@ class _Decomposition:
             if block.terminator.operands[0] is not block.arguments[0]:  # Or it would only round.
                 mapping[block.arguments[0]] = float_cast(b, score, block.arguments[0].type)
                 (score,) = run_mapped(b, block, mapping)
+            if op.scales_after_region:
+                offset = b.constant(op.score_offset, self.element)
+                score = self.apply(b, "arith.mulf", score, scale)
+                score = self.apply(b, "arith.addf", score, offset)
             if not mask:
                 return score
             if isinstance(mask[0].type, FloatType):
@@ -145,7 +155,7 @@ class _Decomposition:
                 bias = scalar(b, "arith.select", low_bit(b, mask[0]), *biases)
             return self.apply(b, "arith.addf", score, bias)
 
-        return self.compute(masks, self.contract(scaled, key, self.scratch(loops, 0)), adjust)
+        return self.compute(masks, self.contract(query, key, self.scratch(loops, 0)), adjust)
 
     def whole(self) -> list[_View]:
         scores, (output,) = self.scores(), self.outputs
@@ -155,7 +165,7 @@ class _Decomposition:
         )
         weights = self.power(scores, largest)
         total = self.combine("arith.addf", [weights], self.scratch(rows, 0))
-        mixed = self.contract(weights, self.views[2], self.scratch(output.loops, 0))
+        mixed = self.mix(weights, self.scratch(output.loops, 0))
 
         def normalize(b: Builder, x: Value, sum_: Value, _: Value) -> Value:
             share = self.apply(b, "arith.divf", b.constant(1, self.element), sum_)
@@ -174,7 +184,7 @@ class _Decomposition:
         total = self.combine("arith.mulf", [old_sum, decay], self.scratch(old_sum.loops))
         total = self.combine("arith.addf", [weights], total)
         mixed = self.combine("arith.mulf", [output, decay], self.scratch(output.loops))
-        mixed = self.contract(weights, self.views[2], mixed)
+        mixed = self.mix(weights, mixed)
         return list(map(self.copy, (mixed, largest, total), self.outputs))
 
 

@@ -12,11 +12,9 @@ from dimopt.passes.base import Context, Pass
 class DecomposeAttention(Pass):
     """Turns `attention` and `online_attention` into `linalg.generic` ops.
 
-    The scores are `query . key * scale * log2(e)`. They go through the op's region and then its
-    mask, and the softmax uses `exp2` (or, with `use_exp2 = false` in `decomposition_config`,
-    `exp` and no `log2(e)`). An integer mask counts by its low bit, and a row that is wholly masked
-    gives NaN. The work is done in f32, or in f64 if an operand has that type. The whole matrix of
-    scores is built, so this is for checking and for small sizes.
+    The ops compute what [running](running.md#attention) describes, in the same order. The work is
+    done in f32, or in f64 if an operand has that type. The whole matrix of scores is built, so
+    its memory grows with the square of the sequence length.
 
     ```mlir
     func.func @main(%q: tensor<4xf32>, %k: tensor<?x4xf32>, %v: tensor<?xf32>, %scale: f32)

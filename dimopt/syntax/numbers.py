@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from dimopt.ir.attributes import FALSE, TRUE, FloatAttr, IntegerAttr
 from dimopt.ir.dense import DenseAttr, Scalar, scalar_bytes, storage_size
-from dimopt.ir.limits import MAX_NESTING, TOO_DEEP
+from dimopt.ir.limits import MAX_ELEMENT_WIDTH, MAX_NESTING, TOO_DEEP
 from dimopt.ir.types import INDEX, ComplexType, FloatType, IntegralType, ShapedType, Type
 
 _NUMBER = re.compile(r"-?(?:0x[0-9A-Fa-f]+|[0-9]{1,4000}(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)")
@@ -52,9 +52,10 @@ def _read_float(text: str, type_: FloatType) -> FloatAttr:
 
 
 def holds_numbers(type_: ShapedType) -> bool:
+    """Whether a `dense` of this type is kept as bytes. Any other is kept as its text."""
     element = type_.element
     scalar = element.element if isinstance(element, ComplexType) else element
-    return isinstance(scalar, IntegralType | FloatType)
+    return isinstance(scalar, IntegralType | FloatType) and scalar.width <= MAX_ELEMENT_WIDTH
 
 
 def read_dense(body: str, type_: ShapedType) -> DenseAttr:

@@ -6,9 +6,13 @@ import codecs
 import re
 
 from dimopt.ir.diagnostics import DimoptError, Location, Source
+from dimopt.ir.values import Value
 
 SPLIT_MARKER = "// -----"
 _BYTECODE_MAGIC = b"ML\xefR"
+_RESULT_GROUP = r"(%[\w$.-]++)(?:\s*+:\s*+([0-9]{1,9}))?+"
+_RESULT_LIST = rf"(?:{_RESULT_GROUP}\s*+,\s*+)*+{_RESULT_GROUP}\s*+=\s*+$"
+_LONGEST_RESULT_LIST = 1000
 
 
 def decode_source(name: str, data: bytes) -> Source:
@@ -43,3 +47,17 @@ def split_source(source: Source) -> list[Source]:
         chunks.append(Source(source.name, text, line))
         line += text.count("\n")
     return chunks
+
+
+def written_name(value: Value) -> str | None:
+    """The name of a result in the text that it was read from, such as `%3` or `%pair#1`."""
+    if value.op is None or (place := value.location.place) is None:
+        return None
+    end = place.offset_of(value.location.position)
+    listed = re.search(_RESULT_LIST, place.source.text[max(end - _LONGEST_RESULT_LIST, 0) : end])
+    number = value.index
+    for name, count in re.findall(_RESULT_GROUP, listed[0] if listed else ""):
+        if number < int(count or 1):
+            return f"{name}#{number}" if count else f"{name}"
+        number -= int(count or 1)
+    return None

@@ -11,11 +11,11 @@ from dimopt.dialects.arith import casts, ops
 from dimopt.dialects.arith.execute_integers import cast_source, integral, relation
 from dimopt.dialects.arith.families import Cast
 from dimopt.interp import Array, Frame, Tensor, dtype_of
-from dimopt.interp.dtypes import round_to, widen, wrap
+from dimopt.interp.dtypes import from_bits, round_to, widen, wrap
 from dimopt.interp.elementwise import Elementwise
 from dimopt.interp.rounding import round_exact_result, round_with_mode
 from dimopt.interp.tensors import if_any
-from dimopt.ir import FloatType, Operation, Value, element_type
+from dimopt.ir import F32, FloatType, Operation, Value, element_type
 
 
 def rounding_mode(op: Operation) -> str | None:
@@ -77,6 +77,14 @@ def _convert(op: Operation, frame: Frame, source: Array) -> Array:
     return round_with_mode(source.astype(float), nearest, mode) if mode else nearest
 
 
+def _truncate(op: casts.TruncFOp, frame: Frame, source: Array) -> Array:
+    element = element_type(op.result.type)
+    if element is not FloatType("f8E8M0FNU") or op.rounding_mode is not None:
+        return _convert(op, frame, source)
+    # MLIR and IREE lower this to taking the exponent field of an f32.
+    return from_bits(np.asarray(round_to(source, dtype_of(F32)).view(np.uint32) >> 23), element)
+
+
 def _scaling(combine: Callable[[Array, Array], Array]) -> Elementwise:
     def kernel(op: Operation, frame: Frame, source: Array, scale: Array) -> Array:
         factor = scale.astype(float)
@@ -120,7 +128,7 @@ MODELS: dict[type[Operation], Elementwise] = {
     ops.FlushDenormalsOp: Elementwise(_flush),
     ops.CmpFOp: Elementwise(_compare),
     casts.ExtFOp: Elementwise(_convert),
-    casts.TruncFOp: Elementwise(_convert),
+    casts.TruncFOp: Elementwise(_truncate),
     casts.ConvertFOp: Elementwise(_convert),
     casts.ScalingExtFOp: _scaling(np.multiply),
     casts.ScalingTruncFOp: _scaling(np.true_divide),

@@ -27,6 +27,10 @@ def expect_equal(op: ops.ComparesOperands | ops.ComparesWithValue, frame: Frame)
         if is_constant
         else frame.tensor(op.operands[-1])
     )
-    atol, rtol = (op.atol, op.rtol) if isinstance(op, ops.Tolerant) else (0.0, 0.0)
-    if reason := difference(frame.tensor(op.lhs), wanted, atol, rtol):
+    found = frame.tensor(op.lhs)
+    if isinstance(op, ops.Tolerant):
+        reason = difference(found, wanted, op.atol, op.rtol)
+    else:
+        reason = difference(found, wanted, signed_zeros=True)
+    if reason:
         raise Trap(f"failed: {reason}")

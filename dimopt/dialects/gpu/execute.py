@@ -61,14 +61,7 @@ def _threads(op: Launch, frame: Frame, kernel: HasAttributions) -> Iterator[list
     machine.ids = outer
 
 
-_BODY_ARGUMENTS = (
-    "block_id",
-    "thread_id",
-    "grid_dim",
-    "block_dim",
-    "cluster_block_id",
-    "cluster_dim_blocks",
-)
+_BODY_ARGUMENTS = ("block_id", "thread_id", "grid_dim", "block_dim", "cluster_id", "cluster_dim")
 
 
 @EXECUTE.model(LaunchOp)

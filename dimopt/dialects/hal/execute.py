@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
 from dimopt.dialects.hal import abi, interface
+from dimopt.dialects.hal.executables import ExecutableExportOp, ExecutableVariantOp
 from dimopt.dialects.hal.types import BUFFER_VIEW
 from dimopt.dialects.iree_tensor_ext.types import DispatchTensorType
 from dimopt.dialects.util.execute import handle, pass_through
@@ -19,22 +22,28 @@ from dimopt.interp import (
     Trap,
 )
 from dimopt.interp.arguments import fitted_input
-from dimopt.interp.bindings import Binding, BindingModel, Dispatch
+from dimopt.interp.bindings import Binding, BindingModel, Dispatch, GridModel
 from dimopt.interp.dtypes import from_bits, wrap
-from dimopt.interp.encoding import bit_width, reinterpret
+from dimopt.interp.encoding import reinterpret_buffer
 from dimopt.interp.errors import Origin
+from dimopt.interp.machine import HANDLE
 from dimopt.interp.plans import lanewise
 from dimopt.interp.shapes import axis_size, require_dynamic_sizes, reshaped, shape_from
-from dimopt.interp.tensors import Input, index_scalar
+from dimopt.interp.tensors import Input, Typed, index_scalar
 from dimopt.ir import (
     EXECUTE,
+    INDEX,
+    FunctionLike,
+    IntegerAttr,
     IntegerType,
     IntegralType,
     MemRefType,
+    Operation,
     ShapedType,
     Type,
     UsageError,
     Value,
+    element_type,
 )
 
 EXECUTE.model(abi.TensorBarrierOp, abi.TensorAliasOp)(pass_through)
@@ -61,10 +70,8 @@ def _recoded(frame: Frame, value: Tensor, old: Type, new: Type) -> Tensor:
     if not (isinstance(old, ShapedType) and isinstance(new, ShapedType)) or old is new:
         return value
     if old.element is not new.element:
-        if bit_width(old.element) == bit_width(new.element):
-            value = reinterpret(value, old.element, new.element).reshape(value.shape)
-        else:
-            value = reinterpret(value, old.element, new.element)
+        flat = reinterpret_buffer(value, old.element, new.element, new.element_count)
+        value = flat.reshape(value.shape) if flat.data.size == value.data.size else flat
     if new.static_shape is not None:
         return reshaped(frame, value, new.static_shape)
     if len(value.shape) != new.rank:
@@ -89,7 +96,8 @@ def import_tensor(op: abi.TensorImportOp, frame: Frame) -> Tensor:
 @EXECUTE.model(abi.TensorExportOp)
 def export_tensor(op: abi.TensorExportOp, frame: Frame) -> Tensor:
     require_dynamic_sizes(frame, op.source, op.source.type.shape, op.source_dims)
-    return _recoded(frame, frame.tensor(op.source), op.source.type, op.source_encoding)
+    view = _recoded(frame, frame.tensor(op.source), op.source.type, op.source_encoding)
+    return Typed(view, element_type(op.source_encoding))
 
 
 def _dispatch(frame: Frame) -> Dispatch:
@@ -145,18 +153,59 @@ def _subspan(op: interface.InterfaceBindingSubspanOp, frame: Frame) -> Buffer:
 
 EXECUTE.model(interface.InterfaceBindingSubspanOp)(BindingModel(_subspan, _binding_use))
 
-_COORDINATES = {
-    interface.InterfaceWorkgroupIDOp: "workgroup_id",
-    interface.InterfaceWorkgroupCountOp: "workgroup_count",
-    interface.InterfaceWorkgroupSizeOp: "workgroup_size",
-}
+
+def _export_of(op: Operation) -> ExecutableExportOp | None:
+    """The export that makes the function around `op` an entry point."""
+    ancestors = [*op.ancestors()]
+    function = next((each for each in ancestors if isinstance(each, FunctionLike)), None)
+    variant = next((each for each in ancestors if isinstance(each, ExecutableVariantOp)), None)
+    if function is None or variant is None:
+        return None
+    exports = (each for each in variant.body.entry.ops if isinstance(each, ExecutableExportOp))
+    return next((each for each in exports if each.sym_name == function.symbol), None)
 
 
-@EXECUTE.model(*_COORDINATES)
-@lanewise
+def _exported_grid(op: Operation, frame: Frame) -> list[int] | None:
+    """What the export's region counts, unless that depends on a workload that only the host has."""
+    export = _export_of(op)
+    if export is None or not export.workgroup_count.blocks:
+        return None
+    arguments = export.workgroup_count.entry.arguments
+    if any(argument.users and argument.type is INDEX for argument in arguments):
+        return None
+    counts = frame.run_region(export.workgroup_count, [HANDLE] * len(arguments))
+    return [frame.number(count, "a count of workgroups") for count in counts]
+
+
+def _workgroup_size(op: Operation) -> list[int]:
+    """As the export gives it or, earlier in IREE's pipeline, the function's translation info."""
+    export = _export_of(op)
+    if export and export.workgroup_size:
+        sizes = [
+            item.value for item in export.workgroup_size.items if isinstance(item, IntegerAttr)
+        ]
+    else:
+        info = " ".join(str(each.attributes.get("translation_info")) for each in op.ancestors())
+        listed = re.search(r"\bworkgroup_size *= *\[([0-9, ]*)\]", info)
+        sizes = [*map(int, re.findall(r"[0-9]+", listed[1]))] if listed else []
+    return [*sizes, 1, 1, 1][:3]
+
+
 def workgroup_coordinate(op: interface.WorkgroupOp, frame: Frame) -> Tensor:
     _dispatch(frame)
-    values = frame.machine.ids[_COORDINATES[type(op)]]
-    if not 0 <= op.dimension < len(values):
-        raise Trap(f"asks for axis {op.dimension} of a grid that has {len(values)}")
-    return index_scalar(values[op.dimension])
+    if not 0 <= op.dimension < 3:
+        raise Trap(f"asks for axis {op.dimension} of a grid that has 3")
+    is_id = isinstance(op, interface.InterfaceWorkgroupIDOp)
+    if isinstance(op, interface.InterfaceWorkgroupSizeOp):
+        number = _workgroup_size(op)[op.dimension]
+    else:
+        number = frame.machine.ids["workgroup_id" if is_id else "workgroup_count"][op.dimension]
+    if op.upper_bound is not None and number + is_id > op.upper_bound:
+        raise Trap(f"is {number}, which breaks its upper bound of {op.upper_bound}")
+    return index_scalar(number)
+
+
+EXECUTE.model(interface.InterfaceWorkgroupSizeOp)(lanewise(workgroup_coordinate))
+EXECUTE.model(interface.InterfaceWorkgroupIDOp, interface.InterfaceWorkgroupCountOp)(
+    lanewise(GridModel(workgroup_coordinate, _exported_grid))
+)

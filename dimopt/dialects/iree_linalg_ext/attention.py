@@ -12,6 +12,7 @@ from dimopt.ir import (
     CONVERT,
     EXECUTE,
     FACTS,
+    FALSE,
     INDEX,
     PATTERNS,
     PURE,
@@ -27,6 +28,8 @@ from dimopt.ir import (
     OptionalAttr,
     OptionalOperand,
     Result,
+    Value,
+    element_type,
 )
 from dimopt.syntax import kinds
 
@@ -36,8 +39,13 @@ _INPUTS = (
 )
 
 
+def _eight_bit_elements(value: Value) -> FloatType | None:
+    element = element_type(value.type)
+    return element if isinstance(element, FloatType) and element.width <= 8 else None
+
+
 class AttentionLikeOp(ExtOp):
-    """Its region changes each score, after the scale and ahead of the mask."""
+    """Its region changes each score ahead of the mask, and usually after the scale."""
 
     query = Operand(TENSOR_OR_MEMREF)
     key = Operand(TENSOR_OR_MEMREF)
@@ -79,6 +87,27 @@ class AttentionLikeOp(ExtOp):
     def sequence_loops(self) -> Sequence[int]:
         """The loops that the softmax runs along."""
         return sorted(loop for loop in self.loops_of(2) if loop not in self.output_map.bare_dims)
+
+    @property
+    def uses_exp2(self) -> bool:
+        """Whether the scores are multiplied by log2(e), and the softmax takes powers of two."""
+        return True
+
+    @property
+    def scales_after_region(self) -> bool:
+        """An 8-bit query has too little range to be scaled first."""
+        return _eight_bit_elements(self.query) is not None
+
+    @property
+    def score_offset(self) -> float:
+        """What is added to scores that are scaled after the region. Only a maximum shows it."""
+        query = _eight_bit_elements(self.query)
+        return 1 / query.format.largest if query else 0.0
+
+    @property
+    def weight_type(self) -> FloatType | None:
+        """The 8-bit type of the values, to which the softmax's weights are rounded."""
+        return _eight_bit_elements(self.value)
 
     @property
     def flaw(self) -> str | None:
@@ -144,6 +173,11 @@ class OnlineAttentionOp(AttentionLikeOp, name="iree_linalg_ext.online_attention"
         f"type($output) `,` type($max) `,` type($sum) `)` $region {ARROW}"
     )
     output_names = ("Output", "Max", "Sum")
+
+    @property
+    def uses_exp2(self) -> bool:
+        config = dict(self.decomposition_config.entries) if self.decomposition_config else {}
+        return config.get("use_exp2") is not FALSE
 
 
 class IndexOp(Operation, name="iree_linalg_ext.index"):

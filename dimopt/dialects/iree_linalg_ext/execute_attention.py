@@ -16,7 +16,7 @@ from dimopt.interp.lanes import map_block
 from dimopt.interp.limits import ELEMENTS_PER_STEP, PRODUCTS_PER_STEP
 from dimopt.interp.nest import Access, Box, Counters, box_sizes, boxes, loop_extents, loops_of
 from dimopt.interp.tensors import either
-from dimopt.ir import FALSE, INDEX
+from dimopt.ir import INDEX
 
 _SCORES_AT_ONCE = 1 << 20
 
@@ -39,8 +39,7 @@ class _Attention:
         self.is_online = isinstance(op, OnlineAttentionOp)
         widest = max(each.dtype.itemsize for each in self.operands if is_float(each.dtype))
         self.dtype: DType = np.dtype(np.float64 if widest == 8 else np.float32)
-        config = dict(op.decomposition_config.entries) if op.decomposition_config else {}
-        self.power = np.exp if config.get("use_exp2") is FALSE else np.exp2
+        self.power = np.exp2 if op.uses_exp2 else np.exp
         self.unit = self.dtype.type(math.log2(math.e) if self.power is np.exp2 else 1)
         """What turns a natural exponent into one for `power`."""
 
@@ -92,9 +91,8 @@ class _Attention:
         return Tensor(data, either(each.spoiled_along(loops) for each in (x, y)))
 
     def _scores(self, box: Box, query: Tensor, key: Tensor, scale: Tensor) -> Tensor:
-        factor = round_to(scale.data, self.dtype) * self.unit
-        scaled = round_to(query.data, self.dtype) * factor
-        query = Tensor(scaled, either([query.undefined, scale.undefined]))
+        if not self.op.scales_after_region:
+            query = self._scaled(query, scale)
         scores = self._products(np.zeros((), self.dtype), query, key, self.head)
         block = self.op.region.entry
         if block.terminator.operands[0] is not block.arguments[0]:
@@ -103,7 +101,15 @@ class _Attention:
             counters = [each if at in read else unread for at, each in enumerate(Counters(box))]
             seen = round_to(scores.data, dtype_of(block.arguments[0].type))
             scores = map_block(self.frame, block, [Tensor(seen, scores.undefined)], counters)
+        if self.op.scales_after_region:
+            scores = self._scaled(scores, scale)
+            scores = Tensor(scores.data + self.dtype.type(self.op.score_offset), scores.undefined)
         return self._spanning(scores, self.sequence)
+
+    def _scaled(self, value: Tensor, scale: Tensor) -> Tensor:
+        factor = round_to(scale.data, self.dtype) * self.unit
+        scaled = round_to(value.data, self.dtype) * factor
+        return Tensor(scaled, either([value.undefined, scale.undefined]))
 
     def _masked(self, scores: Tensor, mask: Tensor) -> Tensor:
         if is_float(mask.dtype):
@@ -147,6 +153,8 @@ class _Attention:
         else:
             total = total + weights.sum(along, keepdims=True)
         bad_rows = either([scores.spoiled_along(along), old_max.undefined])
+        if narrow := self.op.weight_type:
+            weights = round_to(weights, dtype_of(narrow))
         mixed = self._products(start, Tensor(weights), value, along)
         undefined = either([mixed.undefined, bad_rows, old.undefined])
         if not self.is_online:

@@ -85,9 +85,13 @@ def _sincos(op: ops.SincosOp, frame: Frame, x: Array) -> list[Array]:
 
 
 def _fma(op: ops.FmaOp, frame: Frame, *operands: Array) -> Array:
-    nearest = special.fused_multiply_add(*operands)
-    if mode := rounding_mode(op):
-        return round_exact_result(lambda a, b, c: a * b + c, operands, nearest, mode)
+    (a, b, c), mode = operands, rounding_mode(op)
+    if mode == "downward":  # Terms that cancel give -0.0.
+        nearest = np.asarray(-special.fused_multiply_add(np.asarray(-a), b, np.asarray(-c)))
+    else:
+        nearest = special.fused_multiply_add(a, b, c)
+    if mode:
+        return round_exact_result(lambda x, y, z: x * y + z, operands, nearest, mode)
     return nearest
 
 

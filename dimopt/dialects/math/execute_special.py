@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
 from functools import cache
 from typing import Any
 
@@ -15,6 +16,8 @@ from dimopt.interp.dtypes import round_to
 _POINTS_PER_UNIT = 256
 _LAST_POINT = 28  # From here on erfc is zero even in f64.
 _TERMS = 10
+# Between these powers of two, no partial product of an f64 overflows or loses bits.
+_SAFE_EXPONENT = 400
 
 
 @cache
@@ -83,4 +86,19 @@ def fused_multiply_add(a: Array, b: Array, c: Array) -> Array:
     product_lost = x_high * y_high - product + x_high * y_low + x_low * y_high + x_low * y_low
     total, sum_lost = _two_sum(z, product)
     correction = _sum_to_odd(sum_lost, product_lost)
-    return np.where(np.isfinite(correction) & (correction != 0), total + correction, total)
+    result = np.where(np.isfinite(correction) & (correction != 0), total + correction, total)
+    x, y, z = np.broadcast_arrays(x, y, z)
+    is_extreme = np.any([np.abs(np.frexp(each)[1]) > _SAFE_EXPONENT for each in (x, y, z)], axis=0)
+    at = is_extreme & np.isfinite(x) & np.isfinite(y) & (x != 0) & (y != 0)
+    result[at] = [*map(_exact_multiply_add, x[at], y[at], z[at])]
+    return result
+
+
+def _exact_multiply_add(x: float, y: float, z: float) -> float:
+    if not math.isfinite(z):
+        return z
+    exact = Fraction(x) * Fraction(y) + Fraction(z)
+    try:
+        return float(exact)
+    except OverflowError:
+        return math.inf if exact > 0 else -math.inf

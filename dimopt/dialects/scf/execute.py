@@ -82,8 +82,9 @@ def conditional(op: ops.IfOp, frame: Frame) -> list[Any]:
 @lanewise
 def while_loop(op: ops.WhileOp, frame: Frame) -> list[Any]:
     before, after, condition = op.before.entry, op.after.entry, op.condition_op.condition
-    carried = frame.all(op.inits)
+    carried, overhead = frame.all(op.inits), frame.budget.overhead
     while True:
+        frame.budget.spend_overhead(overhead)
         carried = frame.run_block(before, carried)[1:]
         if not frame.integer(condition, "a condition"):
             return carried

@@ -18,6 +18,7 @@ from dimopt.ir import (
     effects_of,
 )
 from dimopt.ir.dense import Scalar
+from dimopt.ir.limits import MAX_ELEMENT_WIDTH
 from dimopt.ir.queries import holds_more_than
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
 
@@ -111,6 +112,8 @@ def constant_elements(op: ops.SplatOp | ops.FromElementsOp) -> Folded:
     scalars: list[Scalar] = []
     for value in op.operands:
         if not isinstance(constant := constant_of(value), IntegerAttr | FloatAttr):
+            return None
+        if constant.type.width > MAX_ELEMENT_WIDTH:
             return None
         scalars.append(constant)
     return DenseAttr.of(scalars, type_)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from dimopt.dialects.util.functions import CallOp
 from dimopt.dialects.util.types import PointerType
 from dimopt.interp import Array, Assumption, BrokenAssumption, CannotRunError, Frame, Tensor, Trap
 from dimopt.interp.dtypes import ScalarType, unsigned
-from dimopt.interp.encoding import reinterpret
+from dimopt.interp.encoding import reinterpret_buffer
 from dimopt.interp.globals import GlobalStorage
 from dimopt.interp.machine import HANDLE
 from dimopt.interp.plans import lanewise
@@ -103,8 +104,9 @@ def _null(type_: Type) -> object:
 def reinterpreted(op: ReinterpretOp, frame: Frame) -> Tensor:
     require_dynamic_sizes(frame, op.source, op.source.type.shape, op.source_dims)
     old, new, source = op.source.type.element, op.result.type.element, frame.tensor(op.source)
-    contents = source if old is new else reinterpret(source, old, new)
-    return reshaped(frame, contents, shape_from(frame, op.result.type.shape, op.result_dims))
+    shape = shape_from(frame, op.result.type.shape, op.result_dims)
+    contents = source if old is new else reinterpret_buffer(source, old, new, prod(shape))
+    return reshaped(frame, contents, shape)
 
 
 def _unset(frame: Frame, type_: Type) -> object:

@@ -6,7 +6,7 @@
 
 // Outputs can be read back as inputs, several from one file.
 // RUN: dimopt-run %s --input=2x2xf32=1 --input=100 --output=@%t.npy --output=+%t.npy
-// RUN: dimopt-run %s --input=@%t.npy --output=@%t.bin --output=- | filecheck %s --check-prefix=AGAIN
+// RUN: dimopt-run %s --input='*%t.npy' --output=@%t.bin --output=- | filecheck %s --check-prefix=AGAIN
 // AGAIN: result[1]: i8=-112
 
 // RUN: dimopt-run --module=%s --input=2x2xf32=@%t.bin --input=1 --expected_output=2x2xf32=8.00005 \
@@ -89,4 +89,37 @@ util.func public @swap(%new: i32) -> i32 {
 func.func @weights() -> tensor<2xf32> {
   %w = arith.constant dense_resource<elided> : tensor<2xf32>
   return %w : tensor<2xf32>
+}
+
+// In a loop that may be endless, a small matmul counts for the time that it takes.
+// RUN: not dimopt-run %s --function=squares --input=100 --max-steps=5000 2>&1 | filecheck %s --check-prefix=STEPS
+// STEPS: past its limit of 5000 steps
+func.func @squares(%n: index) {
+  %c1 = arith.constant 1 : index
+  %a = arith.constant dense<0.0> : tensor<2x2xf32>
+  %r = scf.while (%i = %n) : (index) -> index {
+    %more = arith.cmpi sgt, %i, %c1 : index
+    scf.condition(%more) %i : index
+  } do {
+  ^bb0(%i: index):
+    %b = linalg.matmul ins(%a, %a : tensor<2x2xf32>, tensor<2x2xf32>) outs(%a : tensor<2x2xf32>) -> tensor<2x2xf32>
+    %next = arith.subi %i, %c1 : index
+    scf.yield %next : index
+  }
+  return
+}
+
+// RUN: env PYTHONIOENCODING=ascii dimopt-run %s --function=café | filecheck %s --check-prefix=ASCII
+// ASCII: EXEC @caf\xe9
+func.func @"café"() -> i32 {
+  %c = arith.constant 1 : i32
+  return %c : i32
+}
+
+// Integers this wide are kept as text, since each would take megabytes.
+// RUN: not dimopt-run %s --function=wide 2>&1 | filecheck %s --check-prefix=WIDE
+// WIDE: there is no arithmetic for the type 'i16777215'
+func.func @wide() -> tensor<2xi16777215> {
+  %c = arith.constant dense<[0, 1]> : tensor<2xi16777215>
+  return %c : tensor<2xi16777215>
 }

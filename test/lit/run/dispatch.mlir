@@ -3,6 +3,7 @@
 // RUN:   | filecheck %s --check-prefix=SHORT
 // RUN: dimopt-run %s --function=nibbles --workgroup_count=2 --input=0xi8 --input=2xi8=0x21,0x43 \
 // RUN:   | filecheck %s --check-prefix=PACKED
+// RUN: dimopt-run %s --function=grid --input=4xi4=1,1,1,1 | filecheck %s --check-prefix=GRID
 
 #layout = #hal.pipeline.layout<constants = 1, bindings = [
     #hal.pipeline.binding<storage_buffer, ReadOnly>, #hal.pipeline.binding<storage_buffer>]>
@@ -11,7 +12,23 @@
 
 hal.executable public @kernels {
   hal.executable.variant public @cpu target(<"llvm-cpu", "embedded-elf-x86_64">) {
+    hal.executable.export public @grid layout(#layout) count(%device: !hal.device) -> (index, index, index) {
+      %c1 = arith.constant 1 : index
+      %c3 = arith.constant 3 : index
+      hal.return %c3, %c1, %c1 : index, index, index
+    } attributes {workgroup_size = [7 : index, 1 : index, 1 : index]}
     builtin.module {
+      // The export gives the grid and the size, and a list of i4 is packed.
+      // GRID: 4xi4=7 7 7 1
+      func.func @grid() {
+        %id = hal.interface.workgroup.id[0] : index
+        %size = hal.interface.workgroup.size[0] : index
+        %v = arith.index_cast %size : index to i4
+        %m = hal.interface.binding.subspan layout(#layout) binding(1) : memref<4xi4>
+        memref.store %v, %m[%id] : memref<4xi4>
+        return
+      }
+
       // Offsets are in bytes, and what is not written keeps its contents.
       // CHECK:     2x2xi32=[9 31][42 9]
       // CHECK-NOT: result[1]
