@@ -49,6 +49,10 @@ class Trap(RunError):
     """The program has undefined behaviour, or fails one of its own checks, on these inputs."""
 
 
+class FailedAssertion(Trap):
+    """The program refuses these inputs. Unlike the other traps, that is defined behaviour."""
+
+
 class Size(NamedTuple):
     """What an `axis` of `value` measured, or with no axis, what the integer `value` was.
 

@@ -231,6 +231,10 @@ class Frame:
         finally:
             self.counters, self.lanes = saved
 
+    def in_any_order(self, ranges: Sequence[range]) -> Sequence[range]:
+        """The ranges of a parallel loop, in the direction in which this run takes them."""
+        return [each[::-1] for each in ranges] if self.machine.runs_backwards else ranges
+
     def _require_uniform(self, op: Operation) -> None:
         varies = any(
             isinstance(found := self.values[operand], Tensor)

@@ -75,6 +75,10 @@ class Instance:
         finally:
             self._machine.listeners = outer
 
+    def run_parallel_loops(self, *, backwards: bool) -> None:
+        """Sets the order of their iterations, on which only a program with a race depends."""
+        self._machine.runs_backwards = backwards
+
     def snapshot(self) -> Snapshot:
         """The globals as they are now. `initialize` first, or `restore` undoes the initializers."""
         return Snapshot(self._machine.globals.values())

@@ -63,6 +63,8 @@ class Machine:
         self.ordered = ordered
         self.vectorize = vectorize
         self.provider = provider
+        self.runs_backwards = False
+        """Whether parallel loops start at their last iteration, which shows up races."""
         self.listeners = ListenerStack(listeners)
         self.globals: dict[Operation, GlobalStorage] = {}
         self.plans: dict[Block, Plan] = {}

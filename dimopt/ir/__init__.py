@@ -66,6 +66,7 @@ from dimopt.ir.interfaces import (
     STRUCTURE,
 )
 from dimopt.ir.loops import LoopBounds, LoopLike
+from dimopt.ir.numerics import Numerics
 from dimopt.ir.operation import Operation, UnknownOp, style_of
 from dimopt.ir.queries import (
     DYNAMIC,
@@ -215,6 +216,7 @@ __all__ = [
     "LoopLike",
     "MemRefType",
     "Mixed",
+    "Numerics",
     "OpaqueAttr",
     "OpaqueType",
     "Operand",

@@ -10,6 +10,7 @@ from dimopt.ir.blocks import Block, Region
 from dimopt.ir.diagnostics import NOWHERE, DimoptError, Location
 from dimopt.ir.eras import ANY_ERA, SINCE_MLIR19, Era, Style
 from dimopt.ir.fields import AttrField, Field
+from dimopt.ir.numerics import Numerics
 from dimopt.ir.registry import register_op
 from dimopt.ir.schema import Schema, as_sequence
 from dimopt.ir.traits import CONSTANT, NO_EFFECT, PURE, RECURSIVE_EFFECTS, Effect, Trait
@@ -57,6 +58,8 @@ class Operation:
     traits: ClassVar[tuple[Trait, ...]] = ()
     promises: ClassVar[Collection[Interface]] = ()
     """The interfaces that it has, besides those that its bases promise."""
+    numerics: ClassVar[Numerics] = Numerics.NONE
+    """What it does with numbers, before any `fastmath` field adds to that."""
     known_in: ClassVar[Era] = ANY_ERA
     former_names: ClassVar[Mapping[str, Era]] = {}
     """Its names in the eras where it was not called `name`."""

@@ -26,6 +26,7 @@ from dimopt.ir import (
     Era,
     FloatType,
     IntegerType,
+    Numerics,
     Operand,
     OptionalAttr,
     Result,
@@ -120,6 +121,7 @@ class RoundingCast(Cast):
     fastmath = OptionalAttr(FAST_MATH)
 
     syntax = cast_syntax(_ROUNDING_SYNTAX)
+    numerics = Numerics.ROUNDS
 
 
 class TruncFOp(RoundingCast, name="arith.truncf"):
@@ -142,6 +144,7 @@ class SIToFPOp(Cast, name="arith.sitofp"):
 
     converts = staticmethod(_integer_to_float)
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.ROUNDS
 
 
 class UIToFPOp(UnsignedCast, name="arith.uitofp"):
@@ -149,6 +152,7 @@ class UIToFPOp(UnsignedCast, name="arith.uitofp"):
 
     converts = staticmethod(_integer_to_float)
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.ROUNDS
 
 
 class FPToSIOp(Cast, name="arith.fptosi"):
@@ -184,6 +188,7 @@ class BitcastOp(Cast, name="arith.bitcast"):
     """Reads the same bits as another type."""
 
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.READS_BITS
 
     @staticmethod
     def converts(source: Type, result: Type) -> bool:
@@ -198,6 +203,7 @@ class ScalingCast(Elementwise):
     fastmath = OptionalAttr(FAST_MATH)
 
     known_in = SINCE_MLIR22
+    numerics = Numerics.ROUNDS
 
     def verify_widens(self, narrow: Type, wide: Type) -> None:
         if not all(same_container(each.type, self.result.type) for each in self.operands):

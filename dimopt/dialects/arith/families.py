@@ -19,6 +19,7 @@ from dimopt.ir import (
     Attr,
     ContainerType,
     Era,
+    Numerics,
     Operand,
     Operation,
     OptionalAttr,
@@ -104,6 +105,7 @@ class FloatUnary(Elementwise):
     fastmath = Attr(FAST_MATH, default=NO_FLAGS)
 
     syntax = f"$operand {FAST_MATH_SYNTAX} attr-dict `:` type($result)"
+    numerics = Numerics.ROUNDS
 
 
 class FloatBinary(Elementwise):
@@ -114,6 +116,7 @@ class FloatBinary(Elementwise):
 
     syntax = f"$lhs `,` $rhs {FAST_MATH_SYNTAX} attr-dict `:` type($result)"
     promises = {PATTERNS}
+    numerics = Numerics.ROUNDS
 
 
 class RoundingBinary(FloatBinary):
@@ -126,6 +129,8 @@ class Comparison(Elementwise):
     lhs = Operand()
     rhs = Operand(like="lhs")
     result = Result(BOOL_LIKE, like="lhs", via=bool_like)
+
+    numerics = Numerics.COMPARES
 
 
 def cast_syntax(options: str = "") -> str:

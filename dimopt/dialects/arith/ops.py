@@ -40,6 +40,7 @@ from dimopt.ir import (
     FloatAttr,
     IntegerAttr,
     IntegerType,
+    Numerics,
     OpaqueAttr,
     Operand,
     Operation,
@@ -217,6 +218,7 @@ class MaxSIOp(IntegerBinary, name="arith.maxsi"):
 
     traits = (PURE, COMMUTATIVE)
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.COMPARES
 
 
 class MaxUIOp(IntegerBinary, name="arith.maxui"):
@@ -224,6 +226,7 @@ class MaxUIOp(IntegerBinary, name="arith.maxui"):
 
     traits = (PURE, COMMUTATIVE)
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.COMPARES
 
 
 class MinSIOp(IntegerBinary, name="arith.minsi"):
@@ -231,6 +234,7 @@ class MinSIOp(IntegerBinary, name="arith.minsi"):
 
     traits = (PURE, COMMUTATIVE)
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.COMPARES
 
 
 class MinUIOp(IntegerBinary, name="arith.minui"):
@@ -238,6 +242,7 @@ class MinUIOp(IntegerBinary, name="arith.minui"):
 
     traits = (PURE, COMMUTATIVE)
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.COMPARES
 
 
 class AddFOp(RoundingBinary, name="arith.addf"):
@@ -281,6 +286,7 @@ class MaximumFOp(FloatBinary, name="arith.maximumf"):
 
     traits = (PURE, COMMUTATIVE)
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.COMPARES
 
 
 class MinimumFOp(FloatBinary, name="arith.minimumf"):
@@ -288,6 +294,7 @@ class MinimumFOp(FloatBinary, name="arith.minimumf"):
 
     traits = (PURE, COMMUTATIVE)
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.COMPARES
 
 
 class MaxNumFOp(FloatBinary, name="arith.maxnumf"):
@@ -295,6 +302,7 @@ class MaxNumFOp(FloatBinary, name="arith.maxnumf"):
 
     traits = (PURE, COMMUTATIVE)
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.COMPARES | Numerics.ZEROS_TIE
 
 
 class MinNumFOp(FloatBinary, name="arith.minnumf"):
@@ -302,6 +310,7 @@ class MinNumFOp(FloatBinary, name="arith.minnumf"):
 
     traits = (PURE, COMMUTATIVE)
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.COMPARES | Numerics.ZEROS_TIE
 
 
 class MaximumNumFOp(FloatBinary, name="arith.maximumnumf"):
@@ -310,6 +319,7 @@ class MaximumNumFOp(FloatBinary, name="arith.maximumnumf"):
     traits = (PURE, COMMUTATIVE)
     promises = {EXECUTE}
     known_in = Era.MLIR24
+    numerics = Numerics.COMPARES
 
 
 class MinimumNumFOp(FloatBinary, name="arith.minimumnumf"):
@@ -318,12 +328,14 @@ class MinimumNumFOp(FloatBinary, name="arith.minimumnumf"):
     traits = (PURE, COMMUTATIVE)
     promises = {EXECUTE}
     known_in = Era.MLIR24
+    numerics = Numerics.COMPARES
 
 
 class NegFOp(FloatUnary, name="arith.negf"):
     """Flips the sign."""
 
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.NONE
 
 
 class FlushDenormalsOp(Elementwise, name="arith.flush_denormals"):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from dimopt.dialects.cf.ops import AssertOp, BranchOp, CondBranchOp
-from dimopt.interp import Frame, Trap
+from dimopt.interp import FailedAssertion, Frame
 from dimopt.interp.plans import lanewise
 from dimopt.ir import EXECUTE, Block
 
@@ -14,7 +14,7 @@ from dimopt.ir import EXECUTE, Block
 @lanewise
 def assertion(op: AssertOp, frame: Frame) -> None:
     if frame.offender(~frame.defined(frame[op.arg], "a condition")) is not None:
-        raise Trap(f"failed: {op.msg}")
+        raise FailedAssertion(f"failed: {op.msg}")
 
 
 @EXECUTE.model(BranchOp)

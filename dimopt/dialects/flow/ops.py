@@ -34,6 +34,7 @@ from dimopt.ir import (
     CarriedValue,
     Effect,
     Mixed,
+    Numerics,
     Operand,
     Operands,
     Operation,
@@ -141,6 +142,7 @@ class TensorBitCastOp(ReinterpretOp, name="flow.tensor.bitcast"):
     traits = (PURE,)
     promises = {FOLD}
     known_in = SINCE_MLIR19
+    numerics = Numerics.READS_BITS
 
 
 class RegionResults(Directive):

@@ -23,6 +23,7 @@ from dimopt.ir import (
     Body,
     DictionaryAttr,
     FloatType,
+    Numerics,
     Operand,
     Operation,
     OptionalAttr,
@@ -60,6 +61,7 @@ class AttentionLikeOp(ExtOp):
     output_names: ClassVar[tuple[str, ...]]
 
     promises = {PATTERNS, STRUCTURE, EXECUTE}
+    numerics = Numerics.ANY_ORDER | Numerics.APPROXIMATE
 
     @property
     def input_count(self) -> int:

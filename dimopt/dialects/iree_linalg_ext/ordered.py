@@ -18,6 +18,7 @@ from dimopt.ir import (
     Body,
     Era,
     IntegralType,
+    Numerics,
     Operand,
     Operands,
     OptionalOperand,
@@ -53,6 +54,7 @@ class ScanOp(ExtOp, name="iree_linalg_ext.scan"):
         f"$region {ARROW}"
     )
     promises = {FACTS, EXECUTE, BLOCKING}
+    numerics = Numerics.ANY_ORDER
 
     @property
     def input_count(self) -> int:

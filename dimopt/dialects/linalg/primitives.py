@@ -28,6 +28,7 @@ from dimopt.ir import (
     Attr,
     Body,
     Era,
+    Numerics,
     Operand,
     Operands,
     Region,
@@ -238,6 +239,7 @@ class SoftmaxOp(DestinationOp, name="linalg.softmax"):
         "`outs` `(` $output `:` type($output) `)` (`->` type($result)^)?"
     )
     promises = {PATTERNS, STRUCTURE, EXECUTE, BLOCKING}
+    numerics = Numerics.ANY_ORDER | Numerics.APPROXIMATE
 
     def verify(self) -> None:
         shape = looped_shape(self.input.type)

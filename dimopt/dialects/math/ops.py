@@ -26,6 +26,7 @@ from dimopt.ir import (
     SINCE_MLIR22,
     Attr,
     Era,
+    Numerics,
     Operand,
     OptionalAttr,
     Result,
@@ -53,6 +54,7 @@ class AbsFOp(FloatUnary, name="math.absf"):
 
     former_names = {"std.absf": Era.Y2021}
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.NONE
 
 
 class AcosOp(FloatUnary, name="math.acos"):
@@ -102,6 +104,7 @@ class CeilOp(FloatUnary, name="math.ceil"):
 
     former_names = {"std.ceilf": Era.Y2021}
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.NONE
 
 
 class CosOp(FloatUnary, name="math.cos"):
@@ -152,6 +155,7 @@ class FloorOp(FloatUnary, name="math.floor"):
 
     former_names = {"std.floorf": Era.Y2021}
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.NONE
 
 
 class LogOp(FloatUnary, name="math.log"):
@@ -182,12 +186,14 @@ class RoundOp(FloatUnary, name="math.round"):
     """Rounds to the nearest whole number, ties away from zero."""
 
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.NONE
 
 
 class RoundEvenOp(FloatUnary, name="math.roundeven"):
     """Rounds to the nearest whole number, ties to even."""
 
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.NONE
 
 
 class RsqrtOp(FloatUnary, name="math.rsqrt"):
@@ -230,6 +236,7 @@ class TruncOp(FloatUnary, name="math.trunc"):
     """Rounds to a whole number, toward zero."""
 
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.NONE
 
 
 class Atan2Op(FloatBinary, name="math.atan2"):
@@ -243,6 +250,7 @@ class CopySignOp(FloatBinary, name="math.copysign"):
 
     former_names = {"std.copysign": Era.Y2021}
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.NONE
 
 
 class PowFOp(FloatBinary, name="math.powf"):
@@ -315,6 +323,7 @@ class FPowIOp(Elementwise, name="math.fpowi"):
 
     syntax = f"$lhs `,` $rhs {FAST_MATH_SYNTAX} attr-dict `:` type($lhs) `,` type($rhs)"
     promises = {EXECUTE}
+    numerics = Numerics.ROUNDS
 
     def verify(self) -> None:
         if not same_container(self.lhs.type, self.rhs.type):
@@ -334,6 +343,7 @@ class FmaOp(Elementwise, name="math.fma"):
     syntax = f"$a `,` $b `,` $c ($rounding_mode^)? {FAST_MATH_SYNTAX} attr-dict `:` type($result)"
     former_names = {"std.fmaf": Era.Y2021}
     promises = {EXECUTE}
+    numerics = Numerics.ROUNDS
 
 
 class ClampFOp(Elementwise, name="math.clampf"):
@@ -348,6 +358,7 @@ class ClampFOp(Elementwise, name="math.clampf"):
     syntax = f"$value `to` ` ` `[` $min `,` $max `]` {FAST_MATH_SYNTAX} attr-dict `:` type($result)"
     known_in = SINCE_MLIR22
     promises = {EXECUTE}
+    numerics = Numerics.COMPARES
 
 
 class SincosOp(Elementwise, name="math.sincos"):
@@ -361,6 +372,7 @@ class SincosOp(Elementwise, name="math.sincos"):
     syntax = f"$operand {FAST_MATH_SYNTAX} attr-dict `:` type($operand)"
     known_in = SINCE_MLIR22
     promises = {EXECUTE}
+    numerics = Numerics.ROUNDS
 
     def result_names(self) -> Sequence[str]:
         return ("sin", "cos")

@@ -112,7 +112,7 @@ def forall(op: ops.ForallOp, frame: Frame) -> list[Any]:
     shared: Sequence[Tensor] = frame.all(op.outputs)
     results = list(shared)
     insertions = [step_of(insertion) for insertion in op.in_parallel.body.entry.ops]
-    for point in points(ranges):
+    for point in points(frame.in_any_order(ranges)):
         frame.run_region(op.body, [*map(index_scalar, point), *shared])
         frame.values.update(zip(op.region_out_args, results, strict=True))
         frame.run_steps(insertions)

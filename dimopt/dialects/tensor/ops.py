@@ -32,6 +32,7 @@ from dimopt.ir import (
     FloatType,
     IntegerType,
     Mixed,
+    Numerics,
     Operand,
     Operands,
     Operation,
@@ -175,6 +176,7 @@ class BitcastOp(_OfAnyTensor, CastLike, name="tensor.bitcast"):
     dest = Result(ANY_TENSOR)
 
     promises = {FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING}
+    numerics = Numerics.READS_BITS
 
     def is_compatible(self) -> bool:
         old, new = self.source.type.element, self.dest.type.element

@@ -18,7 +18,16 @@ from dimopt.dialects.util.constants import ValueOp
 from dimopt.dialects.util.dims import ReinterpretOp
 from dimopt.dialects.util.functions import CallOp
 from dimopt.dialects.util.types import PointerType
-from dimopt.interp import Array, Assumption, BrokenAssumption, CannotRunError, Frame, Tensor, Trap
+from dimopt.interp import (
+    Array,
+    Assumption,
+    BrokenAssumption,
+    CannotRunError,
+    FailedAssertion,
+    Frame,
+    Tensor,
+    Trap,
+)
 from dimopt.interp.dtypes import ScalarType, unsigned
 from dimopt.interp.encoding import reinterpret_buffer
 from dimopt.interp.globals import GlobalStorage
@@ -74,7 +83,7 @@ def _broken(row: Sequence[Assumption], actual: Sequence[int]) -> list[tuple[int,
 @EXECUTE.model(ops.StatusCheckOkOp)
 def check_status(op: ops.StatusCheckOkOp, frame: Frame) -> None:
     if status := frame.integer(op.status, "a status"):
-        raise Trap(f"failed: {op.message or f'the status is {status}'}")
+        raise FailedAssertion(f"failed: {op.message or f'the status is {status}'}")
 
 
 @EXECUTE.model(ops.OptimizationBarrierOp)
