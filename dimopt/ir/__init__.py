@@ -53,6 +53,7 @@ from dimopt.ir.functions import (
     CallLike,
     FunctionLike,
     ReturnLike,
+    entry_function,
     functions_in,
 )
 from dimopt.ir.interfaces import (
@@ -63,6 +64,7 @@ from dimopt.ir.interfaces import (
     FACTS,
     FOLD,
     PATTERNS,
+    SHAPES,
     STRUCTURE,
 )
 from dimopt.ir.loops import LoopBounds, LoopLike
@@ -165,6 +167,7 @@ __all__ = [
     "PATTERNS",
     "PURE",
     "RECURSIVE_EFFECTS",
+    "SHAPES",
     "SIGNLESS",
     "SINCE_MLIR19",
     "SINCE_MLIR22",
@@ -252,6 +255,7 @@ __all__ = [
     "constant_of",
     "effects_of",
     "element_type",
+    "entry_function",
     "functions_in",
     "is_dead",
     "join_mixed",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from dimopt.ir.blocks import Region
+from dimopt.ir.diagnostics import UsageError, suggestion
 from dimopt.ir.operation import Operation
 from dimopt.ir.symbols import is_private, lookup_symbol, symbol_name
 from dimopt.ir.traits import Effect
@@ -90,3 +91,34 @@ def functions_in(root: Operation) -> list[FunctionLike]:
         for op in block.ops
         for function in functions_in(op)
     ]
+
+
+def entry_function(root: Operation, name: str | None = None) -> FunctionLike:
+    """The function that computes a model: the one named, else `main`, else the only public one.
+
+    IREE exports a model `@f` as a wrapper around `@f$async`, which takes the same arguments and
+    two fences. The two count as one function, and the result is `@f$async`.
+    """
+    named = {function.symbol: function for function in functions_in(root)[::-1] if function.symbol}
+    models = [
+        symbol
+        for symbol in reversed(named)
+        if not (symbol.endswith("$async") and symbol.removesuffix("$async") in named)
+    ]
+    if name:
+        name = name.removeprefix("@")
+        if name not in named:
+            raise UsageError(f"there is no function @{name} with a body{suggestion(name, named)}")
+    else:
+        public = [symbol for symbol in models if named[symbol].is_public] or models
+        if "main" not in named and len(public) != 1:
+            choice = ", ".join(f"@{symbol}" for symbol in public[:20])
+            raise UsageError(
+                f"there is no function @main with a body; name one of {choice} with function=NAME"
+                if public
+                else "there is no function with a body"
+            )
+        name = "main" if "main" in named else public[0]
+    wrapper, inner = named[name], named.get(f"{name}$async")
+    calls = (op for op in wrapper.walk() if isinstance(op, CallLike)) if inner else ()
+    return inner if inner and any(call.target() is inner for call in calls) else wrapper

@@ -88,6 +88,8 @@ FACTS = Interface("facts", "facts")
 """Ranges and congruences of its integers and axes. See `analysis`."""
 BOUNDS = Interface("bounds", "bounds")
 """Linear constraints on its integers and axes. See `analysis`."""
+SHAPES = Interface("shapes", "shapes")
+"""`(op, walker) -> None`: its integers, elements and regions as symbolic sizes. See `analysis`."""
 STRUCTURE = Interface("structure", "structure")
 """`(op) -> Structure`: the op as a loop nest. See `ir.structure`."""
 BLOCKING = Interface("blocking", "blocking")
@@ -95,4 +97,4 @@ BLOCKING = Interface("blocking", "blocking")
 EXECUTE = Interface("execute", "execute")
 """What it computes. See `interp`."""
 
-INTERFACES = (CONVERT, FOLD, PATTERNS, FACTS, BOUNDS, STRUCTURE, BLOCKING, EXECUTE)
+INTERFACES = (CONVERT, FOLD, PATTERNS, FACTS, BOUNDS, SHAPES, STRUCTURE, BLOCKING, EXECUTE)

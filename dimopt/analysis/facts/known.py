@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from dimopt.analysis.facts.merge import Arrival, Finding, Merge
 from dimopt.analysis.facts.network import Cell, Network, Sample
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 ModelT = TypeVar("ModelT", bound=Callable[..., None])
 Action = Callable[[], object]
+Relation = Literal["sum", "product", "tile count"]
 
 STOPPING_MODELS: set[Callable[..., None]] = set()
 
@@ -111,6 +112,9 @@ class Known:
         """`target` is a function of `sources`. An op that can give poison has no `backward`."""
         cells = [self.cell(target), *map(self.cell, sources)]
         self.stretch.add(Derivation(cells, forward, backward, self.op.location))
+
+    def relate(self, total: Term, relation: Relation, parts: Sequence[Term]) -> None:
+        """How a size follows exactly from others. Only symbolic shapes can make use of that."""
 
     def tests_equality(self, outcome: Value, a: Term, b: Term, when: bool) -> None:
         """The `i1` is `when` just if `a` equals `b`."""

@@ -47,6 +47,7 @@ def _before_product(total: IntFacts, *factors: IntFacts) -> list[IntFacts | None
 
 
 def is_sum(known: Known, total: Term, parts: Sequence[Term]) -> None:
+    known.relate(total, "sum", parts)
     parts = [part for part in parts if part != 0]
     if len(parts) < 2:
         known.equal(total, parts[0] if parts else 0)
@@ -60,6 +61,7 @@ def is_sum(known: Known, total: Term, parts: Sequence[Term]) -> None:
 
 
 def is_product(known: Known, total: Term, factors: Sequence[Term]) -> None:
+    known.relate(total, "product", factors)
     factors = [factor for factor in factors if factor != 1]
     if len(factors) < 2:
         known.equal(total, factors[0] if factors else 1)
@@ -72,6 +74,7 @@ def is_tile_count(known: Known, count: Term, size: Term, tile: Term) -> None:
         positive = each.signed.clip(1, MAX_SIZE)
         return positive and as_index(whole.signed.ceil_divided(positive))
 
+    known.relate(count, "tile count", (size, tile))
     known.derive(count, (size, tile), tiles)
 
 

@@ -18,6 +18,7 @@ from dimopt.ir import (
     INDEX,
     PATTERNS,
     PURE,
+    SHAPES,
     SINCE_MLIR22,
     TRUE,
     AffineMap,
@@ -87,7 +88,7 @@ class MapOp(Operation):
 
     syntax = "custom<AppliedMap>($map, $map_operands) attr-dict"
     traits = (PURE,)
-    promises = {FOLD, PATTERNS}
+    promises = {FOLD, PATTERNS, SHAPES}
 
     def verify(self) -> None:
         if len(self.operands) != self.map.input_count:

@@ -15,6 +15,7 @@ from dimopt.ir import (
     INTEGER_LIKE,
     PATTERNS,
     PURE,
+    SHAPES,
     SINCE_MLIR22,
     Attr,
     ContainerType,
@@ -63,7 +64,7 @@ class Elementwise(Operation):
     """Works on scalars, and on tensors and vectors element by element."""
 
     traits: ClassVar[tuple[Trait, ...]] = (PURE,)
-    promises = {FACTS, BOUNDS, BLOCKING}
+    promises = {FACTS, BOUNDS, BLOCKING, SHAPES}
     has_only_type_rules = True
 
 

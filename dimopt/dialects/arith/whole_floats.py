@@ -15,7 +15,7 @@ from dimopt.ir import BF16, F16, F32, F64, FloatAttr, Type, Value, constant_of
 Whole = Callable[[Mapping[Value, IntFacts]], Progression | None]
 """The whole numbers that a float may be, given the integers that it was made from."""
 
-_PRECISION: dict[Type, int] = {BF16: 8, F16: 11, F32: 24, F64: 53}
+PRECISION: dict[Type, int] = {BF16: 8, F16: 11, F32: 24, F64: 53}
 _MAX_DEPTH = 6
 
 _ARITHMETIC = {
@@ -27,7 +27,7 @@ _ROUNDED_QUOTIENTS = {
     "math.ceil": Progression.ceil_divided,
     "math.floor": Progression.floor_divided,
 }
-_KEEP_WHOLE_NUMBERS = {
+KEEP_WHOLE_NUMBERS = {
     *_ROUNDED_QUOTIENTS,
     *("math.round", "math.roundeven", "math.trunc", casts.ExtFOp.name, casts.TruncFOp.name),
 }
@@ -47,7 +47,7 @@ def convert_whole_float(op: Cast, known: Known) -> None:
 
 def _trace(value: Value, leaves: list[Value], depth: int) -> Whole | None:
     """None unless the float is sure to be a whole number. Adds its integers to `leaves`."""
-    op, precision = value.op, _PRECISION.get(value.type)
+    op, precision = value.op, PRECISION.get(value.type)
     if op is None or precision is None or not depth:
         return None
     if isinstance(number := constant_of(value), FloatAttr):
@@ -69,7 +69,7 @@ def _trace(value: Value, leaves: list[Value], depth: int) -> Whole | None:
         op = division
     elif op.name in _ARITHMETIC:
         exact = _ARITHMETIC[op.name]
-    elif op.name in _KEEP_WHOLE_NUMBERS:
+    elif op.name in KEEP_WHOLE_NUMBERS:
         exact = Progression._make
     else:
         return None
@@ -99,7 +99,7 @@ def _rounded(values: Progression | None, type_: Type) -> Progression | None:
     if values is None:
         return None
     magnitude = max(-values.low, values.high)
-    if magnitude <= 1 << _PRECISION[type_]:
+    if magnitude <= 1 << PRECISION[type_]:
         return values
     if magnitude >= 1 << (15 if type_ is F16 else 127):
         return None

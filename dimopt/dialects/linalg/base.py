@@ -13,6 +13,7 @@ from dimopt.ir import (
     FACTS,
     PATTERNS,
     RECURSIVE_EFFECTS,
+    SHAPES,
     STRUCTURE,
     AffineMap,
     Block,
@@ -123,7 +124,7 @@ class LinalgOp(DestinationOp):
     """A perfect loop nest around a scalar computation."""
 
     has_only_type_rules = True
-    promises = {PATTERNS, STRUCTURE, EXECUTE}
+    promises = {PATTERNS, STRUCTURE, SHAPES, EXECUTE}
 
     def loop_maps(self) -> Sequence[AffineMap]:
         """For each operand, the map from the loops to its axes."""

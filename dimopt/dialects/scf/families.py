@@ -8,6 +8,7 @@ from dimopt.ir import (
     PATTERNS,
     PURE,
     RECURSIVE_EFFECTS,
+    SHAPES,
     TERMINATOR,
     Block,
     CarriedValue,
@@ -67,7 +68,7 @@ class RegionFlow(RegionBranch):
 class Conditional(RegionFlow):
     """Runs its first region or its second, which may be left out if there are no results."""
 
-    promises = {PATTERNS}
+    promises = {PATTERNS, SHAPES}
 
     def carried_values(self) -> Sequence[CarriedValue]:
         return self.results_yielded_by(self.regions)
@@ -86,7 +87,7 @@ class Conditional(RegionFlow):
 class CountingLoop(RegionFlow, LoopLike):
     """A loop whose body takes a counter and the carried values, and yields the next ones."""
 
-    promises = {PATTERNS}
+    promises = {PATTERNS, SHAPES}
 
     @property
     def body_block(self) -> Block:

@@ -17,6 +17,7 @@ from dimopt.ir import (
     NO_TERMINATOR,
     PATTERNS,
     PURE,
+    SHAPES,
     SIGNLESS,
     SINCE_MLIR22,
     TERMINATOR,
@@ -118,7 +119,7 @@ class WhileOp(RegionFlow, LoopLike, name="scf.while"):
     after = Body()
 
     syntax = "`` custom<WhileHead>() `do` $after attr-dict-with-keyword"
-    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
+    promises = {PATTERNS, FACTS, BOUNDS, SHAPES, EXECUTE}
 
     @property
     def condition_op(self) -> ConditionOp:
@@ -159,7 +160,7 @@ class ExecuteRegionOp(RegionFlow, name="scf.execute_region"):
     body = Body(may_branch=True)
 
     syntax = "`` custom<ArrowTypes>($values) (`no_inline` $no_inline^)? $body attr-dict"
-    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
+    promises = {PATTERNS, FACTS, BOUNDS, SHAPES, EXECUTE}
 
     def carried_values(self) -> Sequence[CarriedValue]:
         return self.results_yielded_by(self.regions)
@@ -186,7 +187,7 @@ class IndexSwitchOp(RegionFlow, name="scf.index_switch"):
         $arg attr-dict `` custom<SwitchResults>()
         `` custom<SwitchCases>($cases) `` `default` $default_region
     """
-    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
+    promises = {PATTERNS, FACTS, BOUNDS, SHAPES, EXECUTE}
 
     def carried_values(self) -> Sequence[CarriedValue]:
         return self.results_yielded_by(self.regions)
@@ -253,7 +254,7 @@ class ForallOp(RegionFlow, LoopLike, name="scf.forall"):
             $dynamic_step, $static_step
         ) attr-dict
     """
-    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE, BLOCKING}
+    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE, BLOCKING, SHAPES}
 
     @property
     def rank(self) -> int:

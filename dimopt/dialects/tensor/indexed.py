@@ -12,6 +12,7 @@ from dimopt.ir import (
     INDEX,
     PATTERNS,
     PURE,
+    SHAPES,
     Attr,
     Constraint,
     Operand,
@@ -40,7 +41,7 @@ class ExtractOp(Operation, name="tensor.extract"):
 
     syntax = "$tensor `[` $indices `]` attr-dict `:` type($tensor)"
     traits = (PURE,)
-    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
+    promises = {FOLD, PATTERNS, FACTS, SHAPES, EXECUTE}
     result_name = "extracted"
 
     def verify(self) -> None:
@@ -58,7 +59,7 @@ class InsertOp(SizedResults, name="tensor.insert"):
 
     syntax = "$scalar `into` $dest `[` $indices `]` attr-dict `:` type($dest)"
     traits = (PURE,)
-    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
+    promises = {FOLD, PATTERNS, FACTS, SHAPES, EXECUTE}
     result_name = "inserted"
 
     def verify(self) -> None:

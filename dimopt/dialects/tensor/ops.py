@@ -27,6 +27,7 @@ from dimopt.ir import (
     INDEX,
     PATTERNS,
     PURE,
+    SHAPES,
     Attr,
     Constraint,
     FloatType,
@@ -113,7 +114,7 @@ class SplatOp(SizedResults, name="tensor.splat"):
 
     syntax = "$input (`[` $dynamic_sizes^ `]`)? attr-dict `:` type($aggregate)"
     traits = (PURE,)
-    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
+    promises = {FOLD, PATTERNS, FACTS, SHAPES, EXECUTE}
     result_name = "splat"
 
     def verify(self) -> None:
@@ -131,7 +132,7 @@ class FromElementsOp(Operation, name="tensor.from_elements"):
 
     syntax = "$elements attr-dict `:` type($result)"
     traits = (PURE,)
-    promises = {FOLD, EXECUTE}
+    promises = {FOLD, SHAPES, EXECUTE}
     result_name = "from_elements"
 
     def verify(self) -> None:
@@ -167,7 +168,7 @@ class CastOp(_OfAnyTensor, CastLike, name="tensor.cast"):
     dest = Result(ANY_TENSOR)
 
     result_name = "cast"
-    promises = {FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING}
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES}
 
 
 class BitcastOp(_OfAnyTensor, CastLike, name="tensor.bitcast"):
@@ -197,7 +198,7 @@ class ConcatOp(SizedResults, name="tensor.concat"):
 
     syntax = "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)"
     traits = (PURE,)
-    promises = {PATTERNS, FACTS, EXECUTE, BLOCKING}
+    promises = {PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES}
     result_name = "concat"
 
     def _inferred_shape(self) -> Shape:
@@ -235,7 +236,7 @@ class ReshapeOp(_OfAnyTensor, name="tensor.reshape"):
 
     syntax = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)"
     traits = (PURE,)
-    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
+    promises = {FOLD, PATTERNS, FACTS, SHAPES, EXECUTE}
     result_name = "reshape"
 
     def verify(self) -> None:
@@ -268,14 +269,14 @@ class ExpandShapeOp(_Reshaping, ExpandLike, name="tensor.expand_shape"):
     """Splits each axis into a group of axes."""
 
     result_name = "expanded"
-    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING}
+    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES}
 
 
 class CollapseShapeOp(_Reshaping, CollapseLike, name="tensor.collapse_shape"):
     """Merges each group of axes into one."""
 
     result_name = "collapsed"
-    promises = {FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING}
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES}
 
 
 class _OfTensor(Operation):
@@ -289,7 +290,7 @@ class ExtractSliceOp(_OfTensor, SliceOp, SizedResults, name="tensor.extract_slic
 
     syntax = f"$source `` {SLICE} attr-dict `:` type($source) `to` type($result)"
     traits = (PURE,)
-    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING}
+    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES}
     result_name = "extracted_slice"
 
     @property
@@ -327,7 +328,7 @@ class InsertSliceOp(InsertSliceLike, SizedResults, name="tensor.insert_slice"):
     result = Result(TensorType, like="dest")
 
     traits = (PURE,)
-    promises = {CONVERT, FOLD, PATTERNS, EXECUTE, BLOCKING}
+    promises = {CONVERT, FOLD, PATTERNS, EXECUTE, BLOCKING, SHAPES}
     result_name = "inserted_slice"
 
     def size_of(self, result: Value, axis: int) -> Axis:
