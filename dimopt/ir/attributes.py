@@ -68,6 +68,11 @@ class FloatAttr(Attribute):
     def value(self) -> float:
         return self.type.format.decode(self.bits)
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether `value` is the number itself, which for f80 and f128 it may not be."""
+        return self.type.width <= 64 or self.type.format.encode(self.value) == self.bits
+
     def spell(self, show: Speller) -> str:
         return f"{self.type.format.spell(self.bits)} : {show(self.type)}"
 

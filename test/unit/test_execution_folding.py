@@ -75,6 +75,11 @@ class Folder:
 
     def bits(self, operands):
         folded = self.fold(map(self.attribute, operands))
+        if self.op.name == "arith.truncf" and not folded:
+            # A conversion that rounds is not folded, but a constant is rounded when it is read.
+            value, type_ = self.attribute(*operands).value, self.op.result.type
+            if type_.format.specials == "ieee" and not math.isnan(value):
+                folded = FloatAttr(value, type_)
         return folded and (folded.bits if isinstance(folded, FloatAttr) else folded.unsigned)
 
 

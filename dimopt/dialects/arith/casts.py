@@ -20,7 +20,6 @@ from dimopt.ir import (
     FLOAT_LIKE,
     FOLD,
     INDEX,
-    PATTERNS,
     SINCE_MLIR22,
     Attr,
     Era,
@@ -84,7 +83,7 @@ class ExtSIOp(Cast, name="arith.extsi"):
 
     former_names = {"std.sexti": Era.Y2021}
     converts = staticmethod(_widens_integer)
-    promises = {FOLD, PATTERNS, EXECUTE}
+    promises = {FOLD, EXECUTE}
 
 
 class ExtUIOp(UnsignedCast, name="arith.extui"):
@@ -92,7 +91,7 @@ class ExtUIOp(UnsignedCast, name="arith.extui"):
 
     former_names = {"std.zexti": Era.Y2021}
     converts = staticmethod(_widens_integer)
-    promises = {FOLD, PATTERNS, EXECUTE}
+    promises = {FOLD, EXECUTE}
 
 
 class TruncIOp(Cast, name="arith.trunci"):
@@ -103,7 +102,7 @@ class TruncIOp(Cast, name="arith.trunci"):
     syntax = cast_syntax(OVERFLOW_SYNTAX)
     former_names = {"std.trunci": Era.Y2021}
     converts = staticmethod(_narrows_integer)
-    promises = {FOLD, PATTERNS, EXECUTE}
+    promises = {FOLD, EXECUTE}
 
 
 class ExtFOp(Cast, name="arith.extf"):

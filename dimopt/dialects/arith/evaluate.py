@@ -35,7 +35,9 @@ _MOST_ELEMENTS = 256
 _WIDEST_FOLDED = 1024
 
 
-def fold_elementwise(op: Operation, rule: Callable[..., Scalar | None]) -> Attribute | None:
+def fold_elementwise(
+    op: Operation, rule: Callable[..., Scalar | None], result: int = 0
+) -> Attribute | None:
     """Applies `rule` to constant operands: to scalars, to splats, or to short lists in step."""
     constants = []
     for operand in op.operands:
@@ -44,7 +46,7 @@ def fold_elementwise(op: Operation, rule: Callable[..., Scalar | None]) -> Attri
         if getattr(element_type(operand.type), "width", 0) > _WIDEST_FOLDED:
             return None
         constants.append(constant)
-    type_ = op.results[0].type
+    type_ = op.results[result].type
     if not isinstance(type_, ShapedType):
         return rule(*constants) if all(isinstance(each, Scalar) for each in constants) else None
     lists = [each for each in constants if isinstance(each, DenseAttr)]
@@ -240,10 +242,13 @@ def converted_float(op: Cast) -> Attribute | None:
     target = element_type(op.result.type)
 
     def rule(source: FloatAttr) -> Scalar | None:
-        if not (_is_plain(source) and rounds_to_nearest(op)):
+        if not source.is_exact or math.isnan(source.value):
             return None
-        if not isinstance(target, IntegralType):
-            return _rounded(source.value, target)
+        if isinstance(target, FloatType):
+            # As upstream, keep a conversion that rounds: the target may round another way.
+            converted = FloatAttr(source.value, target)
+            return converted if converted.value.hex() == source.value.hex() else None
+        assert isinstance(target, IntegralType)
         if math.isinf(source.value):
             return None
         whole = math.trunc(source.value)
@@ -265,3 +270,8 @@ def same_bits(op: casts.BitcastOp) -> Attribute | None:
         return IntegerAttr(bits, target)
 
     return fold_elementwise(op, rule)
+
+
+@FOLD.model(ops.SelectOp)
+def selected_elements(op: ops.SelectOp) -> Attribute | None:
+    return fold_elementwise(op, lambda condition, a, b: a if condition.value else b)

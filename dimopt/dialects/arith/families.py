@@ -64,7 +64,7 @@ class Elementwise(Operation):
     """Works on scalars, and on tensors and vectors element by element."""
 
     traits: ClassVar[tuple[Trait, ...]] = (PURE,)
-    promises = {FACTS, BOUNDS, BLOCKING, SHAPES}
+    promises = {PATTERNS, FACTS, BOUNDS, BLOCKING, SHAPES}
     has_only_type_rules = True
 
 
@@ -74,7 +74,6 @@ class IntegerBinary(Elementwise):
     result = Result(INTEGER_LIKE)
 
     syntax = "$lhs `,` $rhs attr-dict `:` type($result)"
-    promises = {PATTERNS}
 
 
 class WrappingBinary(IntegerBinary):
@@ -116,7 +115,6 @@ class FloatBinary(Elementwise):
     fastmath = Attr(FAST_MATH, default=NO_FLAGS)
 
     syntax = f"$lhs `,` $rhs {FAST_MATH_SYNTAX} attr-dict `:` type($result)"
-    promises = {PATTERNS}
     numerics = Numerics.ROUNDS
 
 

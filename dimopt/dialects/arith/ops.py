@@ -31,7 +31,6 @@ from dimopt.ir import (
     I1,
     INDEX,
     INTEGER_LIKE,
-    PATTERNS,
     PURE,
     Attr,
     DenseAttr,
@@ -362,7 +361,7 @@ class AddUIExtendedOp(ExtendedSum, name="arith.addui_extended"):
     """The unsigned sum, and whether it carried."""
 
     traits = (PURE, COMMUTATIVE)
-    promises = {EXECUTE}
+    promises = {FOLD, EXECUTE}
 
     def result_names(self) -> Sequence[str]:
         return ("sum", "overflow")
@@ -372,7 +371,7 @@ class SubUIExtendedOp(ExtendedSum, name="arith.subui_extended"):
     """The unsigned difference, and whether it borrowed."""
 
     known_in = Era.MLIR24
-    promises = {EXECUTE}
+    promises = {FOLD, EXECUTE}
 
     def result_names(self) -> Sequence[str]:
         return ("diff", "borrow")
@@ -394,13 +393,13 @@ class ExtendedProduct(Elementwise):
 class MulSIExtendedOp(ExtendedProduct, name="arith.mulsi_extended"):
     """Both halves of the signed product."""
 
-    promises = {EXECUTE}
+    promises = {FOLD, EXECUTE}
 
 
 class MulUIExtendedOp(ExtendedProduct, name="arith.mului_extended"):
     """Both halves of the unsigned product."""
 
-    promises = {EXECUTE}
+    promises = {FOLD, EXECUTE}
 
 
 class CmpIOp(Comparison, name="arith.cmpi"):
@@ -411,7 +410,7 @@ class CmpIOp(Comparison, name="arith.cmpi"):
 
     syntax = "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)"
     former_names = {"std.cmpi": Era.Y2021}
-    promises = {FOLD, PATTERNS, EXECUTE}
+    promises = {FOLD, EXECUTE}
 
 
 class CmpFOp(Comparison, name="arith.cmpf"):

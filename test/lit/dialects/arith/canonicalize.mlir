@@ -109,3 +109,42 @@ func.func @hoisted_once(%c: i1, %m: memref<i8>) -> i8 {
   %outer = arith.constant 7 : i8
   return %outer : i8
 }
+
+// A promise survives only if the merged constant does not wrap.
+// CHECK-LABEL: func.func @merged_promises
+// CHECK:       arith.subi %arg0, %c5_i8 overflow<nsw, nuw> : i8
+// CHECK-NEXT:  arith.addi %arg0, %c-56_i8 overflow<nuw> : i8
+func.func @merged_promises(%x: i8) -> (i8, i8) {
+  %c2 = arith.constant 2 : i8
+  %c3 = arith.constant 3 : i8
+  %c100 = arith.constant 100 : i8
+  %0 = arith.subi %x, %c2 overflow<nsw, nuw> : i8
+  %1 = arith.subi %0, %c3 overflow<nsw, nuw> : i8
+  %2 = arith.addi %x, %c100 overflow<nsw, nuw> : i8
+  %3 = arith.addi %2, %c100 overflow<nsw, nuw> : i8
+  return %1, %3 : i8, i8
+}
+
+// CHECK-LABEL: func.func @only_exact_conversions_fold
+// CHECK:       %[[HALF:.+]] = arith.constant 5.000000e-01 : bf16
+// CHECK:       %[[TENTH:.+]] = arith.truncf
+// CHECK-NEXT:  return %[[HALF]], %[[TENTH]]
+func.func @only_exact_conversions_fold() -> (bf16, bf16) {
+  %half = arith.constant 0.5 : f32
+  %tenth = arith.constant 0.1 : f32
+  %0 = arith.truncf %half downward : f32 to bf16
+  %1 = arith.truncf %tenth : f32 to bf16
+  return %0, %1 : bf16, bf16
+}
+
+// CHECK-LABEL: func.func @fast_math_changes_no_bits
+// CHECK:       arith.truncf
+// CHECK-NEXT:  arith.extf
+// CHECK-NEXT:  arith.mulf
+func.func @fast_math_changes_no_bits(%x: f32) -> (f32, f32) {
+  %zero = arith.constant 0.0 : f32
+  %0 = arith.truncf %x fastmath<contract> : f32 to f16
+  %1 = arith.extf %0 fastmath<contract> : f16 to f32
+  %2 = arith.mulf %x, %zero fastmath<nnan,nsz> : f32
+  return %1, %2 : f32, f32
+}
