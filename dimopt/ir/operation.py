@@ -69,6 +69,8 @@ class Operation:
     """The ops that may directly hold it, if that is restricted."""
     default_dialect: ClassVar[str] = ""
     """The dialect whose prefix is left out in its regions."""
+    size_lists: ClassVar[Mapping[str, str]] = {}
+    """For a shaped operand or result, the operand field with a size for each `?` of its type."""
     result_name: ClassVar[str] = ""
     """What its single result is called in print, in place of a number."""
 

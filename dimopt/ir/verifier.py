@@ -28,6 +28,14 @@ def verify(root: Operation) -> None:
             op.verify_symbols()
 
 
+def verify_own_rules(op: Operation) -> None:
+    """Checks the rules of the op's class, but neither the ops inside it nor dominance."""
+    verify_signature(op)
+    op.verify()
+    op.verify_regions()
+    op.verify_symbols()
+
+
 class _Verifier:
     def __init__(self) -> None:
         self.symbol_users: list[Operation] = []

@@ -35,6 +35,7 @@ _BUILT_IN = (
     "print-dim-facts",
     "print-op-stats",
     "simplify-bounds",
+    "specialize-dims",
     "strip-debuginfo",
     "symbol-dce",
     "test-affine-reify-value-bounds",

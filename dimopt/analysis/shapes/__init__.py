@@ -9,6 +9,7 @@
 the shapes interface is written against `ShapeWalker`.
 """
 
+from dimopt.analysis.shapes.computed import ComputedSizes
 from dimopt.analysis.shapes.lookups import find_followers
 from dimopt.analysis.shapes.operators import ceildiv, floordiv, maximum, minimum, mod
 from dimopt.analysis.shapes.queries import Constraint, Dim, Place, Shapes
@@ -18,6 +19,7 @@ from dimopt.analysis.shapes.walker import ShapeWalker
 
 __all__ = [
     "Atom",
+    "ComputedSizes",
     "Constraint",
     "Dim",
     "Place",

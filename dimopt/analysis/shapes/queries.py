@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,6 +21,10 @@ class Place(NamedTuple):
 
     argument: int
     axis: int | None
+
+    def key(self, arguments: Sequence[Value]) -> Key:
+        value = arguments[self.argument]
+        return value if self.axis is None else (value, self.axis)
 
     def __str__(self) -> str:
         return f"argument {self.argument}" + ("" if self.axis is None else f" axis {self.axis}")
@@ -98,10 +102,7 @@ class Shapes:
         """`given` fixes the sizes at some places, which then belong to no dim."""
         self.function = function
         arguments = function.code.entry.arguments
-        fixed: dict[Key, int] = {
-            arguments[at] if axis is None else (arguments[at], axis): size
-            for (at, axis), size in (given or {}).items()
-        }
+        fixed = {place.key(arguments): size for place, size in (given or {}).items()}
         self._walker = walker = ShapeWalker(function, fixed, learns=True)
         self._solver = solver = walker.solver
         solver.settle(fold_unknowns=False)

@@ -25,6 +25,7 @@ from dimopt.analysis.shapes.solver import Cause, Scope, Solver, Unknown
 from dimopt.ir import (
     FACTS,
     ISOLATED,
+    PURE,
     SHAPES,
     AssertLike,
     Block,
@@ -254,12 +255,13 @@ class ShapeWalker:
             shape = tuple([self[term] for term in sizes_of(value)])
             if self._learns:
                 self.solver.add_tensor(shape, Cause(self.op, self._scope))
-            elif not value.op or not value.op.operands or not _is_dynamic(value.op.operands[0]):
+            elif not self._scope.depth and len(self._calls) == 1 and PURE not in self.op.traits:
+                # A pure op may give poison, and there is then no tensor.
                 self.solver.limit(shape, self._scope)
 
     def _call(self, call: CallLike) -> None:
         callee = call.target()
-        if callee is None or callee.is_declaration or not self._learns:
+        if callee is None or callee.is_declaration:
             return
         is_repeat = callee in self.frames and self._allowance <= 0
         if is_repeat or callee in self._calls or len(self._calls) > _MAX_CALL_DEPTH:

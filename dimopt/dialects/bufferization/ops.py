@@ -100,6 +100,7 @@ class AllocTensorOp(BufferizationOp, SizedResults, name="bufferization.alloc_ten
         "`` @mlir24 custom<Properties>($memory_space) attr-dict `:` type($result)"
     )
     promises = {FACTS}
+    size_lists = {"result": "dynamic_sizes"}
 
     def effects(self) -> Effect:
         return Effect.ALLOCATE

@@ -98,6 +98,7 @@ class TensorTieShapeOp(SizedResults, name="flow.tensor.tie_shape"):
     syntax = _TIE
     traits = (PURE,)
     promises = {FOLD, FACTS, EXECUTE, BLOCKING}
+    size_lists = {"operand": "dynamic_dims"}
     known_in = SINCE_MLIR19
 
     def verify(self) -> None:

@@ -80,6 +80,7 @@ class TensorImportOp(HalOp, SizedResults, name="hal.tensor.import"):
         "`->` custom<EncodedType>($target, $target_dims, $target_encoding) attr-dict"
     )
     promises = {CONVERT, FACTS, EXECUTE}
+    size_lists = {"target": "target_dims"}
 
     def size_of(self, result: Value, axis: int) -> Mixed:
         return listed_size(self.target.type, self.target_dims, axis)
@@ -118,6 +119,7 @@ class TensorExportOp(HalOp, name="hal.tensor.export"):
         "`->` type($target) attr-dict"
     )
     promises = {FACTS, EXECUTE}
+    size_lists = {"source": "source_dims"}
 
     def effects(self) -> Effect:
         return Effect.ALLOCATE
@@ -141,6 +143,7 @@ class TensorAliasOp(HalOp, SizedResults, name="hal.tensor.alias"):
         "`to` $storage `:` type($storage) attr-dict"
     )
     promises = {FACTS, EXECUTE}
+    size_lists = {"source": "source_dims"}
 
     def size_of(self, result: Value, axis: int) -> Mixed:
         return listed_size(self.source.type, self.source_dims, axis)

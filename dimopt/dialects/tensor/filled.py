@@ -53,6 +53,7 @@ class GenerateOp(SizedResults, name="tensor.generate"):
     syntax = "$dynamic_extents $body attr-dict `:` type($result)"
     traits = (RECURSIVE_EFFECTS,)
     promises = {PATTERNS, FACTS, EXECUTE}
+    size_lists = {"result": "dynamic_extents"}
     result_name = "generated"
 
     def verify(self) -> None:

@@ -93,6 +93,7 @@ class EmptyOp(SizedResults, name="tensor.empty"):
     syntax = "`(` $dynamic_sizes `)` attr-dict `:` type($result)"
     traits = (PURE,)
     promises = {PATTERNS, FACTS, EXECUTE}
+    size_lists = {"result": "dynamic_sizes"}
 
     @property
     def mixed_sizes(self) -> list[Mixed]:
@@ -115,6 +116,7 @@ class SplatOp(SizedResults, name="tensor.splat"):
     syntax = "$input (`[` $dynamic_sizes^ `]`)? attr-dict `:` type($aggregate)"
     traits = (PURE,)
     promises = {FOLD, PATTERNS, FACTS, SHAPES, EXECUTE}
+    size_lists = {"aggregate": "dynamic_sizes"}
     result_name = "splat"
 
     def verify(self) -> None:

@@ -8,6 +8,7 @@ from itertools import product
 from dimopt.analysis.facts import sizes_of
 from dimopt.analysis.shapes import ShapeWalker
 from dimopt.analysis.shapes.keys import Element, element_at, elements_of
+from dimopt.analysis.shapes.ranges import at_least
 from dimopt.dialects.tensor import ops
 from dimopt.dialects.tensor.slices import SliceOp
 from dimopt.ir import SHAPES, Mixed, Operation, Value
@@ -71,14 +72,24 @@ def insert(op: ops.InsertOp, walker: ShapeWalker) -> None:
         )
 
 
+def _stays_inside(op: SliceOp, whole: Value, walker: ShapeWalker) -> None:
+    """A prefix of a position table is how many models limit their sequence length."""
+    lists = op.mixed_offsets, op.mixed_sizes, op.mixed_strides
+    for extent, offset, size, stride in zip(sizes_of(whole), *lists, strict=True):
+        if stride == 1 and (offset == 0 or (isinstance(size, int) and size > 0)):
+            walker.require(walker[extent] - walker[offset] - walker[size], at_least(0))
+
+
 @SHAPES.model(ops.ExtractSliceOp)
 def extract_slice(op: ops.ExtractSliceOp, walker: ShapeWalker) -> None:
+    _stays_inside(op, op.source, walker)
     if elements_of(op.source) and elements_of(op.result):
         _copy(walker, [*_elements_in(op, op.source, walker)], op.result)
 
 
 @SHAPES.model(ops.InsertSliceOp)
 def insert_slice(op: ops.InsertSliceOp, walker: ShapeWalker) -> None:
+    _stays_inside(op, op.dest, walker)
     if (old := elements_of(op.dest)) and (new := elements_of(op.source)):
         written = dict(zip(_elements_in(op, op.dest, walker), new, strict=True))
         if None not in written:

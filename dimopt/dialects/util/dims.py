@@ -65,6 +65,7 @@ class ReinterpretOp(SizedResults):
         "`->` custom<SizedType>($result, $result_dims) attr-dict-with-keyword"
     )
     promises = {FACTS, EXECUTE}
+    size_lists = {"source": "source_dims", "result": "result_dims"}
 
     def verify(self) -> None:
         verify_dims(self, len(self.source.type.dynamic_axes), self.source_dims)

@@ -1,0 +1,62 @@
+"""The `specialize-dims` pass."""
+
+from __future__ import annotations
+
+from dimopt.analysis.shapes import Shapes, parse_sizes
+from dimopt.ir import Operation, UsageError, entry_function
+from dimopt.passes.base import Context, ModulePass, Option
+from dimopt.transforms.specialize import places_for, specialize_entry
+from dimopt.transforms.specialize.function import count_dynamic_axes
+
+
+def _single_sizes(text: str) -> dict[str, int]:
+    request = parse_sizes(text)
+    for name, (first, *others) in request.items():
+        if others or first.stop - first.start > 1:
+            raise ValueError(f"{name} needs a single size")
+    return {name: ranges[0].start for name, ranges in request.items()}
+
+
+class SpecializeDims(ModulePass):
+    """Fixes named dims of the entry function, and makes all that follows from them static.
+
+    `--shapes` lists the names. Any subset may be fixed; with all of them, only sizes that depend
+    on data stay dynamic. Types, signatures, size arithmetic and shape tensors are all rewritten,
+    and called functions are copied for the sizes that they get.
+
+    The result accepts only these sizes. A tensor argument has them in its type, and a buffer view
+    or an integer is checked when the function starts. A size that the program does not allow is an
+    error at the op that rules it out.
+
+    ```mlir
+    // options: sizes=s0:4
+    func.func @main(%x: tensor<?x8xf32>) -> tensor<?xf32> {
+      %flat = tensor.collapse_shape %x [[0, 1]] : tensor<?x8xf32> into tensor<?xf32>
+      %twice = tensor.concat dim(0) %flat, %flat : (tensor<?xf32>, tensor<?xf32>) -> tensor<?xf32>
+      return %twice : tensor<?xf32>
+    }
+    ```
+    """
+
+    sizes = Option[dict[str, int]](_single_sizes, {}, "The size of each dim, as in `s0:2,s1:32`.")
+    function = Option(
+        str, "", "The function's name. By default `main`, or else the only public one."
+    )
+
+    def run_on(self, op: Operation, context: Context) -> None:
+        if not self.sizes:
+            raise UsageError("it needs sizes, such as sizes=s0:2,s1:32; --shapes lists the names")
+        function = entry_function(op, self.function)
+        shapes = Shapes(function)
+        places = places_for(shapes, self.sizes)
+        before = count_dynamic_axes(function)
+        specialize_entry(function, places)
+        fixed = {dim.name: places[dim.places[0]] for dim in shapes.dims if dim.places[0] in places}
+        listed = ", ".join(f"{name} = {size}" for name, size in fixed.items())
+        left = count_dynamic_axes(function)
+        context.explain(
+            function.location,
+            f"specialized for {listed}; {left} of {before} dynamic axes are left",
+            sizes=fixed,
+            dynamic_axes=left,
+        )
