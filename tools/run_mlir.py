@@ -47,11 +47,12 @@ _BUFFERIZE = [
 ]
 _OPTIMIZE = ["--canonicalize", "--cse", "--canonicalize", "--fold-memref-alias-ops"]
 _TO_LLVM = """
+    --expand-realloc --convert-bufferization-to-memref
     --convert-linalg-to-loops --lower-vector-mask --convert-vector-to-scf=full-unroll
     --scf-forall-to-for --expand-strided-metadata --affine-expand-index-ops --lower-affine
     --convert-scf-to-cf --arith-expand --convert-math-to-funcs --convert-math-to-llvm
-    --convert-math-to-libm --convert-vector-to-llvm --finalize-memref-to-llvm
-    --convert-func-to-llvm --convert-arith-to-llvm --convert-index-to-llvm --convert-cf-to-llvm
+    --convert-math-to-libm --convert-vector-to-llvm --convert-arith-to-llvm
+    --finalize-memref-to-llvm --convert-func-to-llvm --convert-index-to-llvm --convert-cf-to-llvm
     --convert-ub-to-llvm --reconcile-unrealized-casts
 """.split()  # noqa: SIM905
 

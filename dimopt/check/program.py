@@ -16,6 +16,7 @@ from dimopt.ir import (
     DenseArrayAttr,
     FunctionLike,
     IntegerAttr,
+    LaunchLike,
     Operation,
     SymbolRefAttr,
     Value,
@@ -36,7 +37,9 @@ class Program:
         public = [
             function
             for function in self.functions
-            if function.is_public and not function.name.startswith(_NOT_CALLED_FROM_OUTSIDE)
+            if function.is_public
+            and not function.name.startswith(_NOT_CALLED_FROM_OUTSIDE)
+            and not any(holder.name == "flow.executable" for holder in function.ancestors())
         ]
         counts = Counter(function.symbol for function in public)
         self.entries: dict[str, FunctionLike] = {
@@ -111,7 +114,9 @@ def _through_calls(entry: FunctionLike) -> Iterator[Operation]:
     seen, pending = {entry}, entry.walk()[::-1]
     while pending:
         yield (op := pending.pop())
-        if isinstance(op, CallLike) and (callee := op.target()) and callee not in seen:
+        callee = op.launched() if isinstance(op, LaunchLike) else None
+        callee = op.target() if isinstance(op, CallLike) else callee
+        if callee and callee not in seen:
             seen.add(callee)
             pending += reversed(callee.walk())
 

@@ -44,19 +44,6 @@ def binding_uses(function: FunctionLike) -> list[BindingUse]:
     return [model.use(op) for op, model in models if isinstance(model, BindingModel)]
 
 
-class GridModel:
-    """The model of an op that reads the grid of workgroups, which can say how large that is."""
-
-    def __init__(
-        self, run: Callable[..., Any], grid: Callable[[Any, Any], Sequence[int] | None]
-    ) -> None:
-        self.run = run
-        self.grid = grid
-
-    def __call__(self, op: Operation, frame: object) -> Any:
-        return self.run(op, frame)
-
-
 class BindingTooSmall(Trap):
     """The binding at `position` among the inputs has fewer than the `needed` bytes."""
 

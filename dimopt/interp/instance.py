@@ -4,22 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from math import prod
 from typing import Any
 
 import numpy as np
 
 from dimopt.interp.arguments import Signature, as_tensor, bind_argument
-from dimopt.interp.bindings import Binding, BindingUse, Dispatch, GridModel
+from dimopt.interp.bindings import Binding, BindingUse, Dispatch
 from dimopt.interp.buffers import Buffer
 from dimopt.interp.errors import CannotRunError, RunError
 from dimopt.interp.frame import Frame
 from dimopt.interp.globals import Snapshot
+from dimopt.interp.grids import each_workgroup, stated_grid
 from dimopt.interp.limits import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STEPS, Budget
 from dimopt.interp.listeners import Listener, ListenerStack
 from dimopt.interp.machine import HANDLE, Machine, Provider
-from dimopt.interp.nest import points
-from dimopt.interp.plans import model_of
 from dimopt.interp.tensors import Tensor, Typed
 from dimopt.ir import EXECUTE, Block, FunctionLike, Operation, UsageError, functions_in
 from dimopt.ir.diagnostics import suggestion
@@ -108,13 +106,6 @@ class Instance:
             raise UsageError(f"which function is to be run? {choice}")
         return candidates[0]
 
-    def grid(self, function: FunctionLike) -> Sequence[int] | None:
-        """The workgroups of a dispatch that reads its grid, if the file fixes their number."""
-        for op in function.walk()[1:]:
-            if isinstance(model := model_of(op), GridModel):
-                return model.grid(op, Frame(self._machine))
-        return None
-
     def call(
         self,
         function: FunctionLike | str | None,
@@ -127,7 +118,7 @@ class Instance:
 
         `inputs` are arrays, numbers or `Tensor`s: the arguments that take data, and then the
         bindings. They are never changed. A dispatch is run once for each of its `workgroups`,
-        which by default are those that its export gives, or else just one.
+        which by default are those that the file states, or else just one.
         """
         if not isinstance(function, FunctionLike):
             function = self.function(function)
@@ -163,11 +154,8 @@ class Instance:
         frame = Frame(machine)
         self.initialize(function)
         machine.dispatch = Dispatch(constants, bindings)
-        workgroups = workgroups or self.grid(function) or (1, 1, 1)
-        machine.budget.foresee(prod(workgroups))
         results: list[Any] = []
-        for z, y, x in points([*map(range, reversed(workgroups))]):
-            machine.ids = {"workgroup_id": (x, y, z), "workgroup_count": workgroups}
+        for _ in each_workgroup(machine, workgroups or stated_grid(function, frame)):
             results = frame.call(function, arguments)
         results += [argument for argument in arguments if isinstance(argument, Buffer)]
         results += [bindings[number].contents() for number in signature.writable_bindings]

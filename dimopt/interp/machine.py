@@ -104,9 +104,9 @@ class Machine:
             case DenseResourceAttr(resource) if resource.data is not None:
                 raw = resource.data
             case DenseResourceAttr(resource):
-                return self._provided(resource.name, type_, blank)
+                return self.provided(resource.name, type_)
             case OpaqueAttr(name) if "parameter" in name:
-                return self._provided(attribute.text.replace('"', ""), type_, blank)
+                return self.provided(attribute.text.replace('"', ""), type_)
             case OpaqueAttr("#ub.poison" | "#util.uninitialized"):
                 return Tensor.poison(shape, blank.dtype)
             case OpaqueAttr("#util.byte_pattern") if attribute.text.strip().isdecimal():
@@ -120,7 +120,9 @@ class Machine:
             raise CannotRunError(f"has {len(raw)} bytes of data, which do not make a '{type_}'")
         return Tensor(elements.reshape(())).broadcast(shape)
 
-    def _provided(self, name: str, type_: Type, blank: Tensor) -> Tensor:
+    def provided(self, name: str, type_: Type) -> Tensor:
+        """Data that the file names but does not hold."""
+        blank = self.zero(type_)
         data = self.provider(name, type_) if self.provider else None
         if data is None:
             raise CannotRunError(f"needs the data of '{name}', which is not in the file")

@@ -61,6 +61,14 @@ class CallLike(Operation):
         return function if isinstance(function, FunctionLike) else None
 
 
+class LaunchLike(Operation):
+    """An op that runs a function of another symbol table once for each point of a grid."""
+
+    def launched(self) -> FunctionLike | None:
+        """None if the file does not have it."""
+        raise NotImplementedError
+
+
 class BranchLike(Operation):
     """A terminator that passes some of its operands to each successor."""
 

@@ -9,8 +9,9 @@ from typing import TypeVar
 from dimopt.dialects.func import ops as func
 from dimopt.dialects.func.families import DirectCall, NamedFunction
 from dimopt.dialects.hal import ops as hal
-from dimopt.dialects.hal.types import BUFFER_VIEW, DEVICE, FENCE
+from dimopt.dialects.hal.types import BUFFER_VIEW, FENCE
 from dimopt.dialects.util.ops import NullOp
+from dimopt.dialects.util.types import DEVICE
 from dimopt.ir import (
     DictionaryAttr,
     FunctionType,

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from dimopt.ir.queries import DYNAMIC, join_mixed
+from dimopt.ir.queries import DYNAMIC, Mixed, join_mixed
 from dimopt.ir.types import spell_results
 from dimopt.syntax.draft import Draft
 from dimopt.syntax.elements import Directive
@@ -13,6 +14,24 @@ from dimopt.syntax.scopes import Use
 
 if TYPE_CHECKING:
     from dimopt.syntax.printer import Printer
+
+
+def read_mixed(parser: OpParser, opener: str, uses: list[Use]) -> list[int]:
+    """`[%a, 4]`, with `DYNAMIC` in place of each value. The values are added to `uses`."""
+
+    def entry() -> int:
+        if parser.peek()[:1] == "%":
+            uses.append(parser.operand())
+            return DYNAMIC
+        if not parser.at_integer():
+            raise parser.error("expected SSA value or integer")
+        return parser.integer()
+
+    return parser.bracketed(opener, entry)
+
+
+def format_mixed(printer: Printer, entries: Iterable[Mixed]) -> str:
+    return ", ".join(str(each) if isinstance(each, int) else printer.name(each) for each in entries)
 
 
 class MixedList(Directive):
@@ -25,22 +44,12 @@ class MixedList(Directive):
 
     def read(self, parser: OpParser, draft: Draft) -> None:
         uses: list[Use] = []
-
-        def entry() -> int:
-            if parser.peek()[:1] == "%":
-                uses.append(parser.operand())
-                return DYNAMIC
-            if not parser.at_integer():
-                raise parser.error("expected SSA value or integer")
-            return parser.integer()
-
-        draft.set(self.names[1], parser.bracketed(self.brackets[0], entry))
+        draft.set(self.names[1], read_mixed(parser, self.brackets[0], uses))
         draft.parts[self.names[0]] = uses
 
     def write(self, printer: Printer, op: Any) -> None:
         entries = join_mixed(getattr(op, self.names[1]) or (), getattr(op, self.names[0]))
-        texts = [str(each) if isinstance(each, int) else printer.name(each) for each in entries]
-        printer.write(f"{self.brackets[0]}{', '.join(texts)}{self.brackets[1]}")
+        printer.write(f"{self.brackets[0]}{format_mixed(printer, entries)}{self.brackets[1]}")
 
 
 class MixedTuple(MixedList):

@@ -77,6 +77,16 @@ class OpParser(Parser):
         """`{...}`, whose entry block has `arguments` if the op's syntax has declared them."""
         raise NotImplementedError
 
+    def isolated_region(self, arguments: Sequence[Argument]) -> Region:
+        """A region that sees no value from outside, and so may use their names again."""
+        outer, self.values = self.values, ValueTable(self)
+        try:
+            region = self.region(arguments)
+            self.values.require_all_defined(0)
+        finally:
+            self.values = outer
+        return region
+
     def affine_subscripts(self, opener: str = "[") -> tuple[AffineMap, list[Use]]:
         """`[%i + 1, symbol(%n)]`, as a map and its dims, then its symbols."""
         self.expect(opener)

@@ -42,6 +42,21 @@ def word_for_op(kind: type[Operation], era: Era, default_dialect: str) -> str:
 
 
 def unknown_op_message(word: str) -> str:
-    hint = suggestion(word, all_ops(), cutoff=0.85)
+    """Suggests only a name that differs by a slip in the dialect or in the op, but not in both."""
+    from difflib import get_close_matches
+
+    dialect, _, rest = word.partition(".")
+    known = [name.partition(".")[::2] for name in all_ops()]
+    dialects = {prefix for prefix, _ in known}
+    if not rest:
+        reason, near = "", [*all_ops()]
+    elif dialect in dialects:
+        names = [name for prefix, name in known if prefix == dialect]
+        reason, near = "", [f"{dialect}.{name}" for name in get_close_matches(rest, names, 1, 0.85)]
+    else:
+        reason = f", because dimopt has no '{dialect}' dialect"
+        prefixes = [prefix for prefix, name in known if name == rest]
+        near = [f"{prefix}.{rest}" for prefix in get_close_matches(dialect, prefixes, 1, 0.85)]
+    hint = suggestion(word, near, cutoff=0.85)
     advice = "; print the input with --mlir-print-op-generic upstream, and dimopt will keep this op"
-    return f"custom op '{word}' is unknown{hint or advice}"
+    return f"custom op '{word}' is unknown{reason}{hint or advice}"

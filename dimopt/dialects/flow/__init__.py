@@ -1,1 +1,1 @@
-"""IREE's tensor program: dispatch regions, reshapes, ties, and the variables of 2021."""
+"""IREE's tensor program: dispatches, the host's tensor ops, and the variables of 2021."""

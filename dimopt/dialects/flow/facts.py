@@ -1,12 +1,24 @@
-"""Ties and dispatch regions. Variables and reshapes have the models of util's families."""
+"""Ties, dispatches and the host's tensor ops.
+
+Variables and reshapes have the models of util's families.
+"""
 
 from __future__ import annotations
 
 from dimopt.analysis.facts import Known
-from dimopt.dialects.flow import ops
+from dimopt.dialects.flow import dispatches, ops, tensors
 from dimopt.dialects.iree_tensor_ext.facts import binding_has_sizes
 from dimopt.dialects.tensor.facts import sized_results
+from dimopt.dialects.util.facts import listed_sizes
 from dimopt.ir import FACTS, ShapedType, attribute_type
+
+FACTS.model(tensors.HostOp, dispatches.HasWorkload)(listed_sizes)
+
+
+@FACTS.model(tensors.WritesPart)
+def writes_part(op: tensors.WritesPart, known: Known) -> None:
+    listed_sizes(op, known)
+    known.same_shape((op.target, op.result))
 
 
 @FACTS.model(ops.TensorTieShapeOp)

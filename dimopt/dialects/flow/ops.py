@@ -2,9 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
-
+from dimopt.dialects.flow.dispatches import (
+    DispatchRegionOp,
+    DispatchWorkgroupCountOp,
+    DispatchWorkgroupIDOp,
+    DispatchWorkgroupSizeOp,
+    DispatchWorkgroupsOp,
+    ReturnOp,
+)
+from dimopt.dialects.flow.executables import (
+    DispatchOp,
+    ExecutableEndOp,
+    ExecutableExportOp,
+    ExecutableOp,
+)
+from dimopt.dialects.flow.tensors import (
+    TensorAllocaOp,
+    TensorBarrierOp,
+    TensorCloneOp,
+    TensorEmptyOp,
+    TensorEncodeOp,
+    TensorLoadOp,
+    TensorSliceOp,
+    TensorSplatOp,
+    TensorStoreOp,
+    TensorTransferOp,
+    TensorUpdateOp,
+)
 from dimopt.dialects.flow.variables import (
     VariableAddressOp,
     VariableLoadIndirectOp,
@@ -16,46 +40,55 @@ from dimopt.dialects.flow.variables import (
 from dimopt.dialects.iree_tensor_ext.types import DISPATCH_TENSOR
 from dimopt.dialects.tensor.sized import SizedResults, listed_size
 from dimopt.dialects.util.constants import ValueOp
-from dimopt.dialects.util.dims import ReinterpretOp, read_dims, spell_dims, verify_dims
-from dimopt.dialects.util.workgroups import COUNT_TYPES, verify_returns
+from dimopt.dialects.util.dims import ReinterpretOp, verify_dims
 from dimopt.ir import (
     BLOCKING,
     EXECUTE,
     FACTS,
     FOLD,
     INDEX,
-    KEEPS_CONSTANTS,
     PATTERNS,
     PURE,
-    RECURSIVE_EFFECTS,
     SINCE_MLIR19,
-    TERMINATOR,
-    Body,
-    CarriedValue,
     Effect,
     Mixed,
     Numerics,
     Operand,
     Operands,
     Operation,
-    RegionBranch,
     Result,
-    Results,
     TensorType,
-    Type,
     Value,
 )
-from dimopt.syntax import Directive, Draft, OpParser, Printer
 
 __all__ = [
+    "DispatchOp",
     "DispatchRegionOp",
     "DispatchTieShapeOp",
+    "DispatchWorkgroupCountOp",
+    "DispatchWorkgroupIDOp",
+    "DispatchWorkgroupSizeOp",
+    "DispatchWorkgroupsOp",
+    "ExecutableEndOp",
+    "ExecutableExportOp",
+    "ExecutableOp",
     "ReturnOp",
+    "TensorAllocaOp",
+    "TensorBarrierOp",
     "TensorBitCastOp",
+    "TensorCloneOp",
     "TensorConstantOp",
     "TensorDynamicConstantOp",
+    "TensorEmptyOp",
+    "TensorEncodeOp",
+    "TensorLoadOp",
     "TensorReshapeOp",
+    "TensorSliceOp",
+    "TensorSplatOp",
+    "TensorStoreOp",
     "TensorTieShapeOp",
+    "TensorTransferOp",
+    "TensorUpdateOp",
     "VariableAddressOp",
     "VariableLoadIndirectOp",
     "VariableLoadOp",
@@ -144,71 +177,3 @@ class TensorBitCastOp(ReinterpretOp, name="flow.tensor.bitcast"):
     promises = {FOLD}
     known_in = SINCE_MLIR19
     numerics = Numerics.READS_BITS
-
-
-class RegionResults(Directive):
-    """`-> (tensor<?xf32>{%n}, tensor<4xf32>)`."""
-
-    def read(self, parser: OpParser, draft: Draft) -> None:
-        dims = draft.parts["result_dims"] = []
-
-        def sized_type() -> Type:
-            type_ = parser.type()
-            dims.extend(read_dims(parser))
-            return type_
-
-        draft.types["outputs"] = parser.bracketed("(", sized_type) if parser.accept("->") else []
-
-    def write(self, printer: Printer, op: Any) -> None:
-        texts = [printer.show(r.type) + spell_dims(printer, op.dims_of(r)) for r in op.outputs]
-        printer.write(f"-> ({', '.join(texts)})")
-
-
-class DispatchRegionOp(SizedResults, RegionBranch, name="flow.dispatch.region"):
-    """Runs its body once. IREE makes a dispatch of it."""
-
-    result_dims = Operands(INDEX)
-    workload = Operands(INDEX)
-    outputs = Results(TensorType)
-    body = Body(may_branch=True, implicit_terminator="flow.return")
-    workgroup_count = Body(may_be_empty=True, may_branch=True)
-
-    syntax = (
-        "(`[` $workload^ `]`)? custom<RegionResults>($outputs, $result_dims) "
-        "attr-dict-with-keyword $body (`count` `` custom<CountRegion>($workgroup_count)^)?"
-    )
-    traits = (RECURSIVE_EFFECTS, KEEPS_CONSTANTS)
-    promises = {FACTS, EXECUTE, BLOCKING}
-    known_in = SINCE_MLIR19
-
-    def carried_values(self) -> Sequence[CarriedValue]:
-        return self.results_yielded_by([self.body])
-
-    def dims_of(self, result: Value) -> tuple[Value, ...]:
-        """The dynamic sizes of one result."""
-        counts = [len(output.type.dynamic_axes) for output in self.outputs[: result.index + 1]]
-        return self.result_dims[sum(counts[:-1]) : sum(counts)]
-
-    def size_of(self, result: Value, axis: int) -> Mixed:
-        return listed_size(self.outputs[result.index].type, self.dims_of(result), axis)
-
-    def verify(self) -> None:
-        verify_dims(self, sum(len(r.type.dynamic_axes) for r in self.outputs), self.result_dims)
-        if self.body.entry.arguments:
-            raise self.error("expected no block arguments")
-        count = self.workgroup_count
-        if count.blocks and len(count.entry.arguments) != len(self.workload):
-            raise self.error("workload operands and workgroup count args mismatch")
-
-    def verify_regions(self) -> None:
-        verify_returns(self, self.body, ReturnOp, self.result_types)
-        verify_returns(self, self.workgroup_count, ReturnOp, COUNT_TYPES)
-
-
-class ReturnOp(Operation, name="flow.return"):
-    """Ends a region of `flow`, giving its results."""
-
-    values = Operands()
-
-    syntax = "attr-dict ($values^ `:` type($values))?"
-    traits = (PURE, TERMINATOR)

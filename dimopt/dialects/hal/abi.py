@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from dimopt.dialects.hal.family import HalOp
-from dimopt.dialects.hal.types import BUFFER_VIEW, DEVICE, FENCE, FENCE_FLAGS
+from dimopt.dialects.hal.types import BUFFER_VIEW, FENCE, FENCE_FLAGS
 from dimopt.dialects.tensor.sized import Axis, SizedResults, listed_size
 from dimopt.dialects.util.dims import SizedType, verify_dims
+from dimopt.dialects.util.types import DEVICE
 from dimopt.ir import (
     CONVERT,
     EXECUTE,
@@ -225,6 +226,15 @@ class FenceCreateOp(HalOp, name="hal.fence.create"):
     def adapt_generic(self, era: Era, form: GenericForm) -> None:
         if era & UNTIL_MLIR19 and isinstance(flags := form.inherent["flags"], IntegerAttr):
             form.inherent["flags"] = IntegerAttr(flags.value, I32)
+
+
+class FenceSignalOp(HalOp, name="hal.fence.signal"):
+    """Signals a fence."""
+
+    fence = Operand(FENCE)
+
+    syntax = "`<` $fence `:` type($fence) `>` attr-dict-with-keyword"
+    promises = {EXECUTE}
 
 
 def _await_format(flags: str) -> str:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
-
 import numpy as np
 
+import dimopt.dialects.hal.execute_grids  # noqa: F401 (it registers its models)
 from dimopt.dialects.hal import abi, interface
-from dimopt.dialects.hal.executables import ExecutableExportOp, ExecutableVariantOp
 from dimopt.dialects.hal.types import BUFFER_VIEW
 from dimopt.dialects.iree_tensor_ext.types import DispatchTensorType
 from dimopt.dialects.util.execute import handle, pass_through
@@ -22,23 +20,17 @@ from dimopt.interp import (
     Trap,
 )
 from dimopt.interp.arguments import fitted_input
-from dimopt.interp.bindings import Binding, BindingModel, Dispatch, GridModel
+from dimopt.interp.bindings import Binding, BindingModel, Dispatch
 from dimopt.interp.dtypes import from_bits, wrap
 from dimopt.interp.encoding import reinterpret_buffer
 from dimopt.interp.errors import Origin
-from dimopt.interp.machine import HANDLE
-from dimopt.interp.plans import lanewise
 from dimopt.interp.shapes import axis_size, require_dynamic_sizes, reshaped, shape_from
-from dimopt.interp.tensors import Input, Typed, index_scalar
+from dimopt.interp.tensors import Input, Typed
 from dimopt.ir import (
     EXECUTE,
-    INDEX,
-    FunctionLike,
-    IntegerAttr,
     IntegerType,
     IntegralType,
     MemRefType,
-    Operation,
     ShapedType,
     Type,
     UsageError,
@@ -48,6 +40,11 @@ from dimopt.ir import (
 
 EXECUTE.model(abi.TensorBarrierOp, abi.TensorAliasOp)(pass_through)
 EXECUTE.model(abi.DevicesGetOp, abi.FenceCreateOp)(handle)
+
+
+@EXECUTE.model(abi.FenceSignalOp)
+def signal_fence(op: abi.FenceSignalOp, frame: Frame) -> None:
+    """Ops run in order on one thread, so nothing is waiting."""
 
 
 @EXECUTE.model(abi.FenceAwaitOp)
@@ -152,60 +149,3 @@ def _subspan(op: interface.InterfaceBindingSubspanOp, frame: Frame) -> Buffer:
 
 
 EXECUTE.model(interface.InterfaceBindingSubspanOp)(BindingModel(_subspan, _binding_use))
-
-
-def _export_of(op: Operation) -> ExecutableExportOp | None:
-    """The export that makes the function around `op` an entry point."""
-    ancestors = [*op.ancestors()]
-    function = next((each for each in ancestors if isinstance(each, FunctionLike)), None)
-    variant = next((each for each in ancestors if isinstance(each, ExecutableVariantOp)), None)
-    if function is None or variant is None:
-        return None
-    exports = (each for each in variant.body.entry.ops if isinstance(each, ExecutableExportOp))
-    return next((each for each in exports if each.sym_name == function.symbol), None)
-
-
-def _exported_grid(op: Operation, frame: Frame) -> list[int] | None:
-    """What the export's region counts, unless that depends on a workload that only the host has."""
-    export = _export_of(op)
-    if export is None or not export.workgroup_count.blocks:
-        return None
-    arguments = export.workgroup_count.entry.arguments
-    if any(argument.users and argument.type is INDEX for argument in arguments):
-        return None
-    counts = frame.run_region(export.workgroup_count, [HANDLE] * len(arguments))
-    return [frame.number(count, "a count of workgroups") for count in counts]
-
-
-def _workgroup_size(op: Operation) -> list[int]:
-    """As the export gives it or, earlier in IREE's pipeline, the function's translation info."""
-    export = _export_of(op)
-    if export and export.workgroup_size:
-        sizes = [
-            item.value for item in export.workgroup_size.items if isinstance(item, IntegerAttr)
-        ]
-    else:
-        info = " ".join(str(each.attributes.get("translation_info")) for each in op.ancestors())
-        listed = re.search(r"\bworkgroup_size *= *\[([0-9, ]*)\]", info)
-        sizes = [*map(int, re.findall(r"[0-9]+", listed[1]))] if listed else []
-    return [*sizes, 1, 1, 1][:3]
-
-
-def workgroup_coordinate(op: interface.WorkgroupOp, frame: Frame) -> Tensor:
-    _dispatch(frame)
-    if not 0 <= op.dimension < 3:
-        raise Trap(f"asks for axis {op.dimension} of a grid that has 3")
-    is_id = isinstance(op, interface.InterfaceWorkgroupIDOp)
-    if isinstance(op, interface.InterfaceWorkgroupSizeOp):
-        number = _workgroup_size(op)[op.dimension]
-    else:
-        number = frame.machine.ids["workgroup_id" if is_id else "workgroup_count"][op.dimension]
-    if op.upper_bound is not None and number + is_id > op.upper_bound:
-        raise Trap(f"is {number}, which breaks its upper bound of {op.upper_bound}")
-    return index_scalar(number)
-
-
-EXECUTE.model(interface.InterfaceWorkgroupSizeOp)(lanewise(workgroup_coordinate))
-EXECUTE.model(interface.InterfaceWorkgroupIDOp, interface.InterfaceWorkgroupCountOp)(
-    lanewise(GridModel(workgroup_coordinate, _exported_grid))
-)

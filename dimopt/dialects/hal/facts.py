@@ -1,9 +1,9 @@
-"""Buffer views, bindings, push constants and workgroup ids."""
+"""Buffer views, bindings and push constants."""
 
 from __future__ import annotations
 
 from dimopt.analysis.facts import Known, is_tracked, sizes_of
-from dimopt.analysis.lattice import MAX_SIZE, from_unsigned, index_range, wrapped
+from dimopt.analysis.lattice import from_unsigned, wrapped
 from dimopt.analysis.progression import between, exactly
 from dimopt.dialects.hal import abi, interface
 from dimopt.dialects.hal.types import BUFFER_VIEW
@@ -63,10 +63,3 @@ def push_constant(op: interface.InterfaceConstantLoadOp, known: Known) -> None:
     listed = [each.value for each in choices if isinstance(each, IntegerAttr)]
     if len(listed) == len(choices):
         known.bound(op.result, wrapped(width, map(exactly, listed)))
-
-
-@FACTS.model(interface.WorkgroupOp)
-def workgroup(op: interface.WorkgroupOp, known: Known) -> None:
-    is_id = isinstance(op, interface.InterfaceWorkgroupIDOp)
-    most = MAX_SIZE if op.upper_bound is None else op.upper_bound
-    known.bound(op.result, index_range(0, most - 1) if is_id else index_range(1, most))

@@ -8,9 +8,9 @@ from dimopt.dialects.hal.family import HalOp
 from dimopt.dialects.hal.types import DESCRIPTOR_FLAGS, LAYOUT, layout_counts
 from dimopt.dialects.iree_tensor_ext.types import DispatchTensorType
 from dimopt.dialects.tensor.sized import SizedResults, listed_size
+from dimopt.dialects.util.workgroups import WorkgroupQuery
 from dimopt.ir import (
     BLOCKING,
-    BOUNDS,
     CONVERT,
     EXECUTE,
     FACTS,
@@ -97,36 +97,27 @@ class InterfaceBindingSubspanOp(HalOp, SizedResults, name="hal.interface.binding
             )
 
 
-class WorkgroupOp(HalOp):
-    """A number about the grid of workgroups, along axis `dimension`."""
-
-    dimension = Attr(INDEX_INT)
+class WorkgroupOp(HalOp, WorkgroupQuery):
     upper_bound = OptionalAttr(INDEX_INT, known_in=SINCE_MLIR22)
-    result = Result(INDEX)
 
     syntax = "`[` $dimension `]` (`upper_bound` $upper_bound^)? attr-dict `:` type($result)"
-    traits = (PURE,)
-    promises = {CONVERT, FACTS}
+    promises = {CONVERT, EXECUTE}
+
+    @property
+    def limit(self) -> int | None:
+        return self.upper_bound
 
     def result_names(self) -> Sequence[str]:
-        if not 0 <= self.dimension < 3:
-            return ()
-        return (f"workgroup_{self.name.rpartition('.')[2]}_{'xyz'[self.dimension]}",)
+        return (f"{self.quantity}_{'xyz'[self.dimension]}",) if 0 <= self.dimension < 3 else ()
 
 
 class InterfaceWorkgroupIDOp(WorkgroupOp, name="hal.interface.workgroup.id"):
     """Which workgroup this is: less than the count, and than `upper_bound`."""
 
-    promises = {BOUNDS, EXECUTE}
-
 
 class InterfaceWorkgroupCountOp(WorkgroupOp, name="hal.interface.workgroup.count"):
     """How many workgroups there are: at least 1, and at most `upper_bound`."""
 
-    promises = {BOUNDS, EXECUTE}
-
 
 class InterfaceWorkgroupSizeOp(WorkgroupOp, name="hal.interface.workgroup.size"):
     """How many invocations a workgroup has: at least 1, and at most `upper_bound`."""
-
-    promises = {EXECUTE}

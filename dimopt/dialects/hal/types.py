@@ -14,7 +14,6 @@ from dimopt.syntax.kinds import Kind, Stripped
 
 BUFFER = OpaqueType("hal.buffer")
 BUFFER_VIEW = OpaqueType("hal.buffer_view")
-DEVICE = OpaqueType("hal.device")
 FENCE = OpaqueType("hal.fence")
 
 

@@ -1,1 +1,1 @@
-"""Moves between tensors and buffers inside a dispatch."""
+"""What IREE's code generator adds to a dispatch: moves to and from buffers, and its grid."""

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from dimopt.analysis.facts import Known
-from dimopt.dialects.iree_codegen.ops import LoadFromBufferOp, StoreToBufferOp
+from dimopt.dialects.iree_codegen.ops import FusionBarrierOp, LoadFromBufferOp, StoreToBufferOp
+from dimopt.dialects.tensor.facts import sized_results
 from dimopt.ir import FACTS
+
+FACTS.model(FusionBarrierOp)(sized_results)
 
 
 @FACTS.model(LoadFromBufferOp, StoreToBufferOp)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from dimopt.dialects.iree_codegen.grids import DispatchConfigOp, WorkgroupCountHintOp, YieldOp
+from dimopt.dialects.memref.strided import MetadataLike
 from dimopt.dialects.tensor.sized import Axis, SizedResults
 from dimopt.ir import (
     BLOCKING,
     EXECUTE,
     FACTS,
+    PURE,
     SINCE_MLIR22,
     Effect,
     MemRefType,
@@ -17,6 +20,16 @@ from dimopt.ir import (
     Value,
     shapes_compatible,
 )
+
+__all__ = [
+    "DispatchConfigOp",
+    "ExtractStridedMetadataOp",
+    "FusionBarrierOp",
+    "LoadFromBufferOp",
+    "StoreToBufferOp",
+    "WorkgroupCountHintOp",
+    "YieldOp",
+]
 
 
 def _verify_alike(op: Operation, buffer: MemRefType, tensor: TensorType) -> None:
@@ -59,3 +72,24 @@ class StoreToBufferOp(Operation, name="iree_codegen.store_to_buffer"):
 
     def verify(self) -> None:
         _verify_alike(self, self.buffer.type, self.tensor.type)
+
+
+class FusionBarrierOp(SizedResults, name="iree_codegen.fusion_barrier"):
+    """Gives back a tensor, and keeps IREE from fusing its producer with its consumers."""
+
+    source = Operand(TensorType)
+    result = Result(TensorType, like="source")
+
+    syntax = "attr-dict $source `:` type($source)"
+    traits = (PURE,)
+    known_in = SINCE_MLIR22
+    promises = {FACTS, EXECUTE}
+
+    def size_of(self, result: Value, axis: int) -> Axis:
+        return self.source, axis
+
+
+class ExtractStridedMetadataOp(MetadataLike, name="iree_codegen.extract_strided_metadata"):
+    """The same as memref's op, but upstream's patterns leave it alone."""
+
+    known_in = SINCE_MLIR22

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from dimopt.dialects.iree_linalg_ext.ops import GatherOp, IndexOp, ScatterOp, SortOp
+from dimopt.dialects.iree_linalg_ext.ops import GatherOp, Im2colOp, IndexOp, ScatterOp, SortOp
 from dimopt.dialects.linalg.build import generic
 from dimopt.dialects.tensor import build as tensor
 from dimopt.ir import (
@@ -45,6 +45,20 @@ def index_in_attention(op: IndexOp, era: Era) -> None:
         raise op.error(f"cannot be written in {era.label}, where attention has no counters")
     if era is Era.MLIR22 and op.block.owner.name == "iree_linalg_ext.online_attention":
         raise op.error(f"cannot be written in {era.label}, where online attention has no counters")
+
+
+@CONVERT.model(Im2colOp)
+def im2col_with_or_without_orders(op: Im2colOp, era: Era) -> None:
+    if (op.size_groups is not None) != (era is Era.MLIR24):
+        raise op.error(f"cannot be written in {era.label}, which says its offsets in another way")
+    k_order = op.input_k_perm or range(len(op.window_axes))
+    orders = {"input_k_perm": k_order, "output_perm": op.output_order}
+    if not era & UNTIL_MLIR19:
+        Rewriter.before(op).update(op, **orders)
+    elif all([*order] == sorted(order) for order in orders.values()):
+        Rewriter.before(op).update(op, **dict.fromkeys(orders))
+    else:
+        raise op.error(f"cannot be written in {era.label}, where it permutes no axes")
 
 
 @CONVERT.model(GatherOp)

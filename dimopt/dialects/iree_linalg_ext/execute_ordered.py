@@ -8,7 +8,7 @@ from math import prod
 import numpy as np
 
 from dimopt.dialects.arith.execute_integers import integral
-from dimopt.dialects.iree_linalg_ext.ordered import ArgCompareOp, ScanOp, SortOp
+from dimopt.dialects.iree_linalg_ext.ordered import ArgCompareOp, ScanOp, SortOp, TopkOp
 from dimopt.dialects.linalg.execute import deliver
 from dimopt.interp import Array, Buffer, Frame, Tensor
 from dimopt.interp.bodies import combiner_of
@@ -97,6 +97,53 @@ def sort(op: SortOp, frame: Frame) -> list[Tensor]:
             spoiled = either([spoiled, np.asarray(forward.mask.any(axis=0))])
     results = [Tensor(each.data, either([each.undefined, spoiled])) for each in picked(order)]
     return deliver(op, frame, [_moved(each, 0, op.dimension) for each in results])
+
+
+def _swaps(
+    frame: Frame, block: Block, new: Sequence[Tensor], old: Sequence[Tensor]
+) -> list[Tensor]:
+    """For two (value, index) pairs: whether the values change places, and whether the indices do.
+
+    Where neither value is the better, the values stay and the lower index moves up.
+    """
+    forward, backward = (map_block(frame, block, [a[0], b[0]]) for a, b in ((new, old), (old, new)))
+    is_earlier = Tensor(new[1].data < old[1].data, either([new[1].undefined, old[1].undefined]))
+    is_tied = Tensor(~(forward.data | backward.data), forward.undefined)
+    return [forward, choose(is_tied, is_earlier, forward)]
+
+
+def topk(op: TopkOp, frame: Frame) -> list[Tensor]:
+    """Each element passes down the ranks, and changes places with any that it beats.
+
+    The elements follow one another a rank apart, so one step serves all the ranks at once.
+    """
+    require_same_shape(frame, *op.outs)
+    for axis in set(range(op.values.type.rank)) - {op.dimension}:
+        require_same_size(frame, op.values, axis, op.output_values, axis)
+    values = _moved(frame.tensor(op.values), op.dimension, 0)
+    if op.indices:
+        require_same_shape(frame, op.values, op.indices)
+        indices = _moved(frame.tensor(op.indices), op.dimension, 0)
+    else:
+        positions = np.indices(values.shape, sparse=True)[0]
+        indices = Tensor(wrap(positions, integral(op.output_indices))).broadcast(values.shape)
+    # Reversed, the elements that face consecutive ranks are consecutive too.
+    passing = [
+        Buffer.holding(each.read((np.s_[::-1],)), frame.budget) for each in (values, indices)
+    ]
+    ranked = [
+        Buffer.holding(_moved(frame.tensor(o), op.dimension, 0), frame.budget) for o in op.outs
+    ]
+    count, ranks = values.shape[0], ranked[0].shape[0]
+    for shift in range(count - 1, -ranks, -1) if ranked[0].data.size else ():
+        first, end = max(-shift, 0), min(count - shift, ranks)
+        here, there = (slice(first, end),), (slice(first + shift, end + shift),)
+        old, new = [each.read(here) for each in ranked], [each.read(there) for each in passing]
+        swaps = _swaps(frame, op.region.entry, new, old)
+        for held, rest, a, b, wins in zip(ranked, passing, new, old, swaps, strict=True):
+            held.write(here, choose(wins, a, b))
+            rest.write(there, choose(wins, b, a))
+    return deliver(op, frame, [_moved(each.peek(), 0, op.dimension) for each in ranked])
 
 
 def _best_positions(frame: Frame, block: Block, values: Tensor, best: Tensor) -> Tensor:

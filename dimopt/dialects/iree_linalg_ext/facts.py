@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from dimopt.analysis.facts import Known, sizes_of
 from dimopt.dialects.iree_linalg_ext.attention import IndexOp
+from dimopt.dialects.iree_linalg_ext.im2col import Im2colOp
 from dimopt.dialects.iree_linalg_ext.indexed import GatherOp, ScatterOp
-from dimopt.dialects.iree_linalg_ext.ordered import ArgCompareOp, ScanOp, SortOp
+from dimopt.dialects.iree_linalg_ext.ordered import ArgCompareOp, ScanOp, SortOp, TopkOp
 from dimopt.dialects.linalg.facts import counts_loop
 from dimopt.dialects.tensor.facts import sized_results
 from dimopt.ir import FACTS, Value
+
+FACTS.model(Im2colOp)(sized_results)
 
 
 @FACTS.model(IndexOp)
@@ -32,6 +35,16 @@ def scan(op: ScanOp, known: Known) -> None:
 def sort(op: SortOp, known: Known) -> None:
     sized_results(op, known)
     known.same_shape(op.operands)
+
+
+@FACTS.model(TopkOp)
+def topk(op: TopkOp, known: Known) -> None:
+    sized_results(op, known)
+    known.same_shape(op.ins)
+    known.same_shape(op.outs)
+    for axis, sizes in enumerate(zip(sizes_of(op.values), sizes_of(op.output_values), strict=True)):
+        if axis != op.dimension:
+            known.equal(*sizes)
 
 
 @FACTS.model(ArgCompareOp)

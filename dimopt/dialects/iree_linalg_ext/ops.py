@@ -7,8 +7,9 @@ from dimopt.dialects.iree_linalg_ext.attention import (
     OnlineAttentionOp,
 )
 from dimopt.dialects.iree_linalg_ext.base import ExtOp, YieldOp
+from dimopt.dialects.iree_linalg_ext.im2col import Im2colOp
 from dimopt.dialects.iree_linalg_ext.indexed import GatherOp, IndexedOp, ScatterOp
-from dimopt.dialects.iree_linalg_ext.ordered import ArgCompareOp, ScanOp, SortOp
+from dimopt.dialects.iree_linalg_ext.ordered import ArgCompareOp, ScanOp, SortOp, TopkOp
 
 __all__ = [
     "ArgCompareOp",
@@ -16,11 +17,13 @@ __all__ = [
     "AttentionOp",
     "ExtOp",
     "GatherOp",
+    "Im2colOp",
     "IndexOp",
     "IndexedOp",
     "OnlineAttentionOp",
     "ScanOp",
     "ScatterOp",
     "SortOp",
+    "TopkOp",
     "YieldOp",
 ]

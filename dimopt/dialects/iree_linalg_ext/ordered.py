@@ -1,4 +1,4 @@
-"""Ops that go along one axis in order: scan, sort and arg_compare."""
+"""Ops that go along one axis in order: scan, sort, topk and arg_compare."""
 
 from __future__ import annotations
 
@@ -38,7 +38,19 @@ def _without(shape: Shape, axis: int) -> Shape:
     return shape[:axis] + shape[axis + 1 :]
 
 
-class ScanOp(ExtOp, name="iree_linalg_ext.scan"):
+class _OnceTwoLists(ExtOp):
+    """Until mlir19, the generic form had one list of inputs and one of outputs."""
+
+    def adopt_generic(self) -> None:
+        if self.attributes.pop(SEGMENTS, None):
+            self.eras = UNTIL_MLIR19
+
+    def adapt_generic(self, era: Era, form: GenericForm) -> None:
+        if era & UNTIL_MLIR19:
+            form.inherent[SEGMENTS] = self.two_segments
+
+
+class ScanOp(_OnceTwoLists, name="iree_linalg_ext.scan"):
     """Running totals along an axis. An exclusive scan starts from the accumulator."""
 
     input = Operand(TENSOR_OR_MEMREF)
@@ -76,14 +88,6 @@ class ScanOp(ExtOp, name="iree_linalg_ext.scan"):
     def verify_regions(self) -> None:
         element = self.input.type.element
         self.verify_body([element, element], element)
-
-    def adopt_generic(self) -> None:
-        if self.attributes.pop(SEGMENTS, None):
-            self.eras = UNTIL_MLIR19
-
-    def adapt_generic(self, era: Era, form: GenericForm) -> None:
-        if era & UNTIL_MLIR19:
-            form.inherent[SEGMENTS] = self.two_segments
 
 
 class SortEra(Directive):
@@ -138,6 +142,55 @@ class SortOp(ExtOp, name="iree_linalg_ext.sort"):
 
     def adopt_generic(self) -> None:
         self.eras = Era.MLIR24 if any(self.segments[:1]) else UNTIL_MLIR22
+
+
+class TopkOp(_OnceTwoLists, name="iree_linalg_ext.topk"):
+    """The best elements along an axis, best first, and their indices.
+
+    The outputs' old contents compete too. The region says if its first argument is the better,
+    and of two equal elements the one with the lower index wins.
+    """
+
+    values = Operand(TENSOR_OR_MEMREF)
+    indices = OptionalOperand(TENSOR_OR_MEMREF)
+    output_values = Operand(TENSOR_OR_MEMREF)
+    output_indices = Operand(TENSOR_OR_MEMREF)
+    dimension = Attr(kinds.INT64)
+    region = Body()
+
+    syntax = (
+        f"{_AXIS} `ins` `(` $values (`,` $indices^)? `:` type($values) (`,` type($indices)^)? `)` "
+        "`outs` `(` $output_values `,` $output_indices `:` "
+        f"type($output_values) `,` type($output_indices) `)` $region {ARROW}"
+    )
+    promises = {FACTS, EXECUTE}
+
+    @property
+    def input_count(self) -> int:
+        return len(self.operands) - 2
+
+    def verify(self) -> None:
+        self.verify_destinations()
+        source, best, index = self.values.type, self.output_values.type, self.output_indices.type
+        self.verify_axis(self.dimension, source.rank)
+        if source.element is not best.element:
+            raise self.error("expected input/output value types to be identical")
+        if not isinstance(index.element, IntegralType):
+            raise self.error("output index must have integer or index element type")
+        if not shapes_compatible(best.shape, index.shape):
+            raise self.error("output indices/values shape must match")
+        if best.rank != source.rank or not shapes_compatible(
+            _without(source.shape, self.dimension), _without(best.shape, self.dimension)
+        ):
+            raise self.error("incompatible input/output shapes")
+        if (given := self.indices) and not (
+            given.type.element is index.element
+            and shapes_compatible(given.type.shape, source.shape)
+        ):
+            raise self.error("explicit indices must have the input's shape and the output's type")
+
+    def verify_regions(self) -> None:
+        self.verify_body([self.values.type.element] * 2, I1)
 
 
 class ArgCompareOp(ExtOp, name="iree_linalg_ext.arg_compare"):

@@ -8,10 +8,7 @@ from dimopt.analysis.facts import Known
 from dimopt.dialects.iree_tensor_ext import ops
 from dimopt.dialects.iree_tensor_ext.types import DispatchTensorType
 from dimopt.dialects.tensor.facts import fills_slice
-from dimopt.dialects.util.facts import reinterpret
 from dimopt.ir import FACTS, Value, join_mixed
-
-FACTS.model(ops.BitCastOp)(reinterpret)
 
 
 def binding_has_sizes(known: Known, binding: Value, dims: Sequence[Value]) -> None:

@@ -11,7 +11,7 @@ from dimopt.dialects.iree_tensor_ext.types import (
 )
 from dimopt.dialects.tensor.sized import SizedResults
 from dimopt.dialects.tensor.slices import SliceOp, kept_axes_of
-from dimopt.dialects.util.dims import ReinterpretOp, verify_dims
+from dimopt.dialects.util.dims import ReinterpretOp, SameTensorOp, verify_dims
 from dimopt.ir import (
     BLOCKING,
     BOUNDS,
@@ -25,6 +25,7 @@ from dimopt.ir import (
     UNTIL_MLIR19,
     Attr,
     Effect,
+    Era,
     Mixed,
     Operand,
     Operands,
@@ -178,21 +179,33 @@ class WorkgroupCountOp(Operation):
     promises = {EXECUTE}
 
 
-class DispatchWorkgroupCountFromSliceOp(
-    WorkgroupCountOp, name="iree_tensor_ext.dispatch.workgroup_count_from_slice"
-):
-    """The count that follows from the workload."""
-
+class _CountOfWorkload(WorkgroupCountOp):
     workload = Operands(INDEX)
 
     syntax = {
         UNTIL_MLIR19: "attr-dict ($workload^)?",
         SINCE_MLIR22: "attr-dict `(` $workload `)`",
     }
-    former_names = {"flow.dispatch.workgroup_count_from_slice": UNTIL_MLIR19}
 
     def result_names(self) -> Sequence[str]:
         return ("x", "y", "z")
+
+
+class DispatchWorkgroupCountFromSliceOp(
+    _CountOfWorkload, name="iree_tensor_ext.dispatch.workgroup_count_from_slice"
+):
+    """The count that follows from the workload."""
+
+    former_names = {"flow.dispatch.workgroup_count_from_slice": UNTIL_MLIR19}
+
+
+class DispatchWorkgroupCountFromDagRootOp(
+    _CountOfWorkload, name="iree_tensor_ext.dispatch.workgroup_count_from_dag_root"
+):
+    """The count that follows from the loop bounds of the dispatch's root op."""
+
+    former_names = {"flow.dispatch.workgroup_count_from_dag_root": UNTIL_MLIR19}
+    known_in = Era.MLIR19 | Era.MLIR22
 
 
 class DispatchWorkgroupCountSplitReductionModifierOp(
@@ -219,5 +232,26 @@ class BitCastOp(ReinterpretOp, name="iree_tensor_ext.bitcast"):
     """The same bits as a tensor of another element type."""
 
     traits = (PURE,)
-    promises = {CONVERT, FACTS}
+    promises = {CONVERT}
     known_in = SINCE_MLIR22
+
+
+class _ComputeBarrier(SameTensorOp):
+    syntax = (
+        "$source `:` custom<SizedType>($source, $source_dims) `->` type($result) "
+        "attr-dict-with-keyword"
+    )
+    known_in = SINCE_MLIR22
+
+    def verify(self) -> None:
+        super().verify()
+        if self.source.type is not self.result.type:
+            raise self.error("value and result types must match")
+
+
+class ComputeBarrierStartOp(_ComputeBarrier, name="iree_tensor_ext.compute_barrier.start"):
+    """Gives back a tensor, and keeps IREE from moving reshapes up past this point."""
+
+
+class ComputeBarrierEndOp(_ComputeBarrier, name="iree_tensor_ext.compute_barrier.end"):
+    """Gives back a tensor, and keeps IREE from moving reshapes down past this point."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from dimopt.dialects.memref.allocations import ALIGNMENT
@@ -109,13 +108,9 @@ class PrefetchHints(Directive):
 
     def read(self, parser: OpParser, draft: Draft) -> None:
         draft.set("is_write", parser.keyword("read", "write") == "write")
-        parser.expect(",")
-        locality = re.fullmatch(r"locality\s*<\s*(\d{1,9})\s*>", parser.peek())
-        if locality is None:
-            raise parser.error("expected 'locality<N>'")
-        parser.take()
-        draft.set("locality", int(locality[1]))
-        parser.expect(",")
+        parser.expect(",", "locality", "<")
+        draft.set("locality", parser.integer(32))
+        parser.expect(">", ",")
         draft.set("is_data_cache", parser.keyword("data", "instr") == "data")
 
     def write(self, printer: Printer, op: Any) -> None:

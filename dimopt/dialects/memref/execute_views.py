@@ -8,6 +8,7 @@ from math import prod
 import numpy as np
 
 from dimopt.dialects.memref import ops
+from dimopt.dialects.memref.strided import MetadataLike
 from dimopt.dialects.tensor.execute import window_of
 from dimopt.interp import Buffer, CannotRunError, Frame, Tensor, Trap, dtype_of
 from dimopt.interp.buffers import Layout
@@ -106,8 +107,8 @@ def reinterpret_cast(op: ops.ReinterpretCastOp, frame: Frame) -> Buffer:
     return view
 
 
-@EXECUTE.model(ops.ExtractStridedMetadataOp)
-def metadata(op: ops.ExtractStridedMetadataOp, frame: Frame) -> list[Buffer | Tensor]:
+@EXECUTE.model(MetadataLike)
+def metadata(op: MetadataLike, frame: Frame) -> list[Buffer | Tensor]:
     source = frame.buffer(op.source)
     memory, offset, strides = layout_of(source)
     if memory.data.size:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dimopt.analysis.facts import Known
 from dimopt.dialects.memref import ops, views
+from dimopt.dialects.memref.strided import MetadataLike
 from dimopt.dialects.scf.facts import run_once
 from dimopt.dialects.tensor.facts import (
     cast,
@@ -34,8 +35,8 @@ def reshape(op: ops.ReshapeOp, known: Known) -> None:
     keeps_element_count(known, op.source, op.result)
 
 
-@FACTS.model(ops.ExtractStridedMetadataOp)
-def metadata(op: ops.ExtractStridedMetadataOp, known: Known) -> None:
+@FACTS.model(MetadataLike)
+def metadata(op: MetadataLike, known: Known) -> None:
     known.has_sizes(op.source, op.sizes)
     for value, number in op.static_layout().items():
         known.equal(value, number)

@@ -88,9 +88,7 @@ class ReinterpretCastOp(OfAnyMemRef, SliceOp, SizedResults, name="memref.reinter
         return self.mixed_sizes[axis]
 
 
-class ExtractStridedMetadataOp(Operation, name="memref.extract_strided_metadata"):
-    """The start of a buffer's memory, and its offset, sizes and strides in elements."""
-
+class MetadataLike(Operation):
     source = Operand(STRIDED)
     base_buffer = Result(MemRefType)
     offset = Result(INDEX)
@@ -128,6 +126,10 @@ class ExtractStridedMetadataOp(Operation, name="memref.extract_strided_metadata"
         rest = [""] * (self.source.type.rank - 1)
         lists = ("sizes", *rest, "strides", *rest) if self.sizes else ()
         return ("base_buffer", "offset", *lists)
+
+
+class ExtractStridedMetadataOp(MetadataLike, name="memref.extract_strided_metadata"):
+    """The start of a buffer's memory, and its offset, sizes and strides in elements."""
 
 
 class ExtractAlignedPointerAsIndexOp(OfAnyMemRef, name="memref.extract_aligned_pointer_as_index"):

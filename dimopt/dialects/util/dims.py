@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from dimopt.dialects.tensor.sized import SizedResults, listed_size
@@ -10,11 +10,13 @@ from dimopt.ir import (
     EXECUTE,
     FACTS,
     INDEX,
+    PURE,
     Mixed,
     Operand,
     Operands,
     Operation,
     Result,
+    ShapedType,
     TensorType,
     Value,
 )
@@ -52,7 +54,46 @@ class SizedType(Directive):
         printer.write(printer.show(value.type) + spell_dims(printer, dims))
 
 
-class ReinterpretOp(SizedResults):
+class ListedSizesOp(Operation):
+    """An op that has, beside each of its tensors, the values of that tensor's dynamic sizes.
+
+    Its `size_lists` may name a field of several tensors, whose sizes follow one another.
+    """
+
+    def tensors_and_sizes(self) -> Iterator[tuple[Value[ShapedType], tuple[Value, ...]]]:
+        for name, sizes_name in self.size_lists.items():
+            sizes = getattr(self, sizes_name)
+            for value in self._shaped(name):
+                count = len(value.type.dynamic_axes)
+                yield value, sizes[:count]
+                sizes = sizes[count:]
+
+    def _shaped(self, name: str) -> list[Value[Any]]:
+        members = self.schema.members(self, self.schema.fields[name])
+        return [value for value in members if isinstance(value.type, ShapedType)]
+
+    def verify(self) -> None:
+        for name, sizes_name in self.size_lists.items():
+            wanted = sum(len(value.type.dynamic_axes) for value in self._shaped(name))
+            verify_dims(self, wanted, getattr(self, sizes_name))
+
+
+class SameTensorOp(ListedSizesOp, SizedResults):
+    """Gives back a tensor. What it tells the compiler changes no element."""
+
+    source = Operand(TensorType)
+    source_dims = Operands(INDEX)
+    result = Result(TensorType)
+
+    traits = (PURE,)
+    promises = {FACTS, EXECUTE}
+    size_lists = {"source": "source_dims"}
+
+    def size_of(self, result: Value, axis: int) -> Mixed:
+        return listed_size(self.source.type, self.source_dims, axis)
+
+
+class ReinterpretOp(ListedSizesOp, SizedResults):
     """The same bytes, in row-major order, under another shape or element type."""
 
     source = Operand(TensorType)
@@ -66,10 +107,6 @@ class ReinterpretOp(SizedResults):
     )
     promises = {FACTS, EXECUTE}
     size_lists = {"source": "source_dims", "result": "result_dims"}
-
-    def verify(self) -> None:
-        verify_dims(self, len(self.source.type.dynamic_axes), self.source_dims)
-        verify_dims(self, len(self.result.type.dynamic_axes), self.result_dims)
 
     def size_of(self, result: Value, axis: int) -> Mixed:
         return listed_size(self.result.type, self.result_dims, axis)

@@ -15,9 +15,9 @@ from dimopt.dialects.shapex.ops import RankedShapeType
 from dimopt.dialects.util import families, ops
 from dimopt.dialects.util.assume import AssumeIntOp
 from dimopt.dialects.util.constants import ValueOp
-from dimopt.dialects.util.dims import ReinterpretOp
+from dimopt.dialects.util.dims import ListedSizesOp, ReinterpretOp, SameTensorOp
 from dimopt.dialects.util.functions import CallOp
-from dimopt.dialects.util.types import PointerType
+from dimopt.dialects.util.types import DEVICE, PointerType
 from dimopt.interp import (
     Array,
     Assumption,
@@ -109,9 +109,22 @@ def _null(type_: Type) -> object:
     return HANDLE
 
 
+def require_listed_sizes(op: ListedSizesOp, frame: Frame) -> None:
+    """Traps unless the op's operands have the sizes that it lists for them."""
+    for tensor, sizes in op.tensors_and_sizes():
+        if tensor.op is not op:
+            require_dynamic_sizes(frame, tensor, tensor.type.shape, sizes)
+
+
+@EXECUTE.model(SameTensorOp)
+def same_tensor(op: SameTensorOp, frame: Frame) -> Tensor:
+    require_listed_sizes(op, frame)
+    return frame.tensor(op.source)
+
+
 @EXECUTE.model(ReinterpretOp)
 def reinterpreted(op: ReinterpretOp, frame: Frame) -> Tensor:
-    require_dynamic_sizes(frame, op.source, op.source.type.shape, op.source_dims)
+    require_listed_sizes(op, frame)
     old, new, source = op.source.type.element, op.result.type.element, frame.tensor(op.source)
     shape = shape_from(frame, op.result.type.shape, op.result_dims)
     contents = source if old is new else reinterpret_buffer(source, old, new, prod(shape))
@@ -129,7 +142,8 @@ def _unset(frame: Frame, type_: Type) -> object:
 
 @EXECUTE.model(families.GlobalLike)
 def declare_global(op: families.GlobalLike, frame: Frame) -> GlobalStorage:
-    value, type_ = op.initial_value, op.global_type
+    type_ = op.global_type
+    value = None if type_ is DEVICE else op.initial_value  # Which device it is does not matter.
     storage = GlobalStorage(
         lambda: frame.machine.constant(value, type_) if value else _unset(frame, type_)
     )

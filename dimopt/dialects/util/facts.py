@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dimopt.analysis.facts import Known, is_tracked, may_stop, terms_of
-from dimopt.analysis.lattice import IntFacts, constant, from_unsigned
+from dimopt.analysis.lattice import MAX_SIZE, IntFacts, constant, from_unsigned, index_range
 from dimopt.analysis.progression import Progression, between
-from dimopt.dialects.tensor.facts import keeps_element_count, sized_results
+from dimopt.dialects.tensor.facts import keeps_element_count
 from dimopt.dialects.util.assume import AssumeIntOp, Assumption
-from dimopt.dialects.util.dims import ReinterpretOp
+from dimopt.dialects.util.dims import ListedSizesOp, ReinterpretOp, SameTensorOp
 from dimopt.dialects.util.families import GlobalAccess, GlobalLoad, IndirectLoad
 from dimopt.dialects.util.ops import OptimizationBarrierOp
 from dimopt.dialects.util.status import OK, StatusCheckOkOp
 from dimopt.dialects.util.stores import find_variables
+from dimopt.dialects.util.workgroups import WorkgroupQuery
 from dimopt.ir import FACTS, Operation, ShapedType, Value, join_mixed
 
 
@@ -62,10 +63,20 @@ def load(op: GlobalLoad | IndirectLoad, known: Known) -> None:
             known.adopt(terms, contents)
 
 
+def listed_sizes(op: ListedSizesOp, known: Known) -> None:
+    for tensor, sizes in op.tensors_and_sizes():
+        has_listed_sizes(known, tensor, sizes)
+
+
+@FACTS.model(SameTensorOp)
+def same_tensor(op: SameTensorOp, known: Known) -> None:
+    listed_sizes(op, known)
+    known.same_shape((op.source, op.result))
+
+
 @FACTS.model(ReinterpretOp)
 def reinterpret(op: ReinterpretOp, known: Known) -> None:
-    sized_results(op, known)
-    has_listed_sizes(known, op.source, op.source_dims)
+    listed_sizes(op, known)
     if op.source.type.element is op.result.type.element:
         keeps_element_count(known, op.source, op.result)
 
@@ -74,3 +85,10 @@ def has_listed_sizes(known: Known, value: Value[ShapedType], dims: Sequence[Valu
     """`dims` has a value for each `?`."""
     if len(dims) == len(value.type.dynamic_axes):
         known.has_sizes(value, join_mixed(value.type.shape, dims))
+
+
+@FACTS.model(WorkgroupQuery)
+def workgroup(op: WorkgroupQuery, known: Known) -> None:
+    most = MAX_SIZE if op.limit is None else op.limit
+    is_id = op.quantity == "workgroup_id"
+    known.bound(op.result, index_range(0, most - 1) if is_id else index_range(1, most))

@@ -18,6 +18,7 @@ from dimopt.ir import (
     Block,
     Effect,
     FunctionLike,
+    OpaqueType,
     Operand,
     Operation,
     OptionalAttr,
@@ -30,6 +31,9 @@ from dimopt.ir import (
 )
 from dimopt.ir.symbols import symbol_references, verify_held_by_table
 from dimopt.syntax.kinds import ANY, PRESENT, SYMBOL, SYMBOL_NAME, TYPE, VISIBILITY
+
+UNSTATED = OpaqueType("util.unstated")
+"""The type of a global that only its initial value's dialect knows. Any access may be right."""
 
 
 class Written(IntEnum):
@@ -135,7 +139,7 @@ class GlobalAccess(Operation):
         raise self.error(f"undefined global: @{self.global_name}")
 
     def verify_accessed_type(self, target: GlobalLike, access: str, type_: Type) -> None:
-        if type_ is not target.global_type:
+        if target.global_type not in (type_, UNSTATED):
             raise self.error(
                 f"global type mismatch; global \"{target.sym_name}\" is '{target.global_type}' "
                 f"but {access} is '{type_}'"
@@ -196,6 +200,7 @@ class GlobalAddress(GlobalAccess):
         if (
             target
             and isinstance(pointer, PointerType)
+            and target.global_type is not UNSTATED
             and not can_hold(pointer.target, target.global_type)
         ):
             raise self.error(

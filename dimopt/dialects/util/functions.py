@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import dimopt.dialects.util.globals  # noqa: F401 (it defines `ShownVisibility`)
 from dimopt.dialects.func.families import (
     ATTRIBUTE_LISTS,
@@ -14,6 +12,7 @@ from dimopt.dialects.func.families import (
     attributes_at,
     set_attribute_list,
 )
+from dimopt.dialects.util.ties import TiedResults, format_results, format_tied, read_tied_results
 from dimopt.ir import (
     EXECUTE,
     ISOLATED,
@@ -23,60 +22,11 @@ from dimopt.ir import (
     Body,
     FunctionLike,
     FunctionType,
-    Operation,
     OptionalAttr,
     Type,
 )
-from dimopt.syntax import Directive, Draft, OpParser, Printer, Use
-from dimopt.syntax.kinds import ANY, INDEX_INT, ListOf, TypeOf
-
-_UNTIED = -1
-
-
-class TiedResults(Operation):
-    tied_operands = OptionalAttr(ListOf(INDEX_INT))
-
-    def tied_to(self, index: int) -> int | None:
-        """The position of the input whose storage result `index` takes over."""
-        ties = self.tied_operands or ()
-        return ties[index] if index < len(ties) and ties[index] != _UNTIED else None
-
-    def verify_ties(self, input_count: int) -> None:
-        if not all(_UNTIED <= tie < input_count for tie in self.tied_operands or ()):
-            raise self.error("has a result that is tied to an operand that does not exist")
-
-
-def _read_tied_results(
-    parser: OpParser, draft: Draft, inputs: Sequence[Use], input_types: Sequence[Type]
-) -> tuple[list[Type], list[dict[str, Attribute]]]:
-    """What follows the arrow: `t`, `%a`, `%a as t`, or a list of those, maybe with attributes."""
-    names = [parser.words[use] for use in inputs[: len(input_types)]]
-    ties: list[int] = []
-    attributes: list[dict[str, Attribute]] = []
-
-    def result() -> Type:
-        if parser.peek()[:1] != "%":
-            ties.append(_UNTIED)
-            return parser.type()
-        if parser.peek() not in names:
-            raise parser.error(f"tied operand not found for result reference {parser.peek()}")
-        ties.append(names.index(parser.take()))
-        return parser.type() if parser.accept("as") else input_types[ties[-1]]
-
-    def listed_result() -> Type:
-        type_ = result()
-        attributes.append(parser.dictionary())
-        return type_
-
-    is_enclosed = parser.peek() == "("
-    types = parser.bracketed("(", listed_result) if is_enclosed else parser.separated(result)
-    if any(tie != _UNTIED for tie in ties):
-        draft.set("tied_operands", ties)
-    return types, attributes
-
-
-def _spell_tied(printer: Printer, type_: Type, input_name: str, input_type: Type) -> str:
-    return input_name if type_ is input_type else f"{input_name} as {printer.show(type_)}"
+from dimopt.syntax import Directive, Draft, OpParser, Printer
+from dimopt.syntax.kinds import ANY, TypeOf
 
 
 class TiedSignature(FunctionSignature):
@@ -87,7 +37,13 @@ class TiedSignature(FunctionSignature):
             return []
         arguments = draft.parts["entry arguments"]
         names, types = [each[0] for each in arguments], [each[1] for each in arguments]
-        results, attributes = _read_tied_results(parser, draft, names, types)
+        attributes: list[dict[str, Attribute]] = []
+        is_enclosed = parser.peek() == "("  # If not, a brace opens the function's body.
+
+        def read_attributes() -> None:
+            attributes.append(parser.dictionary() if is_enclosed else {})
+
+        results = read_tied_results(parser, draft, names, types, read_attributes)
         set_attribute_list(draft, "res_attrs", attributes)
         return results
 
@@ -107,7 +63,7 @@ class TiedSignature(FunctionSignature):
         if tie is None:
             return printer.show(signature.results[index])
         name = printer.name(op.body.entry.arguments[tie]) if op.body.blocks else f"%arg{tie}"
-        return _spell_tied(printer, signature.results[index], name, signature.inputs[tie])
+        return format_tied(printer, signature.results[index], name, signature.inputs[tie])
 
 
 class TiedCallType(Directive):
@@ -116,11 +72,7 @@ class TiedCallType(Directive):
     def read(self, parser: OpParser, draft: Draft) -> None:
         inputs = draft.types["arguments"] = parser.bracketed("(", parser.type)
         parser.expect("->")
-        at = parser.position
-        results, attributes = _read_tied_results(parser, draft, draft.parts["arguments"], inputs)
-        if any(attributes):
-            raise parser.error("expected result types with no attributes", at)
-        draft.types["outputs"] = results
+        draft.types["outputs"] = read_tied_results(parser, draft, draft.parts["arguments"], inputs)
 
     def write(self, printer: Printer, op: CallOp) -> None:
         texts = []
@@ -129,9 +81,8 @@ class TiedCallType(Directive):
                 texts.append(printer.show(result.type))
             else:
                 tied = op.arguments[tie]
-                texts.append(_spell_tied(printer, result.type, printer.name(tied), tied.type))
-        results = texts[0] if len(texts) == 1 and texts[0][0] != "(" else f"({', '.join(texts)})"
-        printer.write(f"({printer.types_of(op.arguments)}) -> {results}")
+                texts.append(format_tied(printer, result.type, printer.name(tied), tied.type))
+        printer.write(f"({printer.types_of(op.arguments)}) -> {format_results(texts)}")
 
 
 class FuncOp(NamedFunction, TiedResults, name="util.func"):

@@ -9,6 +9,8 @@ import dimopt.dialects.util.variables  # noqa: F401 (it defines `TypeOrValue`)
 from dimopt.dialects.util.families import (
     LOAD,
     STORE,
+    UNSTATED,
+    GlobalAccess,
     GlobalAddress,
     GlobalLike,
     GlobalLoad,
@@ -17,7 +19,8 @@ from dimopt.dialects.util.families import (
     IndirectStore,
 )
 from dimopt.dialects.util.types import POINTER
-from dimopt.ir import CONVERT, SINCE_MLIR19, Attr, OptionalAttr, Result
+from dimopt.ir import CONVERT, SINCE_MLIR19, Attr, Era, OptionalAttr, Result, TypeAttr
+from dimopt.ir.operation import GenericForm
 from dimopt.syntax import Directive, Draft, OpParser, Printer
 from dimopt.syntax.kinds import ANY, PRESENT, VISIBILITY
 
@@ -73,6 +76,16 @@ class GlobalOp(GlobalLike, name="util.global"):
     known_in = SINCE_MLIR19
     load_op = GlobalLoadOp
     store_op = GlobalStoreOp
+
+    def adapt_generic(self, era: Era, form: GenericForm) -> None:
+        """The generic form needs the type, which a load or a store can tell."""
+        if self.global_type is not UNSTATED:
+            return
+        for op in self.block.owner.find(GlobalAccess):
+            if isinstance(op, GlobalLoad | GlobalStore) and op.target() is self:
+                form.inherent["type"] = TypeAttr((*op.operand_types, *op.result_types)[0])
+                return
+        raise self.error("has no generic form, because nothing in the file states its type")
 
 
 class GlobalAddressOp(GlobalAddress, name="util.global.address"):

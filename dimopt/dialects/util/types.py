@@ -1,12 +1,14 @@
-"""The address of a global."""
+"""Types that globals often have: the address of one, and a device."""
 
 from __future__ import annotations
 
 from typing import Self
 
-from dimopt.ir import SINCE_MLIR19, Constraint, Era, Type
+from dimopt.ir import SINCE_MLIR19, Constraint, Era, OpaqueType, Type
 from dimopt.ir.interned import Speller
 from dimopt.syntax import Parser, dialect_type
+
+DEVICE = OpaqueType("hal.device")
 
 
 class PointerType(Type):

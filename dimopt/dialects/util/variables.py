@@ -7,23 +7,38 @@ from typing import Any
 from dimopt.dialects.util.families import (
     LOAD,
     STORE,
+    UNSTATED,
     GlobalAddress,
     GlobalLike,
     GlobalLoad,
     GlobalStore,
 )
+from dimopt.dialects.util.types import DEVICE
 from dimopt.ir import (
     CONVERT,
     Attr,
+    Attribute,
     Era,
     FunctionLike,
     FunctionType,
+    OpaqueAttr,
     OptionalAttr,
+    Type,
     attribute_type,
     lookup_symbol,
 )
 from dimopt.syntax import Directive, Draft, OpParser, Printer
 from dimopt.syntax.kinds import SYMBOL
+
+
+def implied_type(value: Attribute) -> Type | None:
+    """The type of a global that is written with only this initial value.
+
+    Another dialect's attribute may have a type that its text does not show.
+    """
+    if (stated := attribute_type(value)) or not isinstance(value, OpaqueAttr):
+        return stated
+    return DEVICE if value.name.startswith("#hal.device.") else UNSTATED
 
 
 class TypeOrValue(Directive):
@@ -36,14 +51,14 @@ class TypeOrValue(Directive):
         if parser.accept("=") or type_ is None:
             at, value = parser.position, parser.attribute()
             draft.set(self.names[1], value)
-            type_ = type_ or attribute_type(value)
+            type_ = type_ or implied_type(value)
             if type_ is None:
                 raise parser.error("expected a typed attribute, or ':' and the global's type", at)
         draft.set(self.names[0], type_)
 
     def write(self, printer: Printer, op: Any) -> None:
         type_, value = (getattr(op, name) for name in self.names)
-        is_implied = value is not None and attribute_type(value) is type_
+        is_implied = value is not None and implied_type(value) is type_
         if not is_implied:
             printer.write(f" : {printer.show(type_)}")
         if value is not None:

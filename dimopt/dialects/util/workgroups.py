@@ -1,16 +1,37 @@
-"""The region that counts a dispatch's workgroups, which both `flow` and `hal` ops can have."""
+"""What `flow` and `hal` share about a dispatch's grid: the region that sizes it, and queries."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Any
 
-from dimopt.ir import INDEX, Operation, Region, Type
+from dimopt.ir import BOUNDS, FACTS, INDEX, PURE, Attr, Operation, Region, Result, Type
 from dimopt.ir.interned import PLAIN
 from dimopt.ir.types import spell_results
 from dimopt.syntax import Directive, Draft, OpParser, Printer
+from dimopt.syntax.kinds import INDEX_INT
 
 COUNT_TYPES = (INDEX, INDEX, INDEX)
+
+
+class WorkgroupQuery(Operation):
+    """A number about the grid of workgroups, along axis `dimension`."""
+
+    dimension = Attr(INDEX_INT)
+    result = Result(INDEX)
+
+    traits = (PURE,)
+    promises = {FACTS, BOUNDS}
+
+    @property
+    def quantity(self) -> str:
+        """`workgroup_id`, `workgroup_count` or `workgroup_size`."""
+        return f"workgroup_{self.name.rpartition('.')[2]}"
+
+    @property
+    def limit(self) -> int | None:
+        """The most that the count or the size can be, if the op says. An id is below it."""
+        return None
 
 
 class CountRegion(Directive):
@@ -26,7 +47,7 @@ class CountRegion(Directive):
         at = parser.position
         if tuple(parser.arrow_types()) != self.result_types:
             raise parser.error(f"expected '-> {spell_results(self.result_types, PLAIN)}'", at)
-        draft.parts[self.names[0]] = [parser.region(arguments)]
+        draft.parts[self.names[0]] = [parser.isolated_region(arguments)]
 
     def write(self, printer: Printer, op: Any) -> None:
         region = getattr(op, self.names[0])

@@ -16,6 +16,7 @@ from dimopt.ir import (
     SHAPES,
     TERMINATOR,
     CallLike,
+    DenseArrayAttr,
     DimoptError,
     FunctionLike,
     Operation,
@@ -130,7 +131,7 @@ def _size_fields(op: Operation, old: Mapping[Value, Type]) -> dict[str, Any]:
                 if op.attributes.get(field.key) is TypeAttr(before):
                     changes[field.name] = value.type
     for field in op.schema.operands:
-        if (static := f"static_{field.name}") in op.schema.fields:
+        if isinstance(op.attributes.get(static := f"static_{field.name}"), DenseArrayAttr):
             entries = with_constants(join_mixed(getattr(op, static), getattr(op, field.name)))
             changes[static], changes[field.name] = split_mixed(entries)
     return changes

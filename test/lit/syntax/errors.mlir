@@ -185,3 +185,18 @@ func.func @f() {
 
 // expected-error @below {{invalid dimension}}
 "x.y"() {a = tensor<99999999999999999999xf32>} : () -> ()
+
+// -----
+
+// expected-error @below {{custom op 'stream.tensor.clone' is unknown, because dimopt has no 'stream' dialect; print the input}}
+%0 = stream.tensor.clone
+
+// -----
+
+// expected-error @below {{because dimopt has no 'arth' dialect; did you mean 'arith.addi'?}}
+%0 = arth.addi
+
+// -----
+
+// expected-error @below {{custom op 'iree_linalg_ext.fft' is unknown; print the input}}
+%0 = iree_linalg_ext.fft

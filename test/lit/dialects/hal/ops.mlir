@@ -64,3 +64,11 @@ func.func @wrapper(%arg0: !hal.buffer_view, %arg1: !hal.fence, %arg2: i32) {
   %status = hal.fence.await until([%fence, %arg1]) timeout_millis(%arg2) flags("None") : i32
   return
 }
+
+// CHECK:      util.func public @signal(%arg0: !hal.fence) {
+// CHECK-NEXT:   hal.fence.signal<%arg0 : !hal.fence>
+// CHECK-NEXT:   util.return
+util.func public @signal(%arg0: !hal.fence) {
+  hal.fence.signal<%arg0 : !hal.fence>
+  util.return
+}

@@ -334,3 +334,213 @@ func.func @f(%m: tensor<4x4xf32>, %j: tensor<4x2xi32>, %v: tensor<4xf32>, %i: te
   } -> tensor<4xf32>, tensor<4xi32>
   return
 }
+
+// -----
+
+func.func @f(%a0: tensor<8xf32>, %o0: tensor<2xf32>, %o1: tensor<2xi32>) {
+  // expected-error @below {{dimension must be within [0, 1)}}
+  %0:2 = iree_linalg_ext.topk dimension(1) ins(%a0 : tensor<8xf32>) outs(%o0, %o1 : tensor<2xf32>, tensor<2xi32>) {
+  ^bb0(%x: f32, %y: f32):
+    %c = arith.cmpf ogt, %x, %y : f32
+    iree_linalg_ext.yield %c : i1
+  } -> tensor<2xf32>, tensor<2xi32>
+  return
+}
+
+// -----
+
+func.func @f(%a0: tensor<8xf32>, %o0: tensor<2xf16>, %o1: tensor<2xi32>) {
+  // expected-error @below {{expected input/output value types to be identical}}
+  %0:2 = iree_linalg_ext.topk dimension(0) ins(%a0 : tensor<8xf32>) outs(%o0, %o1 : tensor<2xf16>, tensor<2xi32>) {
+  ^bb0(%x: f32, %y: f32):
+    %c = arith.cmpf ogt, %x, %y : f32
+    iree_linalg_ext.yield %c : i1
+  } -> tensor<2xf16>, tensor<2xi32>
+  return
+}
+
+// -----
+
+func.func @f(%a0: tensor<8xf32>, %o0: tensor<2xf32>, %o1: tensor<2xf32>) {
+  // expected-error @below {{output index must have integer or index element type}}
+  %0:2 = iree_linalg_ext.topk dimension(0) ins(%a0 : tensor<8xf32>) outs(%o0, %o1 : tensor<2xf32>, tensor<2xf32>) {
+  ^bb0(%x: f32, %y: f32):
+    %c = arith.cmpf ogt, %x, %y : f32
+    iree_linalg_ext.yield %c : i1
+  } -> tensor<2xf32>, tensor<2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a0: tensor<8xf32>, %o0: tensor<2xf32>, %o1: tensor<3xi32>) {
+  // expected-error @below {{output indices/values shape must match}}
+  %0:2 = iree_linalg_ext.topk dimension(0) ins(%a0 : tensor<8xf32>) outs(%o0, %o1 : tensor<2xf32>, tensor<3xi32>) {
+  ^bb0(%x: f32, %y: f32):
+    %c = arith.cmpf ogt, %x, %y : f32
+    iree_linalg_ext.yield %c : i1
+  } -> tensor<2xf32>, tensor<3xi32>
+  return
+}
+
+// -----
+
+func.func @f(%a0: tensor<8x3xf32>, %o0: tensor<2x4xf32>, %o1: tensor<2x4xi32>) {
+  // expected-error @below {{incompatible input/output shapes}}
+  %0:2 = iree_linalg_ext.topk dimension(0) ins(%a0 : tensor<8x3xf32>) outs(%o0, %o1 : tensor<2x4xf32>, tensor<2x4xi32>) {
+  ^bb0(%x: f32, %y: f32):
+    %c = arith.cmpf ogt, %x, %y : f32
+    iree_linalg_ext.yield %c : i1
+  } -> tensor<2x4xf32>, tensor<2x4xi32>
+  return
+}
+
+// -----
+
+func.func @f(%a0: tensor<8xf32>, %a1: tensor<2xi32>, %o0: tensor<2xf32>, %o1: tensor<2xi32>) {
+  // expected-error @below {{explicit indices must have the input's shape}}
+  %0:2 = iree_linalg_ext.topk dimension(0) ins(%a0, %a1 : tensor<8xf32>, tensor<2xi32>) outs(%o0, %o1 : tensor<2xf32>, tensor<2xi32>) {
+  ^bb0(%x: f32, %y: f32):
+    %c = arith.cmpf ogt, %x, %y : f32
+    iree_linalg_ext.yield %c : i1
+  } -> tensor<2xf32>, tensor<2xi32>
+  return
+}
+
+// -----
+
+func.func @f(%a0: tensor<8xf32>, %o0: tensor<2xf32>, %o1: tensor<2xi32>) {
+  // expected-error @below {{region block argument #0 should be of type 'f32'}}
+  %0:2 = iree_linalg_ext.topk dimension(0) ins(%a0 : tensor<8xf32>) outs(%o0, %o1 : tensor<2xf32>, tensor<2xi32>) {
+  ^bb0(%x: f16, %y: f16):
+    %c = arith.cmpf ogt, %x, %y : f16
+    iree_linalg_ext.yield %c : i1
+  } -> tensor<2xf32>, tensor<2xi32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<6x3xf32>, %o: tensor<4x9xf16>) {
+  // expected-error @below {{element types to be identical}}
+  %0 = iree_linalg_ext.im2col strides = [1] dilations = [1] kernel_size = [3] m_offset = [0] * [1] k_offset = [0] * [1] batch_pos = [] m_pos = [0] k_pos = [1] input_k_perm = [0, 1] output_perm = [0, 1]
+      ins(%a : tensor<6x3xf32>) outs(%o : tensor<4x9xf16>) -> tensor<4x9xf16>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<6x3xf32>, %o: tensor<4x9xf32>) {
+  // expected-error @below {{expected batch_pos, m_pos and k_pos to be a permutation of [0, 2)}}
+  %0 = iree_linalg_ext.im2col strides = [1] dilations = [1] kernel_size = [3] m_offset = [0] * [1] k_offset = [0] * [1] batch_pos = [] m_pos = [0] k_pos = [0] input_k_perm = [0, 1] output_perm = [0, 1]
+      ins(%a : tensor<6x3xf32>) outs(%o : tensor<4x9xf32>) -> tensor<4x9xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<6x3xf32>, %o: tensor<4x9xf32>) {
+  // expected-error @below {{expected input_k_perm to be a permutation}}
+  %0 = iree_linalg_ext.im2col strides = [1] dilations = [1] kernel_size = [3] m_offset = [0] * [1] k_offset = [0] * [1] batch_pos = [] m_pos = [0] k_pos = [1] input_k_perm = [1, 1] output_perm = [0, 1]
+      ins(%a : tensor<6x3xf32>) outs(%o : tensor<4x9xf32>) -> tensor<4x9xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<6x3xf32>, %o: tensor<4x9xf32>) {
+  // expected-error @below {{expected output_perm to be a permutation}}
+  %0 = iree_linalg_ext.im2col strides = [1] dilations = [1] kernel_size = [3] m_offset = [0] * [1] k_offset = [0] * [1] batch_pos = [] m_pos = [0] k_pos = [1] input_k_perm = [0, 1] output_perm = [0]
+      ins(%a : tensor<6x3xf32>) outs(%o : tensor<4x9xf32>) -> tensor<4x9xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<6x3xf32>, %o: tensor<4x9xf32>) {
+  // expected-error @below {{expected a stride and a dilation for each of m_pos}}
+  %0 = iree_linalg_ext.im2col strides = [1, 1] dilations = [1] kernel_size = [3] m_offset = [0] * [1] k_offset = [0] * [1] batch_pos = [] m_pos = [0] k_pos = [1] input_k_perm = [0, 1] output_perm = [0, 1]
+      ins(%a : tensor<6x3xf32>) outs(%o : tensor<4x9xf32>) -> tensor<4x9xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<6x3xf32>, %o: tensor<4x9xf32>) {
+  // expected-error @below {{expected 1 kernel_size values, got 0}}
+  %0 = iree_linalg_ext.im2col strides = [1] dilations = [1] kernel_size = [] m_offset = [0] * [1] k_offset = [0] * [1] batch_pos = [] m_pos = [0] k_pos = [1] input_k_perm = [0, 1] output_perm = [0, 1]
+      ins(%a : tensor<6x3xf32>) outs(%o : tensor<4x9xf32>) -> tensor<4x9xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<6x3xf32>, %o: tensor<4x9xf32>) {
+  // expected-error @below {{expected at least one m_offset and one k_offset}}
+  %0 = iree_linalg_ext.im2col strides = [1] dilations = [1] kernel_size = [3] m_offset = [] * [] k_offset = [0] * [1] batch_pos = [] m_pos = [0] k_pos = [1] input_k_perm = [0, 1] output_perm = [0, 1]
+      ins(%a : tensor<6x3xf32>) outs(%o : tensor<4x9xf32>) -> tensor<4x9xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<6x3xf32>, %o: tensor<4x9xf32>) {
+  // expected-error @below {{expected output rank to be the sum of batch, k and m ranks}}
+  %0 = iree_linalg_ext.im2col strides = [1] dilations = [1] kernel_size = [3] m_offset = [0, 0] * [2, 1] k_offset = [0] * [1] batch_pos = [] m_pos = [0] k_pos = [1] input_k_perm = [0, 1] output_perm = [0, 1]
+      ins(%a : tensor<6x3xf32>) outs(%o : tensor<4x9xf32>) -> tensor<4x9xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<6x3xf32>, %o: tensor<4x9xf32>) {
+  // expected-error @below {{expected inner k_strides to be 1}}
+  %0 = iree_linalg_ext.im2col strides = [1] dilations = [1] kernel_size = [3] m_offset = [0] * [1] k_offset = [0] * [2] batch_pos = [] m_pos = [0] k_pos = [1] input_k_perm = [0, 1] output_perm = [0, 1]
+      ins(%a : tensor<6x3xf32>) outs(%o : tensor<4x9xf32>) -> tensor<4x9xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<6x3xf32>, %o: tensor<4x9xf32>) {
+  // expected-error @below {{expected 2 offsets values, got 1}}
+  %0 = iree_linalg_ext.im2col strides = [1] dilations = [1] kernel_size = [3] offsets = [0] output_sizes = [[4], [3, 3]] batch_pos = [] m_pos = [0] k_pos = [1] input_k_perm = [0, 1] output_perm = [0, 1]
+      ins(%a : tensor<6x3xf32>) outs(%o : tensor<4x9xf32>) -> tensor<4x9xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<6x3xf32>, %o: tensor<4x9xf32>) {
+  // expected-error @below {{to have a list for each output dimension}}
+  %0 = iree_linalg_ext.im2col strides = [1] dilations = [1] kernel_size = [3] offsets = [0, 0] output_sizes = [[4, 3, 3]] batch_pos = [] m_pos = [0] k_pos = [1] input_k_perm = [0, 1] output_perm = [0, 1]
+      ins(%a : tensor<6x3xf32>) outs(%o : tensor<4x9xf32>) -> tensor<4x9xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<6x3xf32>, %o: tensor<4x9xf32>) {
+  // expected-error @below {{expected 3 output_sizes values, got 2}}
+  %0 = iree_linalg_ext.im2col strides = [1] dilations = [1] kernel_size = [3] offsets = [0, 0] output_sizes = [[4], [9]] batch_pos = [] m_pos = [0] k_pos = [1] input_k_perm = [0, 1] output_perm = [0, 1]
+      ins(%a : tensor<6x3xf32>) outs(%o : tensor<4x9xf32>) -> tensor<4x9xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<6x3xf32>, %o: tensor<4x9xf32>, %p: f32) {
+  // expected-error @below {{expected 2 input_pad_low values, got 1}}
+  %0 = iree_linalg_ext.im2col strides = [1] dilations = [1] kernel_size = [3] offsets = [0, 0] output_sizes = [[4], [3, 3]] batch_pos = [] m_pos = [0] k_pos = [1] input_k_perm = [0, 1] output_perm = [0, 1] input_pad_low = [1] input_pad_high = [1] pad_value(%p : f32)
+      ins(%a : tensor<6x3xf32>) outs(%o : tensor<4x9xf32>) -> tensor<4x9xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<6x3xf32>, %o: tensor<4x9xf32>) {
+  // expected-error @below {{expected a pad_value}}
+  %0 = iree_linalg_ext.im2col strides = [1] dilations = [1] kernel_size = [3] offsets = [0, 0] output_sizes = [[4], [3, 3]] batch_pos = [] m_pos = [0] k_pos = [1] input_k_perm = [0, 1] output_perm = [0, 1] output_pad_low = [0, 0] output_pad_high = [1, 0]
+      ins(%a : tensor<6x3xf32>) outs(%o : tensor<4x9xf32>) -> tensor<4x9xf32>
+  return
+}

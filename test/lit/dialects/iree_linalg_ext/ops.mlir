@@ -63,3 +63,19 @@ func.func @ordered(%a: !m, %r: !v, %i: !i, %base: index, %yes: i1) {
   } -> !v, !i
   return
 }
+
+// CHECK:      func.func @topk(%arg0: tensor<4x?xf32>, %arg1: tensor<4x?xi32>, %arg2: tensor<4x2xf32>, %arg3: tensor<4x2xi32>) {
+// CHECK-NEXT:   %0:2 = iree_linalg_ext.topk dimension(1) ins(%arg0, %arg1 : tensor<4x?xf32>, tensor<4x?xi32>) outs(%arg2, %arg3 : tensor<4x2xf32>, tensor<4x2xi32>) {
+// CHECK-NEXT:   ^bb0(%arg4: f32, %arg5: f32):
+// CHECK-NEXT:     %1 = arith.cmpf ogt, %arg4, %arg5 : f32
+// CHECK-NEXT:     iree_linalg_ext.yield %1 : i1
+// CHECK-NEXT:   } -> tensor<4x2xf32>, tensor<4x2xi32>
+// CHECK-NEXT:   return
+func.func @topk(%arg0: tensor<4x?xf32>, %arg1: tensor<4x?xi32>, %arg2: tensor<4x2xf32>, %arg3: tensor<4x2xi32>) {
+  %0:2 = iree_linalg_ext.topk dimension(1) ins(%arg0, %arg1 : tensor<4x?xf32>, tensor<4x?xi32>) outs(%arg2, %arg3 : tensor<4x2xf32>, tensor<4x2xi32>) {
+  ^bb0(%arg4: f32, %arg5: f32):
+    %1 = arith.cmpf ogt, %arg4, %arg5 : f32
+    iree_linalg_ext.yield %1 : i1
+  } -> tensor<4x2xf32>, tensor<4x2xi32>
+  return
+}

@@ -38,3 +38,11 @@ func.func @f(%in: !In) {
   %0 = iree_tensor_ext.dispatch.tensor.load %in, offsets = [0], sizes = [4], strides = [1] : !In -> tensor<4xf32>
   return
 }
+
+// -----
+
+func.func @f(%t: tensor<?xf32>, %n: index) {
+  // expected-error @below {{value and result types must match}}
+  %0 = iree_tensor_ext.compute_barrier.start %t : tensor<?xf32>{%n} -> tensor<4xf32>
+  return
+}

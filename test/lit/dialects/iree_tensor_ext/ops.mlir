@@ -24,3 +24,21 @@ func.func @counts(%arg0: index) {
   %result_x, %result_y, %result_z = iree_tensor_ext.dispatch.workgroup_count_split_reduction_modifier workgroups(%x, %y, %z) workload(%arg0)
   return
 }
+
+// CHECK:      func.func @barriers(%arg0: tensor<?xf32>, %arg1: index) {
+// CHECK-NEXT:   %0 = iree_tensor_ext.compute_barrier.start %arg0 : tensor<?xf32>{%arg1} -> tensor<?xf32>
+// CHECK-NEXT:   %1 = iree_tensor_ext.compute_barrier.end %0 : tensor<?xf32>{%arg1} -> tensor<?xf32>
+// CHECK-NEXT:   return
+func.func @barriers(%arg0: tensor<?xf32>, %arg1: index) {
+  %0 = iree_tensor_ext.compute_barrier.start %arg0 : tensor<?xf32>{%arg1} -> tensor<?xf32>
+  %1 = iree_tensor_ext.compute_barrier.end %0 : tensor<?xf32>{%arg1} -> tensor<?xf32>
+  return
+}
+
+// CHECK:      func.func @count_from_root(%arg0: index) {
+// CHECK-NEXT:   %x, %y, %z = iree_tensor_ext.dispatch.workgroup_count_from_dag_root(%arg0)
+// CHECK-NEXT:   return
+func.func @count_from_root(%arg0: index) {
+  %x, %y, %z = iree_tensor_ext.dispatch.workgroup_count_from_dag_root(%arg0)
+  return
+}

@@ -303,3 +303,216 @@ func.func @f() {
   memref.get_global @g : memref<3xf32>
   return
 }
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %i: index) {
+  // expected-error @below {{different memory spaces}}
+  %0 = memref.reinterpret_cast %m to offset: [0], sizes: [4], strides: [1] : memref<4xf32> to memref<4xf32, 1>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %i: index) {
+  // expected-error @below {{different element types}}
+  %0 = memref.reinterpret_cast %m to offset: [0], sizes: [4], strides: [1] : memref<4xf32> to memref<4xi32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %i: index) {
+  // expected-error @below {{expected 1 size values, got 2}}
+  %0 = memref.reinterpret_cast %m to offset: [0], sizes: [2, 2], strides: [1] : memref<4xf32> to memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %i: index) {
+  // expected-error @below {{expected result type with offset = 1 instead of 0}}
+  %0 = memref.reinterpret_cast %m to offset: [1], sizes: [2], strides: [1] : memref<4xf32> to memref<2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %i: index) {
+  // expected-error @below {{expected 4 results, but found 3}}
+  %0:3 = memref.extract_strided_metadata %m : memref<4xf32> -> memref<f32>, index, index
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %i: index) {
+  // expected-error @below {{expected the base buffer to be a 'memref<f32>'}}
+  %0:4 = memref.extract_strided_metadata %m : memref<4xf32> -> memref<1xf32>, index, index, index
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %i: index) {
+  // expected-error @below {{must be 1D memref of i8 values}}
+  %0 = memref.view %m[%i][] : memref<4xf32> to memref<1xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<8xi8>, %i: index) {
+  // expected-error @below {{unsupported layout for result}}
+  %0 = memref.view %m[%i][] : memref<8xi8> to memref<1xf32, strided<[2]>>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<8xi8>, %i: index) {
+  // expected-error @below {{incorrect number of dynamic sizes}}
+  %0 = memref.view %m[%i][] : memref<8xi8> to memref<?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<2x3xf32>) {
+  // expected-error @below {{expected a permutation map}}
+  %0 = memref.transpose %m (i, j) -> (i, i) : memref<2x3xf32> to memref<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<2x3xf32>) {
+  // expected-error @below {{of same rank as the input}}
+  %0 = memref.transpose %m (i) -> (i) : memref<2x3xf32> to memref<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<2x3xf32>) {
+  // expected-error @below {{is not equivalent to the transposed input type}}
+  %0 = memref.transpose %m (i, j) -> (j, i) : memref<2x3xf32> to memref<3x2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %i: index) {
+  // expected-error @below {{expected a shape of signless integers or indices}}
+  %0 = memref.reshape %m(%m) : (memref<4xf32>, memref<4xf32>) -> memref<*xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %s: memref<1xindex>) {
+  // expected-error @below {{length of shape operand differs from the result's memref rank}}
+  %0 = memref.reshape %m(%s) : (memref<4xf32>, memref<1xindex>) -> memref<?x?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %i: index) {
+  // expected-error @below {{are cast incompatible}}
+  %0 = memref.memory_space_cast %m : memref<4xf32> to memref<?xf32, 1>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32, strided<[2]>>) {
+  // expected-error @below {{unsupported layout for source}}
+  %0 = memref.realloc %m : memref<4xf32, strided<[2]>> to memref<8xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %i: index) {
+  // expected-error @below {{incorrect number of dynamic sizes}}
+  %0 = memref.realloc %m : memref<4xf32> to memref<?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %i: index) {
+  // expected-error @below {{needs a locality from 0 to 3}}
+  memref.prefetch %m[%i], read, locality<4>, data : memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %i: index) {
+  // expected-error @below {{expected 1 indices, but got 0}}
+  memref.prefetch %m[], read, locality<0>, data : memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %i: index, %v: f32) {
+  // expected-error @below {{with kind 'addi' expects an integer type}}
+  %0 = memref.atomic_rmw addi %v, %m[%i] : (f32, memref<4xf32>) -> f32
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<index>, %v: index) {
+  // expected-error @below {{expects integer or floating-point elements}}
+  %0 = memref.atomic_rmw assign %v, %m[] : (index, memref<index>) -> index
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %i: index) {
+  // expected-error @below {{expected a single block argument}}
+  %0 = memref.generic_atomic_rmw %m[%i] : memref<4xf32> {
+  ^bb0(%a: f32, %b: f32):
+    memref.atomic_yield %a : f32
+  }
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %i: index) {
+  // expected-error @below {{expects its region to end with 'memref.atomic_yield'}}
+  %0 = memref.generic_atomic_rmw %m[%i] : memref<4xf32> {
+  ^bb0(%a: f32):
+    flow.return
+  }
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %i: index) {
+  %0 = memref.generic_atomic_rmw %m[%i] : memref<4xf32> {
+  ^bb0(%a: f32):
+    // expected-error @below {{may have side effects}}
+    memref.store %a, %m[%i] : memref<4xf32>
+    memref.atomic_yield %a : f32
+  }
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %i: index) {
+  %0 = memref.generic_atomic_rmw %m[%i] : memref<4xf32> {
+  ^bb0(%a: f32):
+    // expected-error @below {{types mismatch between yield op}}
+    memref.atomic_yield %i : index
+  }
+  return
+}

@@ -49,3 +49,49 @@ func.func @views(%m: memref<8x4xf32>, %n: index) {
   %6 = memref.assume_alignment %m, 32 : memref<8x4xf32>
   return
 }
+
+// CHECK:      func.func @layouts(%arg0: memref<?x4xf32>, %arg1: index, %arg2: memref<?xi8>, %arg3: memref<1xindex>) {
+// CHECK-NEXT:   %base_buffer, %offset, %sizes:2, %strides:2 = memref.extract_strided_metadata %arg0 : memref<?x4xf32> -> memref<f32>, index, index, index, index, index
+// CHECK-NEXT:   %reinterpret_cast = memref.reinterpret_cast %base_buffer to offset: [%arg1], sizes: [2], strides: [3] : memref<f32> to memref<2xf32, strided<[3], offset: ?>>
+// CHECK-NEXT:   %intptr = memref.extract_aligned_pointer_as_index %arg0 : memref<?x4xf32> -> index
+// CHECK-NEXT:   %view = memref.view %arg2[%arg1][%arg1] : memref<?xi8> to memref<?x2xf32>
+// CHECK-NEXT:   %transpose = memref.transpose %arg0 (d0, d1) -> (d1, d0) : memref<?x4xf32> to memref<4x?xf32, strided<[1, 4]>>
+// CHECK-NEXT:   %reshape = memref.reshape %arg0(%arg3) : (memref<?x4xf32>, memref<1xindex>) -> memref<?xf32>
+// CHECK-NEXT:   %memspacecast = memref.memory_space_cast %arg0 : memref<?x4xf32> to memref<?x4xf32, 1>
+// CHECK-NEXT:   return
+func.func @layouts(%arg0: memref<?x4xf32>, %arg1: index, %arg2: memref<?xi8>, %arg3: memref<1xindex>) {
+  %base_buffer, %offset, %sizes:2, %strides:2 = memref.extract_strided_metadata %arg0 : memref<?x4xf32> -> memref<f32>, index, index, index, index, index
+  %reinterpret_cast = memref.reinterpret_cast %base_buffer to offset: [%arg1], sizes: [2], strides: [3] : memref<f32> to memref<2xf32, strided<[3], offset: ?>>
+  %intptr = memref.extract_aligned_pointer_as_index %arg0 : memref<?x4xf32> -> index
+  %view = memref.view %arg2[%arg1][%arg1] : memref<?xi8> to memref<?x2xf32>
+  %transpose = memref.transpose %arg0 (d0, d1) -> (d1, d0) : memref<?x4xf32> to memref<4x?xf32, strided<[1, 4]>>
+  %reshape = memref.reshape %arg0(%arg3) : (memref<?x4xf32>, memref<1xindex>) -> memref<?xf32>
+  %memspacecast = memref.memory_space_cast %arg0 : memref<?x4xf32> to memref<?x4xf32, 1>
+  return
+}
+
+// CHECK:      func.func @atomics_and_scopes(%arg0: memref<?xf32>, %arg1: index, %arg2: f32) {
+// CHECK-NEXT:   memref.prefetch %arg0[%arg1], write, locality<2>, data : memref<?xf32>
+// CHECK-NEXT:   %0 = memref.atomic_rmw maxnumf %arg2, %arg0[%arg1] : (f32, memref<?xf32>) -> f32
+// CHECK-NEXT:   %1 = memref.generic_atomic_rmw %arg0[%arg1] : memref<?xf32> {
+// CHECK-NEXT:   ^bb0(%arg3: f32):
+// CHECK-NEXT:     memref.atomic_yield %arg3 : f32
+// CHECK-NEXT:   }
+// CHECK-NEXT:   %2 = memref.alloca_scope -> (f32) {
+// CHECK-NEXT:     memref.alloca_scope.return %1 : f32
+// CHECK-NEXT:   }
+// CHECK-NEXT:   %3 = memref.realloc %arg0(%arg1) : memref<?xf32> to memref<?xf32>
+// CHECK-NEXT:   return
+func.func @atomics_and_scopes(%arg0: memref<?xf32>, %arg1: index, %arg2: f32) {
+  memref.prefetch %arg0[%arg1], write, locality<2>, data : memref<?xf32>
+  %0 = memref.atomic_rmw maxnumf %arg2, %arg0[%arg1] : (f32, memref<?xf32>) -> f32
+  %1 = memref.generic_atomic_rmw %arg0[%arg1] : memref<?xf32> {
+  ^bb0(%arg3: f32):
+    memref.atomic_yield %arg3 : f32
+  }
+  %2 = memref.alloca_scope -> (f32) {
+    memref.alloca_scope.return %1 : f32
+  }
+  %3 = memref.realloc %arg0(%arg1) : memref<?xf32> to memref<?xf32>
+  return
+}

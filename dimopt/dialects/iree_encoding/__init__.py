@@ -1,0 +1,1 @@
+"""Encodings, which say how IREE will lay a tensor out in memory."""

@@ -1,0 +1,1 @@
+"""The globals that importers use for weights and state."""
