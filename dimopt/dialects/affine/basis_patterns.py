@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import prod
 
 from dimopt.dialects.affine.basis import basis_formulas
+from dimopt.dialects.affine.compose import Applied
 from dimopt.dialects.affine.ops import AffineDelinearizeIndexOp, AffineLinearizeIndexOp, BasisOp
-from dimopt.dialects.scf.reshaping import without
+from dimopt.dialects.scf.rebuilding import without
+from dimopt.dialects.tensor.dim_patterns import combined
 from dimopt.ir import (
     FOLD,
     INDEX,
@@ -18,7 +21,7 @@ from dimopt.ir import (
     split_mixed,
     style_of,
 )
-from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
+from dimopt.rewrite import DONE, Builder, Folded, Miss, Outcome, Rewriter, pattern
 
 
 def _known(sizes: Sequence[Mixed]) -> list[Mixed]:
@@ -26,8 +29,23 @@ def _known(sizes: Sequence[Mixed]) -> list[Mixed]:
     return [number if (number := constant_int(size) or 0) > 0 else size for size in sizes]
 
 
-def _basis_fields(sizes: Sequence[Mixed]) -> dict[str, object]:
-    return dict(zip(("static_basis", "dynamic_basis"), split_mixed(sizes), strict=True))
+def _basis_fields(sizes: Sequence[Mixed | None]) -> dict[str, object]:
+    given = [size for size in sizes if size is not None]
+    return dict(zip(("static_basis", "dynamic_basis"), split_mixed(given), strict=True))
+
+
+def _padded_basis(op: BasisOp) -> list[Mixed | None]:
+    """A size for each axis, with None for an outermost one that has no bound."""
+    return [*op.basis] if op.has_outer_bound else [None, *op.basis]
+
+
+def _split(builder: Builder, index: Value, sizes: Sequence[Mixed | None]) -> Sequence[Value]:
+    """The digits of `index` in a padded basis."""
+    if len(sizes) == 1:
+        return [index]
+    fields, types = _basis_fields(sizes), [index.type] * len(sizes)
+    op = AffineDelinearizeIndexOp.create(linear_index=index, multi_index=types, **fields)
+    return builder.insert(op).results
 
 
 @FOLD.model(BasisOp)
@@ -82,12 +100,8 @@ def split_into_unit_axes(op: AffineDelinearizeIndexOp, rewriter: Rewriter) -> Ou
     """The index along an axis of size 1 is 0."""
     if not (units := _unit_axes(op)):
         return Miss("no inner axis has size 1")
-    sizes = without(op.basis, units, offset=op.has_outer_bound - 1)
-    types = without(op.result_types, units)
-    shorter = type(op).create(
-        linear_index=op.linear_index, multi_index=types, **_basis_fields(sizes)
-    )
-    zero, kept = rewriter.constant(0, types[0]), iter(rewriter.insert(shorter).results)
+    zero = rewriter.constant(0, op.linear_index.type)
+    kept = iter(_split(rewriter, op.linear_index, without(_padded_basis(op), units)))
     return [zero if result.index in units else next(kept) for result in op.results]
 
 
@@ -106,3 +120,106 @@ def join_of_zero_indices(op: AffineLinearizeIndexOp, rewriter: Rewriter) -> Outc
     sizes = without(op.basis, axes, offset=op.has_outer_bound - 1)
     rewriter.update(op, multi_index=without(indices, axes), **_basis_fields(sizes))
     return DONE
+
+
+@pattern(AffineDelinearizeIndexOp)
+def last_index_of_join(op: AffineDelinearizeIndexOp, rewriter: Rewriter) -> Outcome:
+    """delinearize(linearize disjoint [.., x] by (.., 64)) into (.., 8, 8): the last split x."""
+    join = op.linear_index.op
+    if not (isinstance(join, AffineLinearizeIndexOp) and join.disjoint and join.inner_basis):
+        return Miss("the index is not a disjoint linearize_index")
+    sizes, joined = _padded_basis(op), _padded_basis(join)
+    counts = range(1, len(sizes))
+    count = next((n for n in counts if _static_product(sizes[-n:]) == joined[-1]), None)
+    if count is None:
+        return Miss("no run of last axes is as large as the last that was joined")
+    front = AffineLinearizeIndexOp.create(
+        multi_index=join.multi_index[:-1],
+        disjoint=True,
+        linear_index=join.linear_index.type,
+        **_basis_fields(joined[:-1]),
+    )
+    leading = _split(rewriter, rewriter.value(front), sizes[:-count])
+    return [*leading, *_split(rewriter, join.multi_index[-1], sizes[-count:])]
+
+
+def _static_product(sizes: Sequence[Mixed | None]) -> Mixed | None:
+    """The product, if it takes no op to compute."""
+    numbers = [size for size in sizes if isinstance(size, int)]
+    return sizes[0] if len(sizes) == 1 else prod(numbers) if numbers == sizes else None
+
+
+def _product(builder: Builder, sizes: Sequence[Mixed | None]) -> Mixed | None:
+    given = [size for size in sizes if size is not None]
+    return combined(builder, given, is_product=True) if given == sizes else None
+
+
+def _run_of_digits(op: AffineLinearizeIndexOp, start: int) -> int:
+    """How many indices from `start` on are neighbouring digits of one index, at their own sizes."""
+    digit = op.multi_index[start]
+    if not isinstance(split := digit.op, AffineDelinearizeIndexOp):
+        return 0
+    ours, theirs = _padded_basis(op)[start:], _padded_basis(split)[digit.index :]
+    is_unbounded = digit.index == 0 and (start == 0 or (op.disjoint and theirs[0] is None))
+    if ours[0] != theirs[0] and not is_unbounded:
+        return 0
+    rows = zip(op.multi_index[start:], split.results[digit.index :], ours, theirs, strict=False)
+    matches = [a is b and (a is digit or size == other) for a, b, size, other in rows]
+    return [*matches, False].index(False)
+
+
+def _merged_digit(op: AffineLinearizeIndexOp, run: slice, rewriter: Rewriter) -> Value:
+    """One digit in place of a run of the op's indices. Their other users get them by a split."""
+    digits = op.multi_index[run]
+    split, first, end = digits[0].op, digits[0].index, digits[-1].index + 1
+    assert isinstance(split, AffineDelinearizeIndexOp)
+    if len(digits) == len(split.results):
+        return split.linear_index
+    there, sizes = rewriter.at(split.block, split), _padded_basis(split)
+    if first:
+        size = _product(there, sizes[first:end])
+    else:
+        # An outer bound is a promise. It may only repeat one that the digits' sole user relies on.
+        size = _static_product(_padded_basis(op)[run])
+        is_promised = op.disjoint or size == _static_product(sizes[:end])
+        if not (is_promised and all(digit.users.keys() == {op} for digit in digits)):
+            size = None
+    coarse = _split(there, split.linear_index, [*sizes[:first], size, *sizes[end:]])
+    fine = _split(there, coarse[first], sizes[first:end])
+    rewriter.replace(split, [*coarse[:first], *fine, *coarse[first + 1 :]])
+    return coarse[first]
+
+
+@pattern(AffineLinearizeIndexOp)
+def join_of_neighbouring_digits(op: AffineLinearizeIndexOp, rewriter: Rewriter) -> Outcome:
+    """linearize [y, x floordiv 4, x mod 4] by (9, 2, 4) -> linearize [y, x] by (9, 8)."""
+    for start in range(len(op.multi_index) - 1):
+        if (count := _run_of_digits(op, start)) > 1:
+            run = slice(start, start + count)
+            digit = _merged_digit(op, run, rewriter)
+            indices, sizes = list(op.multi_index), _padded_basis(op)
+            indices[run], sizes[run] = [digit], [_product(rewriter, sizes[run])]
+            rewriter.update(op, multi_index=indices, **_basis_fields(sizes))
+            return DONE
+    return Miss("no two indices are neighbouring digits of one index")
+
+
+def with_joined_digits(applied: Applied) -> Applied:
+    """With x in place of each sum of all the digits of delinearize(x), each times its stride."""
+    for last in applied.inputs:
+        split = last.op
+        if not isinstance(split, AffineDelinearizeIndexOp) or last is not split.results[-1]:
+            continue
+        if split.dynamic_basis or not {*split.results} <= {*applied.inputs}:
+            continue
+        # The last digit is x less the others, which then cancel wherever the sum is whole.
+        dims, symbols = (*applied.dims, split.linear_index), applied.symbols
+        wider = applied.rebound(dims, symbols)
+        rest, stride = wider.expr_of(split.linear_index), 1
+        for digit, size in zip(split.results[-2::-1], split.static_basis[::-1], strict=False):
+            stride *= size
+            rest -= wider.expr_of(digit) * stride
+        joined = wider.rebound(wider.dims, wider.symbols, {last: rest}).simplified()
+        if joined.is_writable and {*joined.inputs}.isdisjoint(split.results):
+            return joined
+    return applied

@@ -66,6 +66,12 @@ class Applied(NamedTuple):
             return (self.dims if isinstance(expr, Dim) else self.symbols)[expr.position]
         return expr.value if isinstance(expr, Const) else None
 
+    def expr_of(self, value: Value) -> AffineExpr:
+        """The dim or symbol that one of the inputs is."""
+        if value in self.dims:
+            return Dim(self.dims.index(value))
+        return Symbol(self.symbols.index(value))
+
     def rebound(
         self,
         dims: Iterable[Value],

@@ -226,7 +226,7 @@ class AffineLoadOp(MemoryAccess, name="affine.load"):
     result = Result(like="memref", via=element_type)
 
     syntax = "$memref `` custom<Subscripts>($map, $indices) attr-dict `:` type($memref)"
-    promises = {PATTERNS, EXECUTE}
+    promises = {FOLD, PATTERNS, EXECUTE}
 
     def verify(self) -> None:
         self.verify_subscripts(self.memref.type, self.indices)

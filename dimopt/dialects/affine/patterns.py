@@ -14,9 +14,22 @@ from dimopt.dialects.affine.ops import (
     AffineStoreOp,
     MapOp,
 )
+from dimopt.dialects.affine.ranges import within_loop_bounds
 from dimopt.dialects.affine.scope import is_symbol
+from dimopt.dialects.memref.globals import GetGlobalOp, GlobalOp
 from dimopt.dialects.scf import region_patterns
-from dimopt.ir import FOLD, INDEX, IntegerAttr, IntegerSet, Operation, Value, constant_int
+from dimopt.dialects.tensor.sized import flat_index
+from dimopt.ir import (
+    FOLD,
+    INDEX,
+    DenseAttr,
+    IntegerAttr,
+    IntegerSet,
+    Operation,
+    Value,
+    constant_int,
+    lookup_symbol,
+)
 from dimopt.ir.affine import Const
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
 
@@ -43,9 +56,10 @@ def normal_map(op: MapOp, rewriter: Rewriter) -> Outcome:
     """f(g(x), 4) -> h(x), and min(min(a, b), a + 1) -> min(a, b)."""
     old = Applied.of(op.map, op.operands)
     if isinstance(op, AffineApplyOp):
-        new = normalize(old, op.block)
+        new = within_loop_bounds(normalize(basis_patterns.with_joined_digits(old), op.block))
     else:
-        new = normalize_extremum(type(op), old, op.block, 1 if isinstance(op, AffineMinOp) else -1)
+        sign = 1 if isinstance(op, AffineMinOp) else -1
+        new = normalize_extremum(type(op), within_loop_bounds(old, sign), op.block, sign)
         if len(new.exprs) == 1 and new.is_writable:
             return AffineApplyOp.create(map=new.map, map_operands=new.inputs)
     if new == old or not new.is_writable:
@@ -54,9 +68,9 @@ def normal_map(op: MapOp, rewriter: Rewriter) -> Outcome:
     return DONE
 
 
-def _normal_form(old: Applied, op: Operation) -> Applied:
+def _normal_form(old: Applied, op: Operation, sign: int = 0) -> Applied:
     """For an op that, unlike `affine.apply`, takes only valid symbols."""
-    new = normalize(old, op.block)
+    new = within_loop_bounds(normalize(old, op.block), sign)
     is_valid = all(is_symbol(value, op.block) is not False for value in new.symbols)
     return new if is_valid and new.is_writable else old
 
@@ -71,12 +85,25 @@ def normal_subscripts(op: AffineLoadOp | AffineStoreOp, rewriter: Rewriter) -> O
     return DONE
 
 
+@FOLD.model(AffineLoadOp)
+def element_of_constant(op: AffineLoadOp) -> Folded:
+    """get_global(constant)[1, 2] -> that element, and any element of a splat."""
+    getter = op.memref.op
+    target = lookup_symbol(op, getter.symbol) if isinstance(getter, GetGlobalOp) else None
+    contents = target.initial_value if isinstance(target, GlobalOp) and target.constant else None
+    if not isinstance(contents, DenseAttr):
+        return None
+    indices = [expr.value if isinstance(expr, Const) else None for expr in op.map.results]
+    flat = 0 if contents.is_splat else flat_index(indices, contents.type.shape)
+    return None if flat is None else contents.scalar_at(flat)
+
+
 @pattern(AffineForOp)
 def normal_bounds(op: AffineForOp, rewriter: Rewriter) -> Outcome:
     """for i = max(0, %c2) to apply(n + 1) -> for i = 2 to n + 1."""
     for side, sign in (("lower_bound", -1), ("upper_bound", 1)):
         old = Applied.of(getattr(op, f"{side}_map"), getattr(op, f"{side}_operands"))
-        new = _normal_form(old, op)
+        new = _normal_form(old, op, sign)
         if (new := new._replace(exprs=tightest(new.exprs, sign))) != old:
             rewriter.update(op, **{f"{side}_map": new.map, f"{side}_operands": new.inputs})
             return DONE
@@ -85,13 +112,17 @@ def normal_bounds(op: AffineForOp, rewriter: Rewriter) -> Outcome:
 
 @pattern(AffineForOp)
 def trivial_affine_loop(op: AffineForOp, rewriter: Rewriter) -> Outcome:
-    """A loop of no trips is its initial values, and a loop of one is its body."""
+    """A loop of no trips is its initial values, and an empty loop is what it yields."""
+    # Upstream keeps any other affine loop, even one of a single trip or with no results.
     match op.lower_bound_map.results, op.upper_bound_map.results:
-        case [Const(lower)], [Const(upper)] if upper <= lower:
-            return op.inits
-        case [Const(lower)], [Const(upper)] if upper <= lower + op.step:
-            return rewriter.inline(op.body_block, [rewriter.constant(lower), *op.inits])
-    return Miss("it may run more than once")
+        case [Const(lower)], [Const(upper)] if op.results:
+            if upper <= lower:
+                return op.inits
+            if upper <= lower + op.step and region_patterns.only_yields(op.body):
+                return rewriter.inline(op.body_block, [rewriter.constant(lower), *op.inits])
+            if region_patterns.only_yields_outer_values(op):
+                return op.yielded_values
+    return Miss("its results depend on what its body does")
 
 
 @pattern(AffineIfOp)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from dimopt.dialects.arith.ops import SelectOp
 from dimopt.dialects.cf.ops import AssertOp, BranchOp, CondBranchOp
-from dimopt.ir import Block, BranchLike, Operation, Region, Value, constant_int
+from dimopt.ir import I1, Block, BranchLike, Operation, Region, Value, constant_int
 from dimopt.ir.dominance import reverse_postorder
 from dimopt.rewrite import DONE, Miss, Outcome, Rewriter, fold, pattern
 
@@ -23,11 +23,16 @@ def simpler_control_flow(op: Operation, rewriter: Rewriter) -> Outcome:
     region = op.block.parent
     assert region
     # Blocks do not list their predecessors, so one branch does the work for its whole region.
-    if op.block is region.entry and _Graph(region, rewriter).simplify():
+    if _is_first_branch(op, region) and _Graph(region, rewriter).simplify():
         return DONE
     if isinstance(op, CondBranchOp) and (side := _side_taken(op)) is not None:
         return BranchOp(op.successor_operands(side), successors=[op.successors[side]])
     return Miss("the blocks are as simple as they can be")
+
+
+def _is_first_branch(op: Operation, region: Region) -> bool:
+    ends = (block.terminator for block in region.blocks)
+    return op is next(end for end in ends if isinstance(end, BranchOp | CondBranchOp))
 
 
 def _side_taken(op: CondBranchOp) -> int | None:
@@ -59,6 +64,7 @@ class _Graph:
                 self._drop_needless_arguments(block)
                 while self._take_branch(block.terminator) or self._absorb_successor(block):
                     self.has_changed = True
+                self._propagate_condition(block.terminator)
         for block in reversed(self.order):
             if self._is_live(block):
                 self._skip_forwarding_blocks(block.terminator)
@@ -112,6 +118,18 @@ class _Graph:
             return False
         self._replace(op, BranchOp(passed, successors=[op.successors[side or 0]]))
         return True
+
+    def _propagate_condition(self, op: Operation) -> None:
+        """In a block that only one side of the branch leads to, the condition is known."""
+        if not isinstance(op, CondBranchOp):
+            return
+        for side, block in reversed([*enumerate(op.successors)]):
+            if len(self.edges_into[block]) > 1:
+                continue
+            if readers := {each for each in block.ops if op.condition in each.operands}:
+                known = Rewriter.before(op, self.rewriter.listener).constant(side == 0, I1)
+                self.rewriter.replace_uses(op.condition, known, readers.__contains__)
+                self.has_changed = True
 
     def _absorb_successor(self, block: Block) -> bool:
         op = block.terminator

@@ -129,7 +129,7 @@ class ReallocOp(SizedResults, name="memref.realloc"):
         f"$source (`(` $dynamic_size^ `)`)? {ALIGNMENT_CLAUSE} attr-dict "
         "`:` type($source) `to` type($result)"
     )
-    promises = {FACTS, EXECUTE}
+    promises = {PATTERNS, FACTS, EXECUTE}
 
     def verify(self) -> None:
         old, new = self.source.type, self.result.type
@@ -160,7 +160,7 @@ class AllocaScopeOp(RegionFlow, name="memref.alloca_scope"):
     body = Body(implicit_terminator="memref.alloca_scope.return")
 
     syntax = "custom<ScopeResults>($values) $body attr-dict"
-    promises = {FACTS, BOUNDS, EXECUTE}
+    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
 
     def verify(self) -> None:
         self.verify_no_arguments()

@@ -7,6 +7,7 @@ from dimopt.dialects.memref.accesses import ElementAccess, Storing
 from dimopt.ir import (
     CONVERT,
     EXECUTE,
+    PATTERNS,
     PURE,
     TERMINATOR,
     UNTIL_MLIR19,
@@ -28,7 +29,7 @@ from dimopt.ir.operation import GenericForm
 class AtomicAccess(ElementAccess):
     result = Result(like="memref", via=element_type)
 
-    promises = {EXECUTE}
+    promises = {PATTERNS, EXECUTE}
 
     def effects(self) -> Effect:
         return Effect.READ | Effect.WRITE

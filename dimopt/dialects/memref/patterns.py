@@ -2,26 +2,39 @@
 
 from __future__ import annotations
 
-from dimopt.dialects.memref import build, ops
-from dimopt.dialects.memref.layouts import collapsed_type, subview_type
+from dimopt.dialects.memref import build, ops, strided_patterns
+from dimopt.dialects.memref.atomics import AtomicAccess
+from dimopt.dialects.memref.layouts import collapsed_type, expanded_type, subview_type
 from dimopt.dialects.memref.retyping import uncast_view
 from dimopt.dialects.memref.views import can_cast
 from dimopt.dialects.tensor import dim_patterns, reshape_patterns
 from dimopt.dialects.tensor.patterns import cast_to_own_type
+from dimopt.dialects.tensor.reshapes import collapsed_shape
 from dimopt.dialects.tensor.retyping import (
     NOTHING_TO_LEARN,
     is_possible,
     retyped,
     with_constant_sizes,
+    with_constants,
 )
 from dimopt.dialects.tensor.sized import may_have_same_shape
 from dimopt.dialects.tensor.slice_patterns import covers, lists_of, sharpened_lists
 from dimopt.dialects.tensor.slices import overrun, slice_fields
-from dimopt.ir import FOLD, MemRefType, Operation
+from dimopt.ir import (
+    FOLD,
+    MemRefType,
+    Operation,
+    ReturnLike,
+    UnknownOp,
+    shape_of_mixed,
+    split_mixed,
+)
 from dimopt.ir.layouts import strided_layout
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
 
-FOLD.model(ops.CastOp)(cast_to_own_type)
+__all__ = ["strided_patterns"]
+
+FOLD.model(ops.CastOp, ops.MemorySpaceCastOp)(cast_to_own_type)
 FOLD.model(ops.DimOp)(dim_patterns.static_size)
 FOLD.model(ops.RankOp)(dim_patterns.static_rank)
 FOLD.model(ops.ExpandShapeOp, ops.CollapseShapeOp)(reshape_patterns.no_regrouping)
@@ -32,10 +45,8 @@ pattern(ops.CollapseShapeOp)(reshape_patterns.collapse_of_reshape)
 pattern(ops.ExpandShapeOp)(reshape_patterns.expand_of_reshape)
 
 
-@pattern(ops.CastOp, ops.LoadOp, ops.StoreOp, ops.DeallocOp)
-def access_before_cast(
-    op: ops.CastOp | ops.LoadOp | ops.StoreOp | ops.DeallocOp, rewriter: Rewriter
-) -> Outcome:
+@pattern(ops.CastOp, ops.LoadOp, ops.StoreOp, ops.DeallocOp, AtomicAccess)
+def access_before_cast(op: Operation, rewriter: Rewriter) -> Outcome:
     """load(cast(m)) -> load(m), and the same for a store, a free or another cast."""
     field = "source" if isinstance(op, ops.CastOp) else "memref"
     view = uncast_view(old := getattr(op, field))
@@ -62,19 +73,39 @@ def copy_before_cast(op: ops.CopyOp, rewriter: Rewriter) -> Outcome:
     return DONE
 
 
-@pattern(ops.AllocOp, ops.AllocaOp)
-def unread_buffer(op: ops.AllocLike, rewriter: Rewriter) -> Outcome:
+@pattern(ops.AllocOp, ops.AllocaOp, ops.ReallocOp)
+def unread_buffer(op: Operation, rewriter: Rewriter) -> Outcome:
     """alloc that is only written and freed -> nothing."""
+    (buffer,) = op.results
 
     def is_blind(user: Operation) -> bool:
-        is_write = isinstance(user, ops.StoreOp) and user.value is not op.memref
-        return is_write or isinstance(user, ops.DeallocOp)
+        if isinstance(user, ops.DeallocOp):
+            return not isinstance(op, ops.ReallocOp)  # Or the old buffer would never be freed.
+        return isinstance(user, ops.StoreOp) and user.value is not buffer
 
-    if not all(map(is_blind, op.memref.users)):
+    if not all(map(is_blind, buffer.users)):
         return Miss("the buffer may be read")
-    for user in [*op.memref.users, op]:
+    for user in [*buffer.users, op]:
         rewriter.erase(user)
     return DONE
+
+
+def _may_allocate_on_stack(op: Operation) -> bool:
+    """Whether it may leave something on the stack. An inner scope frees its own."""
+    if isinstance(op, ops.AllocaOp | UnknownOp):
+        return True
+    blocks = (block for region in op.regions for block in region.blocks)
+    inner = (each for block in blocks for each in block.ops)
+    return not isinstance(op, ops.AllocaScopeOp) and any(map(_may_allocate_on_stack, inner))
+
+
+@pattern(ops.AllocaScopeOp)
+def needless_scope(op: ops.AllocaScopeOp, rewriter: Rewriter) -> Outcome:
+    """alloca_scope { a } -> a, if a allocates nothing or the scope around it ends at once."""
+    ends_at_once = isinstance(op.next, ReturnLike | ops.AllocaScopeReturnOp)
+    if not ends_at_once and any(map(_may_allocate_on_stack, op.body.entry.ops)):
+        return Miss("it may free something")
+    return rewriter.inline(op.body.entry)
 
 
 @pattern(ops.AllocOp, ops.AllocaOp)
@@ -85,8 +116,8 @@ def constant_buffer_sizes(op: ops.AllocLike, rewriter: Rewriter) -> Outcome:
 
 @pattern(ops.SubViewOp)
 def view_of_everything(op: ops.SubViewOp, rewriter: Rewriter) -> Outcome:
-    """m[all] -> m."""
-    if not (covers(op, op.source) and can_cast(op.source.type, op.result.type)):
+    """m[all] -> m, if the sizes are static."""
+    if op.sizes or not (covers(op, op.source) and can_cast(op.source.type, op.result.type)):
         return Miss("it may leave something out")
     return build.cast(rewriter, op.source, op.result.type)
 
@@ -116,6 +147,22 @@ def sharpen_collapsed_view(op: ops.CollapseShapeOp, rewriter: Rewriter) -> Outco
     if type_ is None or not (is_possible(type_.shape) and can_cast(type_, op.result.type)):
         return Miss("{} cannot be collapsed so", source.type)
     return retyped(op, rewriter, type_, src=source)
+
+
+@pattern(ops.ExpandShapeOp)
+def sharpen_expanded_view(op: ops.ExpandShapeOp, rewriter: Rewriter) -> Outcome:
+    """expand(cast(m : 8), [%c2, 4]) -> cast(expand(m, [2, 4]))."""
+    source, sizes = uncast_view(op.src), with_constants(op.mixed_output_shape)
+    shape = shape_of_mixed(sizes)
+    if source is op.src or collapsed_shape(shape, op.reassociation) != source.type.shape:
+        return NOTHING_TO_LEARN
+    type_ = expanded_type(source.type, shape, op.reassociation)
+    if not can_cast(type_, op.result.type):
+        return Miss("{} cannot stand for the view", type_)
+    static, dynamic = split_mixed(sizes)
+    return retyped(
+        op, rewriter, type_, src=source, static_output_shape=static, output_shape=dynamic
+    )
 
 
 @FOLD.model(ops.AssumeAlignmentOp)

@@ -26,8 +26,10 @@ from dimopt.ir import (
     BOUNDS,
     EXECUTE,
     FACTS,
+    FOLD,
     I8,
     INDEX,
+    PATTERNS,
     PURE,
     Attr,
     Effect,
@@ -63,7 +65,7 @@ class ReinterpretCastOp(OfAnyMemRef, SliceOp, SizedResults, name="memref.reinter
         "attr-dict `:` type($source) `to` type($result)"
     )
     traits = (PURE,)
-    promises = {FACTS, EXECUTE}
+    promises = {PATTERNS, FACTS, EXECUTE}
     result_name = "reinterpret_cast"
 
     def verify(self) -> None:
@@ -96,7 +98,7 @@ class MetadataLike(Operation):
 
     syntax = "$source `:` type($source) `->` type(results) attr-dict"
     traits = (PURE,)
-    promises = {FACTS, BOUNDS, EXECUTE}
+    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
 
     @property
     def sizes(self) -> tuple[Value, ...]:
@@ -156,7 +158,7 @@ class ViewOp(SizedResults, name="memref.view"):
         "`:` type($source) `to` type($result)"
     )
     traits = (PURE,)
-    promises = {FACTS, EXECUTE}
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
     result_name = "view"
 
     def verify(self) -> None:
@@ -201,7 +203,7 @@ class TransposeOp(SizedResults, name="memref.transpose"):
 
     syntax = "$source custom<BareMap>($permutation) attr-dict `:` type($source) `to` type($result)"
     traits = (PURE,)
-    promises = {FACTS, EXECUTE}
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
     result_name = "transpose"
 
     @property
@@ -257,7 +259,7 @@ class MemorySpaceCastOp(OfAnyMemRef, CastLike, name="memref.memory_space_cast"):
 
     dest = Result(ANY_MEMREF)
 
-    promises = {FACTS, EXECUTE}
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
     result_name = "memspacecast"
 
     def is_compatible(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dimopt.dialects.scf.ops import ForallOp
-from dimopt.dialects.scf.reshaping import drop_arguments, with_fewer_results, without
+from dimopt.dialects.scf.rebuilding import drop_arguments, with_fewer_results, without
 from dimopt.dialects.tensor.ops import InsertSliceOp, ParallelInsertSliceOp
 from dimopt.ir import DYNAMIC, Mixed, Value, constant_int, split_mixed
 from dimopt.rewrite import DONE, Miss, Outcome, Rewriter, pattern
@@ -82,6 +82,17 @@ def trivial_forall(op: ForallOp, rewriter: Rewriter) -> Outcome:
         )
         results[index] = rewriter.insert(serial).result
     return results
+
+
+@pattern(ForallOp)
+def constant_counter(op: ForallOp, rewriter: Rewriter) -> Outcome:
+    """The counter of an axis of one point is its lower bound, even if the axis must stay."""
+    for counter, bounds in zip(op.induction_vars, _ranges(op), strict=True):
+        if counter.users and _trip_count(bounds) == 1:
+            rewriter.replace_uses(counter, rewriter.index(bounds[0]))
+            rewriter.listener.changed(op)
+            return DONE
+    return Miss("no counter that is used has just one value")
 
 
 @pattern(ForallOp)

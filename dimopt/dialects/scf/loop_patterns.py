@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from dimopt.dialects.arith.ops import AddIOp
 from dimopt.dialects.scf.families import CountingLoop
 from dimopt.dialects.scf.ops import ForallOp, ForOp, IfOp
-from dimopt.dialects.scf.reshaping import (
-    is_defined_outside,
-    rebuilt,
-)
+from dimopt.dialects.scf.rebuilding import rebuilt
+from dimopt.dialects.scf.region_patterns import only_yields_outer_values
+from dimopt.dialects.tensor.build import cast
 from dimopt.dialects.tensor.dim_patterns import traced_by
-from dimopt.dialects.tensor.ops import CastOp, DimOp, InsertOp, InsertSliceOp
-from dimopt.ir import TensorType, Value, constant_int
+from dimopt.dialects.tensor.ops import CastOp, DimOp, InsertOp, InsertSliceOp, ParallelInsertSliceOp
+from dimopt.dialects.tensor.retyping import uncast
+from dimopt.dialects.tensor.slice_patterns import lists_of
+from dimopt.dialects.tensor.slices import overrun
+from dimopt.ir import Value, constant_int
 from dimopt.ir.structure import structure_of
 from dimopt.rewrite import DONE, Miss, Outcome, Rewriter, pattern
 
@@ -18,18 +24,29 @@ from dimopt.rewrite import DONE, Miss, Outcome, Rewriter, pattern
 _MOST_STEPS = 500
 
 
+def _span(op: ForOp) -> int | None:
+    """The upper bound less the lower, if that is known."""
+    lower, upper, read = op.lower_bound, op.upper_bound, _reader(op)
+    if lower is upper:
+        return 0
+    if (start := constant_int(lower)) is not None and (end := constant_int(upper)) is not None:
+        return read(end) - read(start)
+    cannot_wrap = "nuw" if op.unsigned_cmp else "nsw"
+    if isinstance(upper.op, AddIOp) and upper.op.lhs is lower:
+        number = constant_int(upper.op.rhs) if cannot_wrap in upper.op.overflow_flags else None
+        return None if number is None else read(number)
+    return None
+
+
+def _reader(op: ForOp) -> Callable[[int], int]:
+    return op.step.type.unsigned if op.unsigned_cmp else op.step.type.signed
+
+
 def _trip_count(op: ForOp) -> int | None:
-    if op.lower_bound is op.upper_bound:
-        return 0
-    lower, upper, step = (
-        op.step.type.unsigned(number) if op.unsigned_cmp and number else number
-        for number in map(constant_int, op.operands[:3])
-    )
-    if lower is None or upper is None:
+    span, step = _span(op), _reader(op)(constant_int(op.step) or 0)
+    if span is None or (span > 0 and step <= 0):
         return None
-    if upper <= lower:
-        return 0
-    return None if step is None or step <= 0 else -((lower - upper) // step)
+    return -(-span // step) if span > 0 else 0
 
 
 @pattern(ForOp)
@@ -42,10 +59,7 @@ def trivial_loop(op: ForOp, rewriter: Rewriter) -> Outcome:
         return op.init_args
     if trips == 1:
         return rewriter.inline(op.body_block, [op.lower_bound, *op.init_args])
-    is_empty = op.body_block.first is op.body_block.last
-    if is_empty and all(is_defined_outside(value, op) for value in op.yielded_values):
-        return op.yielded_values
-    return Miss("it runs {} times", trips)
+    return op.yielded_values if only_yields_outer_values(op) else Miss("it runs {} times", trips)
 
 
 def _keeps_shape(loop: CountingLoop, index: int) -> bool:
@@ -97,47 +111,42 @@ def dim_of_carried_tensor(op: DimOp, rewriter: Rewriter) -> Outcome:
     return DONE
 
 
-def _before_cast(value: Value) -> Value | None:
-    """The operand of the cast that gives `value`, if that cast only forgets sizes."""
-    if isinstance(value.op, CastOp):
-        source, result = value.op.source.type, value.type
-        if isinstance(source, TensorType) and isinstance(result, TensorType):
-            forgets = all(
-                b is None or a == b for a, b in zip(source.shape, result.shape, strict=True)
-            )
-            if forgets and source is not result and source.encoding is result.encoding:
-                return value.op.source
-    return None
+def _inserts_into(op: ForallOp, shared: Value) -> list[ParallelInsertSliceOp]:
+    return [each for each in op.in_parallel.find(ParallelInsertSliceOp) if each.dest is shared]
 
 
-def _cast(rewriter: Rewriter, value: Value, like: Value) -> Value:
-    return rewriter.insert(CastOp([value], [like.type])).dest
+def _slices_fit(op: ForallOp, index: int) -> bool:
+    """Whether MLIR would accept each insertion into the output, with its sizes made static."""
+    shape, inserts = uncast(op.outputs[index]).type.shape, _inserts_into(op, op.iter_args[index])
+    return not any(overrun(shape, *lists_of(insert)) for insert in inserts)
 
 
-@pattern(ForOp)
-def cast_of_initial_value(op: ForOp, rewriter: Rewriter) -> Outcome:
+@pattern(ForOp, ForallOp)
+def cast_of_initial_value(op: ForOp | ForallOp, rewriter: Rewriter) -> Outcome:
     """loop(cast(x)) -> cast(loop(x)), if the cast forgets sizes that the loop keeps."""
-    inits = op.init_args
-    sources = {
-        index: source
+    inits: Sequence[Value[Any]] = op.initial_values
+    moved = [
+        index
         for index, init in enumerate(inits)
-        if (source := _before_cast(init)) and _keeps_shape(op, index)
-    }
-    if not sources:
-        return Miss("no initial value is a cast that can move past the loop")
-    body = op.body.entry
-    terminator = body.terminator
-    for index, source in sources.items():
-        argument = op.iter_args[index]
-        readers = set(argument.users)
-        loose = _cast(rewriter.at(body, body.first), argument, like=argument)
-        rewriter.replace_uses(argument, loose, readers.__contains__)
-        rewriter.set_type(argument, source.type)
-        yielded = _cast(rewriter.at(body, terminator), terminator.operands[index], like=source)
-        rewriter.set_operand(terminator, index, yielded)
-    precise = [sources.get(index, init) for index, init in enumerate(inits)]
-    twin = rebuilt(rewriter, op, [*op.operands[:3], *precise], [each.type for each in precise])
-    return [
-        _cast(rewriter, new, like=old) if old.index in sources else new
-        for old, new in zip(op.results, twin.results, strict=True)
+        if uncast(init).type is not init.type
+        and (_keeps_shape(op, index) if isinstance(op, ForOp) else _slices_fit(op, index))
     ]
+    if not moved:
+        return Miss("no initial value is a cast that can move past the loop")
+    body, precise = op.body.entry, list(inits)
+    end = body.terminator
+    for index in moved:
+        argument, precise[index] = op.iter_args[index], uncast(inits[index])
+        readers = set(argument.users)
+        loose = rewriter.at(body, body.first).insert(CastOp([argument], [argument.type])).dest
+        rewriter.replace_uses(argument, loose, readers.__contains__)
+        rewriter.set_type(argument, precise[index].type)
+        if isinstance(op, ForOp):
+            yielded = cast(rewriter.at(body, end), end.operands[index], argument.type)
+            rewriter.set_operand(end, index, yielded)
+        else:
+            for insert in _inserts_into(op, loose):
+                rewriter.update(insert, dest=argument)
+    operands = [*op.operands[: len(op.operands) - len(inits)], *precise]
+    twin = rebuilt(rewriter, op, operands, [each.type for each in precise])
+    return [cast(rewriter, twin.results[old.index], old.type) for old in op.results]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dimopt.dialects.scf.families import Conditional, CountingLoop, Yield
 from dimopt.dialects.scf.ops import ExecuteRegionOp, IndexSwitchOp
-from dimopt.dialects.scf.reshaping import (
+from dimopt.dialects.scf.rebuilding import (
     drop_arguments,
     drop_operands,
     is_defined_outside,
@@ -18,6 +18,10 @@ from dimopt.rewrite import DONE, Miss, Outcome, Rewriter, pattern
 def inline_region(region: Region, rewriter: Rewriter) -> tuple[Value, ...]:
     """Moves the ops of a region of at most one block here, and gives what it yields."""
     return rewriter.inline(region.entry) if region.blocks else ()
+
+
+def only_yields(region: Region) -> bool:
+    return not region.blocks or region.entry.first is region.entry.last
 
 
 def yields_of(op: Operation) -> list[Yield]:
@@ -51,11 +55,21 @@ def needless_results(op: Operation, rewriter: Rewriter) -> Outcome:
 @pattern(Conditional)
 def empty_else(op: Conditional, rewriter: Rewriter) -> Outcome:
     """if c { a } else { } -> if c { a }."""
-    blocks = op.regions[1].blocks
-    if op.results or not blocks or blocks[0].first is not blocks[0].last:
+    if op.results or not op.regions[1].blocks or not only_yields(op.regions[1]):
         return Miss("there is no empty else")
     rewriter.set_regions(op, [op.regions[0], Region()])
     return DONE
+
+
+def _unchanging(op: CountingLoop) -> set[Value]:
+    """The carried values that keep their initial value, though equal ones may trade places."""
+    inits = dict(zip(op.iter_args, op.initial_values, strict=True))
+    following = dict(zip(op.iter_args, op.yielded_values, strict=True))
+    kept = {each for each, new in following.items() if inits.get(new, new) is inits[each]}
+    lost = inits.keys() - kept
+    while lost := {each for each in kept if following[each] in lost}:
+        kept -= lost
+    return kept
 
 
 @pattern(CountingLoop)
@@ -63,10 +77,11 @@ def needless_carried_values(op: CountingLoop, rewriter: Rewriter) -> Outcome:
     """Drops a carried value that never changes, is never read, or repeats another."""
     dropped: dict[int, Value | None] = {}
     first_with: dict[tuple[Value, Value], tuple[Value, Value]] = {}
+    unchanging = _unchanging(op)
     carried = zip(op.initial_values, op.iter_args, op.yielded_values, op.results, strict=True)
     for init, argument, yielded, result in carried:
         twin_argument, twin_result = first_with.get((init, yielded), (None, None))
-        if yielded is argument or yielded is init:
+        if argument in unchanging:
             rewriter.replace_uses(argument, init)
             dropped[result.index] = init
         elif not argument.users and not result.users:
@@ -83,3 +98,9 @@ def needless_carried_values(op: CountingLoop, rewriter: Rewriter) -> Outcome:
     operands = without(op.operands, dropped, offset=len(op.operands) - len(op.results))
     with_fewer_results(rewriter, op, operands, dropped)
     return DONE
+
+
+def only_yields_outer_values(op: CountingLoop) -> bool:
+    """Whether any trip gives the same results, and does nothing else."""
+    is_empty = only_yields(op.regions[0])
+    return is_empty and all(is_defined_outside(value, op) for value in op.yielded_values)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dimopt.dialects.arith.casts import IndexCastOp
 from dimopt.dialects.tensor import ops
 from dimopt.dialects.tensor.retyping import NOTHING_TO_LEARN, resized_splat, retyped, uncast
+from dimopt.dialects.tensor.sized import flat_index
 from dimopt.ir import (
     FOLD,
     DenseAttr,
@@ -27,14 +28,7 @@ _MOST_INLINED = 32
 
 
 def _flat_index(op: ops.ExtractOp) -> int | None:
-    """The row-major position, if it is a constant inside a static shape."""
-    flat = 0
-    for value, size in zip(op.indices, op.tensor.type.shape, strict=True):
-        index = constant_int(value)
-        if index is None or size is None or not 0 <= index < size:
-            return None
-        flat = flat * size + index
-    return flat
+    return flat_index([*map(constant_int, op.indices)], op.tensor.type.shape)
 
 
 @FOLD.model(ops.ExtractOp)

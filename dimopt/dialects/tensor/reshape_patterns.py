@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import accumulate
 from math import prod
 from typing import Any
 
+from dimopt.dialects.arith.ops import MulIOp
 from dimopt.dialects.tensor import build, ops
-from dimopt.dialects.tensor.dim_patterns import combined
 from dimopt.dialects.tensor.reshapes import (
     CollapseLike,
     ExpandLike,
@@ -29,6 +30,7 @@ from dimopt.dialects.tensor.sized import may_have_same_shape
 from dimopt.dialects.tensor.tracing import same_size
 from dimopt.ir import (
     FOLD,
+    INDEX,
     DenseAttr,
     MemRefType,
     Mixed,
@@ -41,7 +43,7 @@ from dimopt.ir import (
     split_mixed,
 )
 from dimopt.ir.registry import op_class
-from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
+from dimopt.rewrite import DONE, Builder, Folded, Miss, Outcome, Rewriter, pattern
 
 _NO_PAIR = Miss("the source is not a reshape that it can be joined with")
 
@@ -118,6 +120,18 @@ def _lengths_within(fine: Reassociation, coarse: Reassociation) -> list[int] | N
     return [count_up_to[group[-1]] - count_up_to.get(group[0] - 1, 0) for group in coarse]
 
 
+def _product(builder: Builder, sizes: Sequence[Mixed]) -> Mixed:
+    """The size of merged axes: a number exactly if they all are. No real size overflows."""
+    number, values = prod(s for s in sizes if isinstance(s, int)), split_mixed(sizes)[1]
+    if not values:
+        return number
+
+    def times(a: Value, b: Value) -> Value:
+        return builder.value(MulIOp.create(lhs=a, rhs=b, overflow_flags={"nsw"}, result=INDEX))
+
+    return reduce(times, [*values, builder.constant(number)])
+
+
 @pattern(ops.CollapseShapeOp)
 def collapse_of_reshape(op: CollapseLike, rewriter: Rewriter) -> Outcome:
     """collapse(collapse(x)) -> collapse(x); collapse(expand(x)) -> x, or one reshape of it."""
@@ -132,10 +146,7 @@ def collapse_of_reshape(op: CollapseLike, rewriter: Rewriter) -> Outcome:
     if (lengths := _lengths_within(op.reassociation, first.reassociation)) is None:
         return Miss("the groups overlap")
     middle = first.mixed_output_shape
-    sizes = [
-        combined(rewriter, [middle[axis] for axis in group], is_product=True)
-        for group in op.reassociation
-    ]
+    sizes = [_product(rewriter, [middle[axis] for axis in group]) for group in op.reassociation]
     return _regrouped(op, first.src, lengths, sizes)
 
 

@@ -110,6 +110,16 @@ def shape_of(type_: Type) -> Shape:
     return type_.shape
 
 
+def flat_index(indices: Sequence[int | None], shape: Shape) -> int | None:
+    """The row-major position, if the indices are known and lie inside a static shape."""
+    flat = 0
+    for index, size in zip(indices, shape, strict=True):
+        if index is None or size is None or not 0 <= index < size:
+            return None
+        flat = flat * size + index
+    return flat
+
+
 def concatenated_shape(shapes: Sequence[Shape], along: int) -> Shape | None:
     """As much as is known of the shape of them all joined; None if they do not fit together."""
     shape: list[int | None] = []

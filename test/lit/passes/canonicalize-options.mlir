@@ -12,7 +12,7 @@
 // NONE: arith.extsi %{{.*}} : i16 to i32
 // CSE: return %[[X:.*]], %[[X]] :
 // CSE: ^bb1
-// MISS: remark: merged_casts does not apply to 'arith.extsi': its source is not an integer cast
+// MISS: remark: merged_casts does not apply to 'arith.extsi': its source is not a cast that it can skip
 // LIMIT: error: the patterns did not converge; the last to apply: merged_casts
 func.func @f(%x: i8) -> (i32, i32) {
   %0 = arith.extsi %x : i8 to i16
