@@ -5,13 +5,35 @@ from __future__ import annotations
 import os
 import stat
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
+
+_PIECES_AT_ONCE = 1 << 12
+_CHARACTERS_AT_ONCE = 1 << 20
 
 
 def write_file(path: str, *chunks: bytes | memoryview) -> None:
     """Replaces the file at once or not at all. `-` is standard output."""
+    _write_chunks(path, chunks)
+
+
+def write_text(path: str, pieces: Sequence[str]) -> None:
+    """As `write_file`, in UTF-8. The text is never in memory as a whole."""
+    _write_chunks(path, (part.encode("utf-8", "surrogateescape") for part in _evened(pieces)))
+
+
+def _evened(pieces: Sequence[str]) -> Iterator[str]:
+    """The same text, with short pieces joined and long ones cut."""
+    for first in range(0, len(pieces), _PIECES_AT_ONCE):
+        batch = pieces[first : first + _PIECES_AT_ONCE]
+        is_short = sum(map(len, batch)) <= _CHARACTERS_AT_ONCE
+        for text in ["".join(batch)] if is_short else batch:
+            for start in range(0, len(text), _CHARACTERS_AT_ONCE):
+                yield text[start : start + _CHARACTERS_AT_ONCE]
+
+
+def _write_chunks(path: str, chunks: Iterable[bytes | memoryview]) -> None:
     if path == "-":
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()

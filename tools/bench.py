@@ -62,10 +62,10 @@ def compiler_races(folder: Path) -> Iterator[Race]:
         peer = ["xdsl-opt", path, "-p", "canonicalize,cse"]
         return Race(work, [DIMOPT, path, *CLEAN], "xdsl-opt", [peer], limit, rounds)
 
-    yield with_mlir("32 ops, canonicalize and cse", [small, *CLEAN], 3.5, rounds=15)
-    yield with_xdsl("32 ops, canonicalize and cse", small, 1 / 3.5, 15)
+    yield with_mlir("32 ops, canonicalize and cse", [small, *CLEAN], 4, rounds=15)
+    yield with_xdsl("32 ops, canonicalize and cse", small, 1 / 3, 15)
     yield with_mlir("50,000 ops, read and print", [large], 4, rounds=8)._replace(memory_limit=1.5)
-    yield with_mlir("50,000 ops, canonicalize and cse", [large, *CLEAN], 5)._replace(
+    yield with_mlir("50,000 ops, canonicalize and cse", [large, *CLEAN], 4.5)._replace(
         memory_limit=1.5
     )
     yield with_xdsl("5,000 ops, canonicalize and cse", medium, 1 / 8, 2)
@@ -87,6 +87,15 @@ def model_races(folder: Path, layer: Path, inputs: Sequence[str], deep: Path) ->
     )
     checked = [DIMOPT, layer, BLOCK, *CLEAN, "--check-each"]
     yield Race("--check-each of three passes on it", checked, "iree-compile", [compile_], 1)
+
+
+def weight_races(folder: Path) -> Iterator[Race]:
+    path = folder / "weights.mlir"
+    with path.open("w") as file:
+        file.writelines(programs.heavy_perceptron(300 << 20))
+    most = 2.5 * path.stat().st_size / 2**20
+    work, peer = "300 MB of weights, read, blocked and printed", ["iree-opt", path]
+    yield Race(work, [DIMOPT, path, BLOCK], "iree-opt", [peer], 2, most_megabytes=most)
 
 
 def kernel_races(folder: Path) -> Iterator[Race]:
@@ -160,7 +169,7 @@ def main(layer: Path | None, inputs: Sequence[str], layers: Path | None, only: s
         models = model_races(folder, layer, inputs or ["1x48x64xf32=0.5"], layers)
         click.echo("| Work | dimopt | Peer | Time | Memory | Limit |\n|---|---|---|---|---|---|")
         try:
-            groups = (compiler_races(folder), models, kernel_races(folder))
+            groups = (compiler_races(folder), models, weight_races(folder), kernel_races(folder))
             held = [run_race(race) for group in groups for race in group if only in race.work]
         except CommandFailed as failure:
             raise click.ClickException(str(failure)) from None

@@ -42,7 +42,7 @@ class GroupedCommand(click.Command):
         title = "Options"
         for parameter in self.get_params(ctx):
             title = getattr(parameter, "section", title)
-            if row := parameter.get_help_record(ctx):
+            if isinstance(parameter, click.Option) and (row := parameter.get_help_record(ctx)):
                 sections.setdefault(title, []).append(row)
         for title, rows in sections.items():
             with formatter.section(title):

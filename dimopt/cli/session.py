@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from dimopt.cli import common
 from dimopt.cli.observers import Dumper, Stopwatch, save_crash_reproducer
-from dimopt.files import write_file
+from dimopt.files import write_text
 from dimopt.ir import Diagnostic, DimoptError, Operation, Source, verify
 from dimopt.ir.eras import ERA_BY_LABEL
 from dimopt.passes.base import Context
 from dimopt.passes.manager import InternalError, Observer, run_steps
 from dimopt.passes.pipeline import Step
-from dimopt.syntax import PrintOptions, print_op, read_module
+from dimopt.syntax import PrintOptions, read_module
 from dimopt.syntax.conversion import convert_to_era
+from dimopt.syntax.printer import print_pieces
 from dimopt.syntax.source import SPLIT_MARKER, split_source
 
 
@@ -68,15 +70,15 @@ class Session:
         if request.steps and any(texts) and not self.has_run_a_pass:
             common.report("dimopt: no pass of the pipeline found an op to run on")
         if request.output == "-" or not self.has_failed:
-            text = f"{SPLIT_MARKER}\n".join(texts)
-            write_file(request.output, text.encode("utf-8", "surrogateescape"))
+            pieces = [*chain.from_iterable([f"{SPLIT_MARKER}\n", *text] for text in texts)]
+            write_text(request.output, pieces[1:])
         if request.timing:
             common.report(self.stopwatch.table())
         return common.FAILED if self.has_failed else 0
 
-    def _run_chunk(self, source: Source) -> str:
+    def _run_chunk(self, source: Source) -> list[str]:
         diagnostics: list[Diagnostic] = []
-        text = ""
+        text: list[str] = []
         try:
             text = self._transform(source, diagnostics)
         except DimoptError as error:
@@ -95,7 +97,7 @@ class Session:
         self.has_failed |= _has_error(diagnostics)
         return text
 
-    def _transform(self, source: Source, diagnostics: list[Diagnostic]) -> str:
+    def _transform(self, source: Source, diagnostics: list[Diagnostic]) -> list[str]:
         request = self.request
         with self.stopwatch.timing("read"):
             module = read_module(source)
@@ -109,7 +111,7 @@ class Session:
             finally:
                 self._collect_explanations(context, diagnostics)
             if _has_error(diagnostics):
-                return ""
+                return []
         with self.stopwatch.timing("print"):
             return self._print(module)
 
@@ -132,10 +134,10 @@ class Session:
                 self.explanations.append({**place, "message": remark.message, **details})
         context.explanations.clear()
 
-    def _print(self, module: Operation) -> str:
+    def _print(self, module: Operation) -> list[str]:
         if self.request.syntax:
             convert_to_era(module, ERA_BY_LABEL[self.request.syntax])
-        return print_op(module, self.print_options) + "\n"
+        return [*print_pieces(module, self.print_options), "\n"]
 
 
 def _has_error(diagnostics: Sequence[Diagnostic]) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from binascii import hexlify, unhexlify
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Self
@@ -96,7 +97,7 @@ class DenseAttr(Attribute):
         # Eras disagree on how i1 is packed in hexadecimal, while all of them read a list.
         is_long = len(self.data) > _LONGEST_LIST * size and element is not I1
         if is_long or (self.type.rank > MAX_NESTING and not self.is_splat):
-            return f'dense<"0x{self.data.hex().upper()}"> : {show(self.type)}'
+            return f'dense<"0x{hexlify(self.data).upper().decode()}"> : {show(self.type)}'
         starts = range(0, len(self.data), size)
         items = [_spell_element(self.data[start : start + size], element) for start in starts]
         if len(items) > 1:
@@ -120,7 +121,7 @@ class Resource:
     @cached_property
     def data(self) -> bytes | None:
         """The blob's bytes, or None if the file came without it."""
-        return bytes.fromhex(self.literal[11:-1]) if self.literal else None
+        return unhexlify(self.literal[11:-1]) if self.literal else None
 
 
 class DenseResourceAttr(Attribute):

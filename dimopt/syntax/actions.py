@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from lark import Transformer
+
 from dimopt.ir.affine import AffineExpr, Const, combine, fits_i64
 from dimopt.ir.affine_map import AffineMap, IntegerSet
 from dimopt.ir.attributes import Attribute, LocationAttr
@@ -127,5 +129,7 @@ class StructureActions:
         return children[0].leave_region()
 
 
-class Actions(LiteralActions, AffineActions, LocationActions, StructureActions):
-    pass
+class Actions(
+    LiteralActions, AffineActions, LocationActions, StructureActions, Transformer[Any, Any]
+):
+    """Lark calls these as it reduces, so it builds no tree."""

@@ -59,14 +59,13 @@ class AliasSpeller(Speller):
     def header(self) -> str:
         return "".join(line for kind in ("#map", "#set", "") for line in self._definitions[kind])
 
-    def footer(self) -> str:
-        locations = "".join(self._definitions["#loc"])
-        blobs = ",\n".join(
-            f"      {bare_or_quoted(name)}: {resource.literal}"
+    def footer(self) -> list[str]:
+        """In pieces, of which each blob is one."""
+        blobs = [
+            piece
             for name, resource in self._resources.items()
             if resource.literal
-        )
-        if not blobs:
-            return locations
-        section = f"  dialect_resources: {{\n    builtin: {{\n{blobs}\n    }}\n  }}"
-        return f"{locations}\n{{-#\n{section}\n#-}}\n"
+            for piece in (",\n", f"      {bare_or_quoted(name)}: ", resource.literal)
+        ]
+        opening, closing = "\n{-#\n  dialect_resources: {\n    builtin: {\n", "\n    }\n  }\n#-}\n"
+        return [*self._definitions["#loc"], *([opening, *blobs[1:], closing] if blobs else ())]

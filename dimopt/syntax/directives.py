@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dimopt.ir.queries import DYNAMIC, Mixed, join_mixed
 from dimopt.ir.types import spell_results
 from dimopt.syntax.draft import Draft
 from dimopt.syntax.elements import Directive
 from dimopt.syntax.op_parser import OpParser
+from dimopt.syntax.op_printer import Printer
 from dimopt.syntax.scopes import Use
-
-if TYPE_CHECKING:
-    from dimopt.syntax.printer import Printer
 
 
 def read_mixed(parser: OpParser, opener: str, uses: list[Use]) -> list[int]:

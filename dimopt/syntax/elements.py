@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from dimopt.ir.eras import Era
 from dimopt.ir.fields import AttrField, Field
@@ -13,9 +13,7 @@ from dimopt.ir.types import FunctionType, Type
 from dimopt.syntax.draft import Draft
 from dimopt.syntax.kinds import PRESENT, Kind
 from dimopt.syntax.op_parser import OpParser
-
-if TYPE_CHECKING:
-    from dimopt.syntax.printer import Printer
+from dimopt.syntax.op_printer import Printer
 
 
 class Element:

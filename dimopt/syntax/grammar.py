@@ -1,16 +1,22 @@
-"""Runs Lark's tables for `grammar.lark` over tokens, and puts refusals in MLIR's words."""
+"""Lark's LALR parser for `grammar.lark`, fed by our lexer, with its refusals in MLIR's words."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container
+import os
+import sys
+import zlib
+from collections.abc import Container
+from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from dimopt.ir.diagnostics import DimoptError
-from dimopt.syntax.tables import Rule, load_tables
+import lark
 
-if TYPE_CHECKING:
-    from dimopt.syntax.cursor import Cursor
+from dimopt.syntax.actions import Actions
+from dimopt.syntax.tokens import Token
+
+_GRAMMAR = os.path.join(os.path.dirname(os.path.dirname(__file__)), "grammar.lark")
+_STARTS = ["file", "region", "type", "attribute", "location", "affine_list"]
 
 # The first of these terminals that the grammar would have accepted names what was expected.
 _EXPECTATIONS = {
@@ -29,92 +35,64 @@ _EXPECTATIONS = {
 }
 
 
-class Token:
-    """A terminal with its value, and the place of its first word."""
-
-    __slots__ = ("cursor", "position", "type", "value")
-
-    def __init__(self, terminal: str, value: Any, position: int, cursor: Cursor) -> None:
-        self.type = terminal
-        self.value = value
-        self.position = position
-        self.cursor = cursor
-
-    def error(self, message: str) -> DimoptError:
-        return self.cursor.error(message, self.position)
+def _cache_path(grammar: str) -> str:
+    """In the user's own folder, since Lark's cache is a pickle. Versions do not share a file."""
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    folder = os.path.join(home, "dimopt")
+    with suppress(OSError):  # Lark then builds the tables on each run.
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+    version = zlib.crc32(f"{grammar}{lark.__version__}{sys.version}".encode())
+    return os.path.join(folder, f"lark-{version:08x}")
 
 
 @cache
-def _actions() -> dict[str, Callable[[list[Any]], Any] | None]:
-    """By name. A rule that is spliced into others has none."""
-    from dimopt.syntax.actions import Actions
+def _lark() -> lark.Lark:
+    with open(_GRAMMAR, encoding="utf-8") as file:
+        grammar = file.read()
+    return lark.Lark(
+        grammar,
+        parser="lalr",
+        lexer="basic",
+        start=_STARTS,
+        transformer=Actions(),
+        cache=_cache_path(grammar),
+    )
 
-    actions = Actions()
-    return {rule[3]: getattr(actions, rule[3], None) for rule in load_tables().rules}
+
+@cache
+def literal_terminals() -> dict[str, str]:
+    """The terminal of each keyword and each mark of punctuation in the grammar."""
+    return {terminal.pattern.value: terminal.name for terminal in _lark().terminals}
 
 
 class Parse:
-    """One run of the grammar from a start rule."""
+    """One run of the grammar from a start rule.
+
+    Tokens are fed one at a time, because what a word means depends on what may come next.
+    """
 
     def __init__(self, start: str) -> None:
-        self._tables = load_tables()
-        first, self._last = self._tables.first_and_last[start]
-        self._stack = [first]
-        self._values: list[Any] = []
-        self.accepted: Container[str] = self._tables.states[first]
+        self._parser = _lark().parse_interactive(start=start)
+
+    @property
+    def accepted(self) -> Container[str]:
         """The terminals that may come next."""
+        choices: Container[str] = self._parser.choices()  # type: ignore[no-untyped-call]
+        return choices
 
     def feed(self, token: Token) -> Any:
         """Feeding `$END` gives the start rule's value."""
-        states, stack, terminal = self._tables.states, self._stack, token.type
-        while (step := states[stack[-1]].get(terminal)) is not None:
-            if step >= 0:
-                stack.append(step)
-                self._values.append(token)
-                self.accepted = states[step]
-                return None
-            self._reduce(self._tables.rules[~step])
-            if stack[-1] == self._last and terminal == "$END":
-                return self._values[-1]
-        raise token.error(f"expected {self._expectation()}")
-
-    def _reduce(self, rule: Rule) -> None:
-        name, length, picks, action_name, lone_child_replaces = rule
-        stack, values = self._stack, self._values
-        start = len(values) - length
-        children: list[Any] = []
-        for pick in picks:
-            if pick is None:
-                children.append(None)
-            elif not pick[1]:
-                children.append(values[start + pick[0]])
-            elif children:
-                children += values[start + pick[0]]
-            else:
-                children = values[start + pick[0]]  # Copying it would make long lists quadratic.
-        del values[start:], stack[start + 1 :]
-        if lone_child_replaces and len(children) == 1:
-            values.append(children[0])
-        else:
-            action = _actions()[action_name]
-            values.append(action(children) if action else children)
-        stack.append(self._tables.states[stack[-1]][name])
-
-    def _would_take(self, terminal: str) -> bool:
-        """Exact, where `accepted` also has what the table allows only in another context."""
-        states, stack = self._tables.states, list(self._stack)
-        while (step := states[stack[-1]].get(terminal)) is not None and step < 0:
-            name, length, *_ = self._tables.rules[~step]
-            del stack[len(stack) - length :]
-            stack.append(states[stack[-1]][name])
-        return step is not None
+        try:
+            return self._parser.feed_token(token)
+        except lark.UnexpectedToken:
+            raise token.error(f"expected {self._expectation()}") from None
 
     def _expectation(self) -> str:
-        accepted = set(filter(self._would_take, self._tables.states[self._stack[-1]]))
+        accepted = self._parser.accepts()  # type: ignore[no-untyped-call]
         for terminal, description in _EXPECTATIONS.items():
             if terminal in accepted:
                 return description
-        words = [word for word, terminal in self._tables.literals.items() if terminal in accepted]
+        words = [word for word, terminal in literal_terminals().items() if terminal in accepted]
         closers = [word for word in words if word in ",)]}>"]
         if ":" in words and not closers:
             return "':'"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from dimopt.ir.affine_map import AffineMap
 from dimopt.ir.attributes import (
@@ -24,9 +24,7 @@ from dimopt.ir.interned import Speller, spell_pieces
 from dimopt.ir.strings import bare_or_quoted
 from dimopt.ir.types import I32, I64, INDEX, IntegralType, Type
 from dimopt.syntax.cursor import is_bare, is_number, is_string
-
-if TYPE_CHECKING:
-    from dimopt.syntax.parser import Parser
+from dimopt.syntax.parser import Parser
 
 V = TypeVar("V")
 A = TypeVar("A", bound=Attribute)

@@ -9,6 +9,8 @@ END = ""
 """The word after the last one."""
 
 STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+# The regex engine skips to one character several times as fast as it matches a set of them.
+_LONG_HEX_STRING = r'"0x[0-9A-Fa-f]{256}[^"]*+(?<!\\)"'
 _SUFFIX_ID = r"(?:[A-Za-z_$.-][\w$.-]*+|\d++)"
 _BARE_ID = r"[A-Za-z_][\w$.]*+"
 
@@ -17,7 +19,7 @@ _OPENER = (
     rf"|affine_map|affine_set|distinct\[\d+\])\s*+|[#!]{_SUFFIX_ID})<"
 )
 # What may hold a `<` or `>` that is not a bracket. In an integer set, that is any `>=` or `<=`.
-_NOT_A_BRACKET = rf"{STRING}|->|//[^\n]*+|(?<=\s)[<>]="
+_NOT_A_BRACKET = rf"{_LONG_HEX_STRING}|{STRING}|->|//[^\n]*+|(?<=\s)[<>]="
 _INTEGER_SET = r"affine_set\s*+<(?:[^<>/]++|[<>]\s*+=|//[^\n]*+)*+>"
 
 
@@ -29,8 +31,8 @@ def _body(depth: int) -> str:
 _WORD = re.compile(
     r"\s*+(?://[^\n]*+\s*+)*+("
     rf"%{_SUFFIX_ID}(?:\#\d++)?+|[,=()\[\]}}]|::?|{_INTEGER_SET}|{_OPENER}(?:{_body(2)})?+"
-    rf"|{_BARE_ID}|0x[0-9A-Fa-f]++|\d++(?:\.\d*+(?:[eE][-+]?\d++)?+)?+|{STRING}|->|\{{-\#|\#-\}}"
-    rf"|[#!^]{_SUFFIX_ID}|@(?:{_BARE_ID}|{STRING})|\S|\Z)",
+    rf"|{_BARE_ID}|0x[0-9A-Fa-f]++|\d++(?:\.\d*+(?:[eE][-+]?\d++)?+)?+|{_LONG_HEX_STRING}|{STRING}"
+    rf"|->|\{{-\#|\#-\}}|[#!^]{_SUFFIX_ID}|@(?:{_BARE_ID}|{STRING})|\S|\Z)",
     re.ASCII,
 )
 
@@ -47,6 +49,8 @@ def split_words(text: str, start: int = 0) -> list[str]:
     distinct: dict[str, str] = {}
     words = list(map(distinct.setdefault, words, words))
     if any(map(is_left_open, distinct)):
+        words.clear()  # They may hold weights, which should not be in memory once more.
+        distinct.clear()
         words = [text[begin:end] for begin, end in word_spans(text, start)]
     words += [END] * 4
     return words

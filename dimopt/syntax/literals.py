@@ -12,8 +12,8 @@ from dimopt.ir.attributes import Attribute
 from dimopt.ir.dense import DenseResourceAttr, Scalar
 from dimopt.ir.queries import DYNAMIC
 from dimopt.ir.types import ShapedType, Type
-from dimopt.syntax.grammar import Token
 from dimopt.syntax.numbers import holds_numbers, read_dense, read_scalar
+from dimopt.syntax.tokens import Token
 
 Children = list[Any]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from binascii import unhexlify
 from collections.abc import Iterator
 
 from dimopt.ir.attributes import FALSE, TRUE, FloatAttr, IntegerAttr
@@ -117,7 +118,7 @@ def _read_hexadecimal(literal: str, element: Type, count: int) -> bytes:
     try:
         if not (literal.startswith('"0x') and literal.endswith('"')):
             raise ValueError
-        data = bytes.fromhex(literal[3:-1])
+        data = unhexlify(literal[3:-1])
     except ValueError:
         raise ValueError("expected string containing hex digits starting with `0x`") from None
     size = storage_size(element)

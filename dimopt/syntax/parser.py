@@ -12,10 +12,10 @@ from dimopt.ir.limits import MAX_NESTING, TOO_DEEP
 from dimopt.ir.types import IntegerType, OpaqueType, Type
 from dimopt.syntax.aliases import FileTables
 from dimopt.syntax.cursor import Cursor, is_bare, is_number, is_string
-from dimopt.syntax.grammar import Parse, Token
+from dimopt.syntax.grammar import Parse, literal_terminals
 from dimopt.syntax.lexer import END, is_left_open, nests_deeper, split_words
 from dimopt.syntax.opaque import opaque_pieces, type_reader
-from dimopt.syntax.tables import load_tables
+from dimopt.syntax.tokens import Token
 
 _TYPE_HEADS = ("tensor", "memref", "vector", "complex", "tuple")
 _INTEGER_TYPE = re.compile(r"([su]?)i([0-9]{1,9})")
@@ -34,7 +34,7 @@ class Parser(Cursor):
     ) -> None:
         super().__init__(tables.source, text, start, origin)
         self.tables = tables
-        self._literals = load_tables().literals
+        self._literals = literal_terminals()
         self._variables: dict[str, AffineExpr] = {}
 
     def at_type(self) -> bool:
@@ -187,9 +187,9 @@ class Parser(Cursor):
 
     def _attribute_word(self, word: str, at: int) -> tuple[str, Any]:
         head = _head(word)
-        body = word[word.find("<") :] if head else ""
         if head == "dense":
-            return "DENSE", body[1:-1]
+            return "DENSE", word[word.find("<") + 1 : -1]
+        body = word[word.find("<") :] if head else ""
         if head == "dense_resource":
             inner = self._inside(at, word.find("<") + 1)
             name = inner.string() if is_string(inner.peek()) else inner.keyword()

@@ -2,39 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
-from dimopt.ir.attributes import Attribute, DictionaryAttr, LocationAttr, spell_entries
+from dimopt.ir.attributes import DictionaryAttr
 from dimopt.ir.blocks import Block, Region
-from dimopt.ir.diagnostics import DimoptError, Location
+from dimopt.ir.diagnostics import DimoptError
 from dimopt.ir.dominance import successors_of
 from dimopt.ir.eras import Era
 from dimopt.ir.limits import MAX_NESTING, REGIONS_TOO_DEEP, make_room_for_nesting
-from dimopt.ir.operation import GenericForm, Operation, UnknownOp, style_of
+from dimopt.ir.operation import GenericForm, Operation, UnknownOp
 from dimopt.ir.strings import quote
 from dimopt.ir.types import FunctionType
-from dimopt.ir.values import Value
-from dimopt.syntax.alias_speller import AliasSpeller
 from dimopt.syntax.elements import Blank, Element, Literal
 from dimopt.syntax.formats import syntax_of
 from dimopt.syntax.generic import generic_form
 from dimopt.syntax.names import Names
+from dimopt.syntax.op_printer import Printer, PrintOptions, location_attribute
 from dimopt.syntax.spellings import name_in, word_for_op
 
 
-class PrintOptions(NamedTuple):
-    generic: bool = False
-    local_scope: bool = False
-    """Write each attribute where it is used, with no aliases."""
-    debug_info: bool = False
-
-
 def print_op(op: Operation, options: PrintOptions = PrintOptions()) -> str:  # noqa: B008
+    return "".join(print_pieces(op, options))
+
+
+def print_pieces(op: Operation, options: PrintOptions) -> list[str]:
+    """The text of `print_op` in pieces, so that large weights need not be copied to be written."""
     make_room_for_nesting()
-    printer = Printer(op, options)
+    printer = IRPrinter(op, options)
     printer.op(op)
-    return "".join([printer.show.header(), *printer.pieces, printer.show.footer()])
+    return [printer.show.header(), *printer.pieces, *printer.show.footer()]
 
 
 class _Form(NamedTuple):
@@ -56,52 +53,15 @@ def _steps(word: str, elements: list[Element]) -> list[tuple[str, Element | None
     return [*steps, (text, None)] if text else steps
 
 
-class Printer:
-    """A directive writes with `write`, and gets the text of a type or attribute from `show`."""
+class IRPrinter(Printer):
+    """Prints `root` or any op inside it, with the names that its values have in `root`."""
 
     def __init__(self, root: Operation, options: PrintOptions) -> None:
-        self.options = options
-        self.style = style_of(root)
-        self.show = AliasSpeller(self.style, uses_aliases=not options.local_scope)
-        self.pieces: list[str] = []
-        self.write = self.pieces.append
-        self.era = Era.MLIR22
-        """The era of the op that is being printed."""
-        self.indent = ""
+        super().__init__(root, options)
         self._default_dialect = "builtin"
         self._forms: dict[tuple[type[Operation], Era, str], _Form] = {}
         self._generic_forms: dict[Operation, GenericForm] = {}
         self._names = Names(root, self._prepare_generic if options.generic else None)
-
-    def name(self, value: Value) -> str:
-        return self._names.values.get(value, "<<UNKNOWN SSA VALUE>>")
-
-    def names(self, values: Iterable[Value]) -> str:
-        return ", ".join(map(self.name, values))
-
-    def types_of(self, values: Iterable[Value]) -> str:
-        return ", ".join([self.show(value.type) for value in values])
-
-    def block_name(self, block: Block) -> str:
-        return self._names.blocks.get(block, "^INVALIDBLOCK")
-
-    def argument(self, value: Value, attributes: Attribute | None = None) -> str:
-        """`%name: type`, as a block or a function declares it."""
-        text = f"{self.name(value)}: {self.show(value.type)}"
-        if attributes:
-            text += f" {self.show(attributes)}"
-        if self.options.debug_info:
-            text += f" {self.show(_location_attribute(value.location))}"
-        return text
-
-    def dictionary(self, entries: Mapping[str, Attribute], keyword: str = "") -> None:
-        """Writes ` {a = 1}` after `keyword`, or nothing if there are no entries."""
-        if entries:
-            text = spell_entries(sorted(entries.items()), self.show)
-            self.write(f" {keyword} {{{text}}}" if keyword else f" {{{text}}}")
-
-    def newline(self, extra_indent: int = 0) -> None:
-        self.write(f"\n{self.indent}{' ' * extra_indent}")
 
     def op(self, op: Operation) -> None:
         write = self.write
@@ -121,7 +81,7 @@ class Printer:
                 if element is not None:
                     element.write(self, op)
         if self.options.debug_info:
-            write(f" {self.show.trailing(_location_attribute(op.location))}")
+            write(f" {self.show.trailing(location_attribute(op.location))}")
         write("\n")
 
     def _new_form(self, kind: type[Operation], written: Era, default_dialect: str) -> _Form:
@@ -165,10 +125,6 @@ class Printer:
     def region(
         self, region: Region, entry_arguments: bool = True, terminator: bool | None = None
     ) -> None:
-        """Writes `{...}`, by default with the terminators that are not implicit.
-
-        `entry_arguments` is False if the op's own syntax has declared them.
-        """
         holder = region.parent
         assert holder
 
@@ -225,10 +181,3 @@ def _is_implicit(terminator: Operation, holder: Operation) -> bool:
     return not (terminator.operands or terminator.attributes or terminator.regions) and any(
         field.implicit_terminator == terminator.name for field in holder.schema.regions
     )
-
-
-def _location_attribute(location: Location) -> LocationAttr:
-    if location.written or not location.place:
-        return location.written or LocationAttr("unknown")
-    line, column = location.line_and_column
-    return LocationAttr(f"{quote(location.file)}:{line}:{column}")

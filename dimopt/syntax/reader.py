@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from binascii import unhexlify
 from collections.abc import Container, Sequence
 from typing import Any
 
 from dimopt.ir.attributes import Attribute, OpaqueAttr
 from dimopt.ir.blocks import Block, Region
 from dimopt.ir.diagnostics import NOWHERE, Location, Source
-from dimopt.ir.eras import ANY_ERA, Era
+from dimopt.ir.eras import ANY_ERA
 from dimopt.ir.limits import MAX_NESTING, REGIONS_TOO_DEEP, make_room_for_nesting
 from dimopt.ir.operation import Operation, RootOp
 from dimopt.ir.registry import op_class
@@ -17,19 +18,22 @@ from dimopt.ir.traits import ISOLATED
 from dimopt.ir.types import FunctionType, OpaqueType
 from dimopt.syntax.aliases import FileTables
 from dimopt.syntax.cursor import is_bare, is_string
-from dimopt.syntax.formats import OpSyntax, syntax_of
+from dimopt.syntax.formats import syntax_of
 from dimopt.syntax.generic import build_generic_op
-from dimopt.syntax.grammar import Parse, Token
+from dimopt.syntax.grammar import Parse
 from dimopt.syntax.lexer import END
 from dimopt.syntax.op_parser import OpParser
+from dimopt.syntax.repeats import RepeatReader, without_names
 from dimopt.syntax.scopes import Argument, RegionScope
 from dimopt.syntax.source import is_dump
 from dimopt.syntax.spellings import op_for_word, unknown_op_message
+from dimopt.syntax.tokens import Token
 
 ResultNames = Sequence[tuple[int, int]]
 """The position of each name left of `=`, and how many results it stands for."""
 
 _STRUCTURAL = frozenset("}:,)")
+_DIGITS_AT_ONCE = 1 << 16
 _SIGILS = {"%": "VALUE", "^": "BLOCK", "#": "ALIAS", "!": "ALIAS", '"': "STRING"}
 
 
@@ -45,7 +49,8 @@ class Reader(OpParser):
         self._outer_scopes: list[RegionScope] = []
         self._entry_arguments: Sequence[Argument] = ()
         self._default_dialect = "builtin"
-        self._custom_forms: dict[tuple[str, str], tuple[OpSyntax, Era]] = {}
+        self._custom_forms: dict[tuple[str, str], RepeatReader] = {}
+        self._nameless_words = without_names(self.words)
 
     def module(self) -> RootOp:
         body = self.scope.current_block()
@@ -66,6 +71,9 @@ class Reader(OpParser):
         assert isinstance(module, RootOp)
         module.style = self.tables.style
         module.style.is_fragment = is_dump(self.text)
+        # Only the garbage collector would free the reader, and its words hold the weights' text.
+        for table in (self.words, self._nameless_words, self._custom_forms, self.tables.parsed):
+            table.clear()
         return module
 
     def region(self, arguments: Sequence[Argument] = ()) -> Region:
@@ -154,16 +162,14 @@ class Reader(OpParser):
                     self.position = start
                     return
                 form = self._custom_forms[words[at], outer_dialect] = self._custom_form(at)
-            syntax, eras = form
-            self.position = at + 1
-            self._default_dialect = syntax.kind.default_dialect
-            op = syntax.read(self, Location(self.place, at), eras)
+            self._default_dialect = form.kind.default_dialect
+            op = form.read(self, at)
             self._default_dialect = outer_dialect
             if words[self.position] == "loc":
                 self.trailing_location(op.location)
             self._add(op, names, at)
 
-    def _custom_form(self, at: int) -> tuple[OpSyntax, Era]:
+    def _custom_form(self, at: int) -> RepeatReader:
         found = op_for_word(self.words[at], self._default_dialect)
         if found is None:
             raise self.error(unknown_op_message(self.words[at]), at)
@@ -172,7 +178,7 @@ class Reader(OpParser):
             raise self.error(f"'{kind.name}' has no custom assembly form", at)
         if eras is not ANY_ERA:
             self.tables.style.note(kind, eras)
-        return syntax_of(kind), eras
+        return RepeatReader(syntax_of(kind), eras, self._nameless_words)
 
     def _add(self, op: Operation, names: ResultNames, at: int) -> None:
         scope, results = self.scope, op.results
@@ -292,4 +298,11 @@ class Reader(OpParser):
 
 
 def _is_blob(literal: str) -> bool:
-    return len(literal) % 2 == 0 and bool(re.fullmatch(r'"0x[0-9A-Fa-f]{8,}+"', literal))
+    """Whether it is `"0x..."` with at least the four bytes of its alignment."""
+    end = len(literal) - 1
+    try:
+        for start in range(3, end, _DIGITS_AT_ONCE):
+            unhexlify(literal[start : min(start + _DIGITS_AT_ONCE, end)])
+    except ValueError:
+        return False
+    return literal.startswith('"0x') and end >= 11

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import codecs
 import re
+
+import webencodings
 
 from dimopt.ir.diagnostics import DimoptError, Location, Source
 from dimopt.ir.values import Value
@@ -16,16 +17,19 @@ _LONGEST_RESULT_LIST = 1000
 
 
 def decode_source(name: str, data: bytes) -> Source:
-    """Bytes that are not UTF-8 are kept as they are, so a string that holds them survives."""
+    """UTF-8, or what a byte-order mark says. Other bytes are kept, so that strings survive."""
+    start = Location.at_offset(Source(name, ""), 0)
     if data.startswith(_BYTECODE_MAGIC):
         raise DimoptError(
-            Location.at_offset(Source(name, ""), 0),
+            start,
             "this is MLIR bytecode, and dimopt reads text; "
             "convert it with 'mlir-opt in.mlirbc -o out.mlir', or the same with iree-opt",
         )
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return text_source(name, data.decode("utf-16", "replace"))
-    return text_source(name, data.decode("utf-8", "surrogateescape"))
+    try:
+        text, _ = webencodings.decode(data, webencodings.UTF8, "surrogateescape")
+    except UnicodeDecodeError as error:
+        raise DimoptError(start, f"this is not valid {error.encoding}: {error.reason}") from None
+    return text_source(name, text)
 
 
 def text_source(name: str, text: str) -> Source:

@@ -129,3 +129,25 @@ def test_aliases_that_blow_up_are_refused(doubled):
     text = "#a0 = 0\n" + "".join(f"#a{i + 1} = {doubled.format(i)}\n" for i in range(80))
     with pytest.raises(dimopt.DimoptError, match="aliases expand"):
         dimopt.parse(text)
+
+
+def test_an_op_that_repeats_another_is_read_on_its_own_terms():
+    def body(*lines):
+        header = "func.func @f(%m: memref<4x4xf32>, %i: index, %j: index, %x: f32) {"
+        return "\n".join([header, *lines, "return }"])
+
+    def load(name, subscripts):
+        return f"%{name} = affine.load %m[{subscripts}] : memref<4x4xf32>"
+
+    loads = [load("a", "%i, %j"), load("b", "%j, %i"), load("c", "%i, %i"), load("d", "%i, %j")]
+    ops = dimopt.parse(body(*loads))._root.walk()[2:-1]
+    assert [[value.index for value in op.operands] for op in ops] == [
+        [0, 1, 2],
+        [0, 2, 1],
+        [0, 1],
+        [0, 1, 2],
+    ]
+    assert [op.location.line for op in ops] == [2, 3, 4, 5]
+    assert ops[0].attributes is not ops[1].attributes
+    with pytest.raises(dimopt.DimoptError, match=r"3:\d+: error: use of value '%x' expects"):
+        dimopt.parse(body(load("a", "%i, %j"), load("b", "%i, %x"), load("c", "%i, %j")))

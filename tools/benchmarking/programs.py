@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import random
 import struct
+from collections.abc import Iterator
+from random import Random
 
 OPS_PER_FUNCTION = 32
 
@@ -158,3 +160,29 @@ def transformer(layers: int) -> str:
   {body}
   util.return {x} : {t}
 }}"""
+
+
+def heavy_perceptron(size: int) -> Iterator[str]:
+    """About `size` characters, nearly all of them weights, in pieces that take little memory."""
+    width = 2048
+    rows, weights = f"tensor<?x{width}xf32>", f"tensor<{width}x{width}xf32>"
+    layers = size // (8 * width * width)
+    yield f"""func.func @main(%x0: {rows}) -> {rows} {{
+  %c0 = arith.constant 0 : index
+  %d = tensor.dim %x0, %c0 : {rows}
+  %n = util.assume.int %d<umin = 16, udiv = 16> : index
+  %zero = arith.constant 0.0 : f32
+  %zeros = tensor.splat %zero[%n] : {rows}
+"""
+    for layer in range(layers):
+        yield f"""  %w{layer} = arith.constant dense_resource<w{layer}> : {weights}
+  %x{layer + 1} = linalg.matmul ins(%x{layer}, %w{layer} : {rows}, {weights})
+      outs(%zeros : {rows}) -> {rows}
+"""
+    yield f"  return %x{layers} : {rows}\n}}\n{{-# dialect_resources: {{ builtin: {{\n"
+    noise = Random(0)
+    for layer in range(layers):
+        yield f'{"," * bool(layer)} w{layer}: "0x04000000'
+        yield from (noise.randbytes(4 * width).hex() for _ in range(width))
+        yield '"\n'
+    yield "} } #-}\n"

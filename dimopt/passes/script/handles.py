@@ -18,7 +18,8 @@ from dimopt.ir import (
 )
 from dimopt.ir.structure import structure_of
 from dimopt.passes.script.state import Payload, State, has_name, silenceable, step
-from dimopt.syntax import Printer, PrintOptions, print_op
+from dimopt.syntax import PrintOptions, print_op
+from dimopt.syntax.printer import IRPrinter
 from dimopt.transforms.tiling.nest import inner_first
 
 
@@ -155,7 +156,7 @@ def _text_of(op: Operation) -> str:
     scope = next(
         each for each in (op, *op.ancestors()) if ISOLATED in each.traits or not each.parent
     )
-    printer = Printer(scope, PrintOptions(local_scope=True))
+    printer = IRPrinter(scope, PrintOptions(local_scope=True))
     printer.op(op)
     return "".join(printer.pieces)
 
