@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
+import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -170,6 +171,13 @@ def _threshold(type_: str, default: float) -> Decorator:
 @_flag("stop-on-nan", is_flag=True, help="Stop at the op that makes the first NaN or infinity.")
 @section("Limits")
 @_flag(
+    "vscale",
+    type=click.IntRange(1),
+    default=1,
+    metavar="N",
+    help="The factor by which each scalable axis of a vector is multiplied.",
+)
+@_flag(
     "max-memory",
     type=byte_count,
     default=f"{DEFAULT_MAX_MEMORY >> 30}G",
@@ -209,6 +217,8 @@ def command(**flags: Any) -> int:
         provider=load_parameters(flags["parameters"], _made_up_data(flags["seed"])),
         max_memory=flags["max_memory"],
         max_steps=flags["max_steps"],
+        vscale=flags["vscale"],
+        output=sys.stdout,
     )
     with ExitStack() as stack:
         if flags["trace"]:

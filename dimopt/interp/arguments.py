@@ -13,7 +13,7 @@ from dimopt.interp.dtypes import Array, dtype_of, holds, is_float, is_nameless_f
 from dimopt.interp.encoding import bit_width
 from dimopt.interp.errors import Origin, Size, SizeMismatch, Trap
 from dimopt.interp.layouts import laid_out
-from dimopt.interp.limits import Budget
+from dimopt.interp.machine import Machine
 from dimopt.interp.tensors import Input, Tensor, spell_shape
 from dimopt.ir import (
     ContainerType,
@@ -27,6 +27,7 @@ from dimopt.ir import (
     UnrankedMemRefType,
     UsageError,
     Value,
+    VectorType,
     element_type,
 )
 
@@ -125,15 +126,17 @@ def fitted_input(value: Tensor, type_: Type) -> Tensor:
     return Input(fitted, origin) if origin else fitted
 
 
-def bind_argument(argument: Value, given: Any, budget: Budget) -> Tensor | Buffer:
+def bind_argument(argument: Value, given: Any, machine: Machine) -> Tensor | Buffer:
     type_, origin = argument.type, Origin("argument", argument.index)
     value: Tensor = Input(as_tensor(given), origin)
     if not isinstance(type_, ContainerType | IntegralType | FloatType):
         return value  # The op that unwraps it checks it.
+    if isinstance(type_, VectorType):
+        type_ = VectorType(machine.vector_shape(type_), type_.element)
     value = fitted_input(value, type_)
     if not isinstance(type_, MemRefType | UnrankedMemRefType):
         return value
-    buffer = laid_out(value, type_, budget)
+    buffer = laid_out(value, type_, machine.budget)
     buffer.origin = origin
     return buffer
 

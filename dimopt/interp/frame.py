@@ -34,6 +34,7 @@ from dimopt.ir import (
     Region,
     ShapedType,
     Value,
+    VectorType,
     lookup_symbol,
 )
 
@@ -248,6 +249,8 @@ class Frame:
     def _check_shape(self, result: Value) -> None:
         assert isinstance(result.type, ShapedType)
         wanted = result.type.shape
+        if isinstance(result.type, VectorType) and result.type.scalable_axes:
+            wanted = self.machine.vector_shape(result.type)
         shape = getattr(self.values[result], "shape", wanted)
         if shape == wanted:
             return

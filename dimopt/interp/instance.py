@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from dimopt.interp.limits import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STEPS, Budget
 from dimopt.interp.listeners import Listener, ListenerStack
 from dimopt.interp.machine import HANDLE, Machine, Provider
 from dimopt.interp.tensors import Tensor, Typed
+from dimopt.interp.transcript import Transcript
 from dimopt.ir import EXECUTE, Block, FunctionLike, Operation, UsageError, functions_in
 from dimopt.ir.diagnostics import suggestion
 from dimopt.ir.limits import make_room_for_nesting
@@ -33,6 +34,8 @@ class Instance:
     - `vectorize`: if False, run each loop nest one iteration at a time, as a reference.
     - `provider`: gives the data of elided resources and of external parameters.
     - `listeners`: are told of each op, block, branch and value. `listening` adds more for a while.
+    - `vscale`: the factor by which each scalable axis of a vector is multiplied.
+    - `output`: gets what the program prints, as it prints it. `transcript` has that in any case.
     """
 
     def __init__(
@@ -45,6 +48,8 @@ class Instance:
         max_steps: int = DEFAULT_MAX_STEPS,
         provider: Provider | None = None,
         listeners: Iterable[Listener] = (),
+        vscale: int = 1,
+        output: TextIO | None = None,
     ) -> None:
         make_room_for_nesting()
         self.module = module
@@ -54,7 +59,9 @@ class Instance:
             vectorize=vectorize,
             provider=provider,
             listeners=listeners,
+            vscale=vscale,
         )
+        self._output = output
         self._initialized: dict[Block, RunError | None] = {}
         """Each symbol table whose initializers have run, with the error that stopped them."""
 
@@ -62,6 +69,11 @@ class Instance:
     def budget(self) -> Budget:
         """The limits, which may be changed between calls, and the steps that the last call left."""
         return self._machine.budget
+
+    @property
+    def transcript(self) -> Transcript:
+        """What the last call printed, even if it then failed."""
+        return self._machine.transcript
 
     @contextmanager
     def listening(self, *listeners: Listener) -> Iterator[None]:
@@ -124,6 +136,7 @@ class Instance:
             function = self.function(function)
         machine = self._machine
         machine.budget.steps_left = machine.budget.max_steps
+        machine.transcript = Transcript(self._output)
         try:
             with np.errstate(all="ignore"):
                 return self._call(Signature(function, former_uses), inputs, constants, workgroups)
@@ -144,7 +157,7 @@ class Instance:
         places = signature.place_bindings(len(inputs))
         given = dict(zip(signature.data_arguments, inputs, strict=False))
         arguments = [
-            bind_argument(each, given[each], machine.budget) if each in given else HANDLE
+            bind_argument(each, given[each], machine) if each in given else HANDLE
             for each in function.code.entry.arguments
         ]
         bindings = {

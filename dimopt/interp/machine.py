@@ -14,6 +14,7 @@ from dimopt.interp.globals import GlobalStorage
 from dimopt.interp.limits import Budget
 from dimopt.interp.listeners import Listener, ListenerStack
 from dimopt.interp.tensors import Tensor
+from dimopt.interp.transcript import Transcript
 from dimopt.ir import (
     Attribute,
     Block,
@@ -25,6 +26,7 @@ from dimopt.ir import (
     Operation,
     ShapedType,
     Type,
+    VectorType,
     attribute_type,
     element_type,
 )
@@ -58,11 +60,14 @@ class Machine:
         vectorize: bool,
         provider: Provider | None,
         listeners: Iterable[Listener],
+        vscale: int = 1,
     ) -> None:
         self.budget = budget
         self.ordered = ordered
         self.vectorize = vectorize
         self.provider = provider
+        self.vscale = vscale
+        self.transcript = Transcript()
         self.runs_backwards = False
         """Whether parallel loops start at their last iteration, which shows up races."""
         self.listeners = ListenerStack(listeners)
@@ -85,16 +90,24 @@ class Machine:
             self._constants[attribute, type_] = known
         return known
 
+    def vector_shape(self, type_: Type) -> tuple[int, ...]:
+        """The shape of a vector at this `vscale`. Any other type has no axes."""
+        if not isinstance(type_, VectorType):
+            return ()
+        scalable = type_.scalable_axes
+        sizes = enumerate(type_.static_shape or ())
+        return tuple([size * self.vscale if axis in scalable else size for axis, size in sizes])
+
     def zero(self, type_: Type) -> Tensor:
         """A value of all zeros, whose dynamic axes are empty."""
-        dtype, shape = dtype_of(element_type(type_)), _smallest_shape(type_)
+        dtype, shape = dtype_of(element_type(type_)), self._smallest_shape(type_)
         self.budget.admit(shape, dtype)
         return Tensor(np.zeros((), dtype)).broadcast(shape)
 
     def _decode(self, attribute: Attribute, type_: Type | None) -> Tensor:
         if type_ is None:
             raise CannotRunError(f"cannot be run: {attribute} has no run-time value")
-        element, shape = element_type(type_), _smallest_shape(type_)
+        element, shape = element_type(type_), self._smallest_shape(type_)
         blank = self.zero(type_)
         match attribute:
             case IntegerAttr() | FloatAttr():
@@ -130,6 +143,7 @@ class Machine:
             raise CannotRunError(f"needs a '{type_}' for '{name}', not {data.dtype}{[*data.shape]}")
         return Tensor(data)
 
-
-def _smallest_shape(type_: Type) -> tuple[int, ...]:
-    return tuple(size or 0 for size in type_.shape) if isinstance(type_, ShapedType) else ()
+    def _smallest_shape(self, type_: Type) -> tuple[int, ...]:
+        if isinstance(type_, VectorType):
+            return self.vector_shape(type_)
+        return tuple(size or 0 for size in type_.shape) if isinstance(type_, ShapedType) else ()

@@ -22,11 +22,18 @@ Model = Callable[..., Any]
 ModelT = TypeVar("ModelT", bound=Model)
 
 _LANEWISE: set[Model] = set()
+_HOLDING_VECTORS: set[Model] = set()
 
 
 def lanewise(model: ModelT) -> ModelT:
     """Marks a model that is right when its scalars hold many iterations' values at once."""
     _LANEWISE.add(model)
+    return model
+
+
+def holds_vectors(model: ModelT) -> ModelT:
+    """Marks a model that takes memrefs of vectors, whose buffers end in the vectors' axes."""
+    _HOLDING_VECTORS.add(model)
     return model
 
 
@@ -49,7 +56,7 @@ def _refuse(op: Operation, frame: object) -> None:
 
 
 def _refuse_nested(op: Operation, frame: object) -> None:
-    raise CannotRunError("cannot be run: the elements of its result are not single numbers")
+    raise CannotRunError("cannot be run: the elements that it works on are not single numbers")
 
 
 def model_of(op: Operation) -> Model:
@@ -58,13 +65,22 @@ def model_of(op: Operation) -> Model:
 
 def step_of(op: Operation) -> Step:
     shaped = tuple(result for result in op.results if isinstance(result.type, ShapedType))
-    is_nested = any(isinstance(element_type(result.type), ContainerType) for result in shaped)
-    return Step(op, _refuse_nested if is_nested else model_of(op), shaped, [])
+    model = model_of(op)
+    if any(_is_nested(value) for value in (*op.operands, *shaped)):
+        shaped = tuple(result for result in shaped if not _is_nested(result))
+        model = model if model in _HOLDING_VECTORS else _refuse_nested
+    return Step(op, model, shaped, [])
+
+
+def _is_nested(value: Value) -> bool:
+    return isinstance(element_type(value.type), ContainerType)
 
 
 def plan_block(block: Block) -> Plan:
     ops = block.ops
     terminator = ops.pop() if ops and TERMINATOR in ops[-1].traits else None
+    if terminator and not terminator.successors and EXECUTE.of(terminator):
+        ops.append(terminator)  # It does more than hand over its operands.
     steps = [step_of(op) for op in ops]
     positions = {op: position for position, op in enumerate(ops)}
     for position, op in enumerate(ops):

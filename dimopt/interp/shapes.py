@@ -79,9 +79,10 @@ def in_bounds(frame: Frame, positions: Array, axis: int, size: int, access: str)
 
 
 def element_index(frame: Frame, shape: Sequence[int], positions: Sequence[Tensor]) -> Index:
+    """The axes of `shape` beyond `positions` are those of a vector element."""
     return tuple(
         in_bounds(frame, frame.defined(position, "an index"), axis, size, "the access")
-        for axis, (position, size) in enumerate(zip(positions, shape, strict=True))
+        for axis, (position, size) in enumerate(zip(positions, shape, strict=False))
     )
 
 

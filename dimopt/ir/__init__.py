@@ -46,6 +46,7 @@ from dimopt.ir.fields import (
     Result,
     Results,
     Successor,
+    Successors,
 )
 from dimopt.ir.functions import (
     AssertLike,
@@ -242,6 +243,7 @@ __all__ = [
     "StridedLayoutAttr",
     "StringAttr",
     "Successor",
+    "Successors",
     "SymbolRefAttr",
     "TensorType",
     "Type",

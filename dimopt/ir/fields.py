@@ -136,10 +136,21 @@ class Bodies(RegionField):
         def __get__(self, op: object, owner: type) -> tuple[Region, ...]: ...
 
 
-class Successor(Field):
+class SuccessorField(Field):
+    pass
+
+
+class Successor(SuccessorField):
     if TYPE_CHECKING:
 
         def __get__(self, op: object, owner: type) -> Block: ...
+
+
+class Successors(SuccessorField):
+    is_variadic = True
+    if TYPE_CHECKING:
+
+        def __get__(self, op: object, owner: type) -> tuple[Block, ...]: ...
 
 
 class AttrCodec(Generic[V]):

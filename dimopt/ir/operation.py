@@ -153,7 +153,7 @@ class Operation:
                     field, given.get(field.name, None if field.is_variadic else Region())
                 )
             ],
-            [given[field.name] for field in schema.successors],
+            [each for field in schema.successors for each in as_sequence(field, given[field.name])],
             tuple(map(len, groups)) if schema.has_segments else (),
         )
         op.update(**{f.name: given[f.name] for f in schema.attributes.values() if f.name in given})

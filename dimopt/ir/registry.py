@@ -16,10 +16,12 @@ DIALECTS = (
     "builtin",
     "cf",
     "check",
+    "complex",
     "flow",
     "func",
     "gpu",
     "hal",
+    "index",
     "iree_codegen",
     "iree_encoding",
     "iree_linalg_ext",
@@ -34,6 +36,7 @@ DIALECTS = (
     "transform",
     "ub",
     "util",
+    "vector",
     "vm",
 )
 

@@ -7,7 +7,14 @@ from operator import attrgetter
 from typing import Any
 
 from dimopt.ir.attributes import Attribute
-from dimopt.ir.fields import AttrField, Field, OperandField, RegionField, ResultField, Successor
+from dimopt.ir.fields import (
+    AttrField,
+    Field,
+    OperandField,
+    RegionField,
+    ResultField,
+    SuccessorField,
+)
 
 Getter = Callable[[Any], Any]
 
@@ -23,7 +30,7 @@ class Schema:
         self.operands = [field for field in declared if isinstance(field, OperandField)]
         self.results = [field for field in declared if isinstance(field, ResultField)]
         self.regions = [field for field in declared if isinstance(field, RegionField)]
-        self.successors = [field for field in declared if isinstance(field, Successor)]
+        self.successors = [field for field in declared if isinstance(field, SuccessorField)]
         self.attributes = {field.key: field for field in declared if isinstance(field, AttrField)}
         self.defaults = {
             key: field.default_attribute

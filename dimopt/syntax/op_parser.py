@@ -11,6 +11,7 @@ from dimopt.ir.diagnostics import Location
 from dimopt.syntax.aliases import FileTables
 from dimopt.syntax.cursor import is_number
 from dimopt.syntax.grammar import Parse
+from dimopt.syntax.lexer import END
 from dimopt.syntax.parser import Parser
 from dimopt.syntax.scopes import Argument, RegionScope, Use, ValueTable
 
@@ -90,12 +91,23 @@ class OpParser(Parser):
     def affine_subscripts(self, opener: str = "[") -> tuple[AffineMap, list[Use]]:
         """`[%i + 1, symbol(%n)]`, as a map and its dims, then its symbols."""
         self.expect(opener)
+        subscripts = self._affine_list(self.end_of_group(self.position - 1) - 1)
+        self.expect("]" if opener == "[" else ")")
+        return subscripts
+
+    def affine_subscript(self) -> tuple[AffineMap, list[Use]]:
+        """The same for one expression, which ends at the next `,` or `)`."""
+        end = self.position
+        while self.words[end] not in (",", ")", END):
+            end = self.end_of_group(end) if self.words[end] == "(" else end + 1
+        return self._affine_list(end)
+
+    def _affine_list(self, end: int) -> tuple[AffineMap, list[Use]]:
         dims, symbols = self._affine_uses = [], []
         try:
-            results = self._parse(Parse("affine_list"), self.end_of_group(self.position - 1) - 1)
+            results = self._parse(Parse("affine_list"), end)
         finally:
             self._affine_uses = None
-        self.expect("]" if opener == "[" else ")")
         return AffineMap(len(dims), len(symbols), results), dims + symbols
 
     def _variable(self, at: int) -> AffineExpr:

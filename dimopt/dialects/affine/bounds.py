@@ -15,9 +15,10 @@ from dimopt.dialects.affine.ops import (
     AffineLinearizeIndexOp,
     AffineMaxOp,
     AffineMinOp,
+    AffineParallelOp,
     MapOp,
 )
-from dimopt.ir import Block, Mixed
+from dimopt.ir import Block, LoopLike, Mixed
 from dimopt.ir.interfaces import BOUNDS
 
 
@@ -34,9 +35,18 @@ def loop_value(op: AffineForOp, it: Quantity, known: Constraints) -> None:
     CountedLoop(known, lower, upper, known[op.step]).carry(op.body_block, op.initial_values)
 
 
-@on_entry(AffineForOp)
-def inside_loop(op: AffineForOp, block: Block, known: Constraints) -> None:
-    known.mention(known[op.induction_var])
+@BOUNDS.model(AffineParallelOp)
+def parallel_counter(op: AffineParallelOp, it: Quantity, known: Constraints) -> None:
+    if it.value.op is None:
+        loop = it.value.index
+        lower = known.maximum(known.apply(op.lower_maps[loop], op.lower_operands))
+        upper = known.minimum(known.apply(op.upper_maps[loop], op.upper_operands))
+        CountedLoop(known, lower, upper, known[op.steps[loop]]).count(it.value)
+
+
+@on_entry(AffineForOp, AffineParallelOp)
+def inside_loop(op: LoopLike, block: Block, known: Constraints) -> None:
+    known.mention(*(known[counter] for counter in op.induction_vars))
 
 
 @BOUNDS.model(AffineIfOp)

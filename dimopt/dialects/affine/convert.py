@@ -10,12 +10,13 @@ from dimopt.dialects.affine.ops import (
     AffineApplyOp,
     AffineDelinearizeIndexOp,
     AffineLoadOp,
+    AffineParallelOp,
     AffineStoreOp,
     BasisOp,
     MemoryAccess,
 )
 from dimopt.dialects.affine.scope import is_counter
-from dimopt.ir import CONVERT, DYNAMIC, INDEX, SINCE_MLIR22, Era, style_of
+from dimopt.ir import CONVERT, DYNAMIC, INDEX, SINCE_MLIR22, Era, IntegralType, style_of
 from dimopt.rewrite import Rewriter
 
 
@@ -57,3 +58,12 @@ def older_basis(op: BasisOp, era: Era) -> None:
     formulas = basis_formulas(op)
     singles = [formulas._replace(exprs=(expr,)).simplified() for expr in formulas.exprs]
     rewriter.replace(op, [rewriter.index(emit(rewriter, AffineApplyOp, each)) for each in singles])
+
+
+@CONVERT.model(AffineParallelOp)
+def reductions_of_known_kinds(op: AffineParallelOp, era: Era) -> None:
+    """Before mlir24, the verifier refuses some kinds on the types that they are for."""
+    for kind, type_ in zip(op.reductions, op.result_types, strict=True):
+        lacks_sign = kind[-1] in "su" and isinstance(type_, IntegralType) and not type_.signedness
+        if era is not Era.MLIR24 and (lacks_sign or kind in ("maxnumf", "minnumf", "xori")):
+            raise op.error(f"cannot be written in {era.label}, which has no '{kind}' of '{type_}'")

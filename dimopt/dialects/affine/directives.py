@@ -50,9 +50,13 @@ class Subscripts(Directive):
         draft.set("map", map_)
 
     def write(self, printer: Printer, op: Any) -> None:
-        names = [printer.name(value) for value in op.indices]
-        symbols = [f"symbol({name})" for name in names[op.map.dim_count :]]
-        printer.write(f"[{', '.join(expr.spell_with(names, symbols) for expr in op.map.results)}]")
+        printer.write(f"[{format_subscripts(printer, op.map, op.indices)}]")
+
+
+def format_subscripts(printer: Printer, map_: AffineMap, inputs: Sequence[Value]) -> str:
+    names = [printer.name(value) for value in inputs]
+    symbols = [f"symbol({name})" for name in names[map_.dim_count :]]
+    return ", ".join(expr.spell_with(names, symbols) for expr in map_.results)
 
 
 class AffineLoop(Directive):

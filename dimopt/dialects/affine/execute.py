@@ -9,11 +9,15 @@ from typing import Any
 import numpy as np
 
 from dimopt.dialects.affine import ops
+from dimopt.dialects.arith.atomic_kinds import combiner_name
+from dimopt.dialects.arith.execute_combiners import ArrayCombiner
 from dimopt.dialects.scf.execute import counted, run_conditional, run_loop
-from dimopt.interp import Frame, Tensor, Trap
+from dimopt.interp import CannotRunError, Frame, Tensor, Trap
 from dimopt.interp.affine import LARGEST_INDEX, evaluate
 from dimopt.interp.dtypes import wrap
-from dimopt.interp.plans import lanewise
+from dimopt.interp.footprints import innermost_footprint, load_vector
+from dimopt.interp.nest import points
+from dimopt.interp.plans import holds_vectors, lanewise
 from dimopt.interp.shapes import element_index
 from dimopt.interp.tensors import Index, either, if_any, index_scalar
 from dimopt.ir import EXECUTE, INDEX, AffineExpr, AffineMap, Mixed, Value
@@ -95,15 +99,38 @@ def apply_map(op: ops.MapOp, frame: Frame) -> Tensor:
 
 @EXECUTE.model(ops.AffineForOp)
 @lanewise
+@holds_vectors
 def for_loop(op: ops.AffineForOp, frame: Frame) -> list[Any]:
-    lower = _extreme(np.maximum, _apply(frame, op.lower_bound_map, op.lower_bound_operands))
-    upper = _extreme(np.minimum, _apply(frame, op.upper_bound_map, op.upper_bound_operands))
-    start, stop = (frame.number(bound, "a bound") for bound in (lower, upper))
+    start = _bound(frame, np.maximum, op.lower_bound_map, op.lower_bound_operands)
+    stop = _bound(frame, np.minimum, op.upper_bound_map, op.upper_bound_operands)
     return run_loop(op, frame, counted(frame, start, stop, op.step))
+
+
+def _bound(frame: Frame, pick: np.ufunc, map_: AffineMap, operands: Sequence[Value]) -> int:
+    return frame.number(_extreme(pick, _apply(frame, map_, operands)), "a bound")
+
+
+@EXECUTE.model(ops.AffineParallelOp)
+def parallel(op: ops.AffineParallelOp, frame: Frame) -> list[Any]:
+    """The iterations run, and their values are reduced, in row-major order."""
+    starts = [_bound(frame, np.maximum, map_, op.lower_operands) for map_ in op.lower_maps]
+    stops = [_bound(frame, np.minimum, map_, op.upper_operands) for map_ in op.upper_maps]
+    ranges = [counted(frame, *each) for each in zip(starts, stops, op.steps, strict=True)]
+    combiners = []
+    for kind, type_ in zip(op.reductions, op.result_types, strict=True):
+        if (name := combiner_name(kind)) is None:
+            raise CannotRunError(f"cannot be run: the result of '{kind}' depends on the order")
+        combiners.append(ArrayCombiner(frame, name, type_))
+    totals = [combiner.neutral() for combiner in combiners]
+    for point in points(ranges):
+        terms = frame.run_region(op.body, [*map(index_scalar, point)])
+        totals = [combiner(a, b) for combiner, a, b in zip(combiners, totals, terms, strict=True)]
+    return totals
 
 
 @EXECUTE.model(ops.AffineIfOp)
 @lanewise
+@holds_vectors
 def conditional(op: ops.AffineIfOp, frame: Frame) -> list[Any]:
     rows = op.condition.constraints
     values = _evaluate_all(frame, [expr for expr, _ in rows], op.condition.dim_count, op.operands)
@@ -120,13 +147,31 @@ def _place(op: ops.AffineLoadOp | ops.AffineStoreOp, frame: Frame) -> Index:
 
 @EXECUTE.model(ops.AffineLoadOp)
 @lanewise
+@holds_vectors
 def load(op: ops.AffineLoadOp, frame: Frame) -> Tensor:
     return frame.buffer(op.memref).read(_place(op, frame))
 
 
 @EXECUTE.model(ops.AffineStoreOp)
+@holds_vectors
 def store(op: ops.AffineStoreOp, frame: Frame) -> None:
     frame.buffer(op.memref).write(_place(op, frame), frame[op.value])
+
+
+def _starts(op: ops.AffineVectorLoadOp | ops.AffineVectorStoreOp, frame: Frame) -> list[int]:
+    return [frame.number(index, "an index") for index in _apply(frame, op.map, op.indices)]
+
+
+@EXECUTE.model(ops.AffineVectorLoadOp)
+def vector_load(op: ops.AffineVectorLoadOp, frame: Frame) -> Tensor:
+    return load_vector(frame, frame.buffer(op.memref), _starts(op, frame), op.result.type)
+
+
+@EXECUTE.model(ops.AffineVectorStoreOp)
+def vector_store(op: ops.AffineVectorStoreOp, frame: Frame) -> None:
+    vector = frame.tensor(op.value)
+    footprint = innermost_footprint(frame.buffer(op.memref), _starts(op, frame), vector.shape)
+    footprint.write(vector, frame.budget)
 
 
 def _sizes(frame: Frame, basis: Sequence[Mixed]) -> list[Tensor]:

@@ -13,7 +13,7 @@ from dimopt.analysis.facts.sizes import as_index
 from dimopt.analysis.lattice import INDEX_WIDTH, MAX_SIZE, IntFacts, wrapped
 from dimopt.analysis.progression import Progression, exactly
 from dimopt.dialects.affine import ops
-from dimopt.dialects.scf.facts import Span, state_counting_loop
+from dimopt.dialects.scf.facts import Span, state_counter, state_counting_loop
 from dimopt.ir import FACTS, AffineMap
 
 Combine = Callable[[Progression, Progression], Progression]
@@ -53,15 +53,25 @@ def apply(op: ops.AffineApplyOp, known: Known) -> None:
     known.derive(op.result, operands, rule, backward)
 
 
+def _span(lower_map: AffineMap, upper_map: AffineMap, step: int, *facts: IntFacts) -> Span | None:
+    lower = _extreme(lower_map, Progression.maximum, facts[: lower_map.input_count])
+    upper = _extreme(upper_map, Progression.minimum, facts[lower_map.input_count :])
+    return (lower, upper, exactly(step)) if lower and upper else None
+
+
+@FACTS.model(ops.AffineParallelOp)
+def parallel_loop(op: ops.AffineParallelOp, known: Known) -> None:
+    def enter() -> None:
+        loops = zip(op.induction_vars, op.lower_maps, op.upper_maps, op.steps, strict=True)
+        for counter, lower, upper, step in loops:
+            state_counter(known, counter, op.operands, partial(_span, lower, upper, step))
+
+    known.inside(op.body, enter)
+
+
 @FACTS.model(ops.AffineForOp)
 def counting_loop(op: ops.AffineForOp, known: Known) -> None:
-    split = len(op.lower_bound_operands)
-
-    def span_of(*facts: IntFacts) -> Span | None:
-        lower = _extreme(op.lower_bound_map, Progression.maximum, facts[:split])
-        upper = _extreme(op.upper_bound_map, Progression.minimum, facts[split:])
-        return (lower, upper, exactly(op.step)) if lower and upper else None
-
+    span_of = partial(_span, op.lower_bound_map, op.upper_bound_map, op.step)
     state_counting_loop(op, known, (*op.lower_bound_operands, *op.upper_bound_operands), span_of)
 
 

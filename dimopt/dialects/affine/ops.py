@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dimopt.dialects.affine import directives
-from dimopt.dialects.affine.scope import is_dim, is_symbol
+from dimopt.dialects.affine.parallel import AffineParallelOp
+from dimopt.dialects.affine.scope import is_dim, verify_inputs
+from dimopt.dialects.memref.accesses import PREFETCH_HINTS, PrefetchLike
 from dimopt.dialects.scf.families import Conditional, CountingLoop, Yield
 from dimopt.ir import (
     BOUNDS,
@@ -57,7 +59,11 @@ __all__ = [
     "AffineLoadOp",
     "AffineMaxOp",
     "AffineMinOp",
+    "AffineParallelOp",
+    "AffinePrefetchOp",
     "AffineStoreOp",
+    "AffineVectorLoadOp",
+    "AffineVectorStoreOp",
     "AffineYieldOp",
     "BasisOp",
     "MapOp",
@@ -68,15 +74,6 @@ __all__ = [
 _INDEX_OR_VECTOR: Constraint[Type] = Constraint(
     "index", lambda type_: (type_.element if isinstance(type_, VectorType) else type_) is INDEX
 )
-
-
-def _verify_inputs(op: Operation, map_: AffineMap | IntegerSet, inputs: Sequence[Value]) -> None:
-    if len(inputs) != map_.input_count:
-        raise op.error("operand count and affine map dimension and symbol count must match")
-    if any(is_dim(value, op.block) is False for value in inputs[: map_.dim_count]):
-        raise op.error("operand cannot be used as a dimension id")
-    if any(is_symbol(value, op.block) is False for value in inputs[map_.dim_count :]):
-        raise op.error("operand cannot be used as a symbol")
 
 
 class MapOp(Operation):
@@ -132,7 +129,7 @@ class AffineYieldOp(Yield, name="affine.yield"):
         holder = self.parent_op
         if isinstance(holder, UnknownOp):
             return
-        if not isinstance(holder, AffineForOp | AffineIfOp):
+        if not isinstance(holder, AffineForOp | AffineIfOp | AffineParallelOp):
             raise self.error("only terminates affine.if/for/parallel regions")
         if len(holder.results) != len(self.operands):
             raise self.error(
@@ -170,7 +167,7 @@ class AffineForOp(CountingLoop, name="affine.for"):
             ("lower", self.lower_bound_map, self.lower_bound_operands),
             ("upper", self.upper_bound_map, self.upper_bound_operands),
         ):
-            _verify_inputs(self, map_, inputs)
+            verify_inputs(self, map_, inputs)
             if not map_.results:
                 raise self.error(f"expected {side} bound map to have at least one result")
         self.verify_carried(self.inits)
@@ -198,7 +195,7 @@ class AffineIfOp(Conditional, name="affine.if"):
         return AffineMap(self.condition.dim_count, self.condition.symbol_count, exprs)
 
     def verify(self) -> None:
-        _verify_inputs(self, self.condition, self.operands)
+        verify_inputs(self, self.condition, self.operands)
         super().verify()
 
 
@@ -250,6 +247,67 @@ class AffineStoreOp(MemoryAccess, name="affine.store"):
 
     def effects(self) -> Effect:
         return Effect.WRITE
+
+
+class VectorAccess(MemoryAccess):
+    promises = {EXECUTE}
+
+    def verify_vector(self, memref: MemRefType, vector: VectorType) -> None:
+        if memref.element is not vector.element:
+            raise self.error("requires memref and vector types of the same elemental type")
+
+
+_VECTOR_ACCESS = "$memref `` custom<Subscripts>($map, $indices) attr-dict `:` type($memref) `,`"
+
+
+class AffineVectorLoadOp(VectorAccess, name="affine.vector_load"):
+    """Reads a vector along the innermost axes of a memref."""
+
+    memref = Operand(MemRefType)
+    indices = Operands(INDEX)
+    result = Result(VectorType)
+
+    syntax = f"{_VECTOR_ACCESS} type($result)"
+
+    def verify(self) -> None:
+        self.verify_subscripts(self.memref.type, self.indices)
+        self.verify_vector(self.memref.type, self.result.type)
+
+    def effects(self) -> Effect:
+        return Effect.READ
+
+
+class AffineVectorStoreOp(VectorAccess, name="affine.vector_store"):
+    """Writes a vector along the innermost axes of a memref."""
+
+    value = Operand(VectorType)
+    memref = Operand(MemRefType)
+    indices = Operands(INDEX)
+
+    syntax = f"$value `,` {_VECTOR_ACCESS} type($value)"
+
+    def verify(self) -> None:
+        self.verify_subscripts(self.memref.type, self.indices)
+        self.verify_vector(self.memref.type, self.value.type)
+
+    def effects(self) -> Effect:
+        return Effect.WRITE
+
+
+class AffinePrefetchOp(MemoryAccess, PrefetchLike, name="affine.prefetch"):
+    """Asks for an element to be brought into the cache."""
+
+    memref = Operand(MemRefType)
+    indices = Operands(INDEX)
+
+    syntax = f"""
+        $memref `` custom<Subscripts>($map, $indices) `,` {PREFETCH_HINTS}
+        attr-dict `:` type($memref)
+    """
+
+    def verify(self) -> None:
+        super().verify()
+        self.verify_subscripts(self.memref.type, self.indices)
 
 
 class BasisOp(Operation):

@@ -5,7 +5,20 @@ A symbol is fixed throughout the enclosing function. A dim may also follow an af
 
 from __future__ import annotations
 
-from dimopt.ir import CONSTANT, INDEX, ISOLATED, PURE, Block, Operation, UnknownOp, Value
+from collections.abc import Sequence
+
+from dimopt.ir import (
+    CONSTANT,
+    INDEX,
+    ISOLATED,
+    PURE,
+    AffineMap,
+    Block,
+    IntegerSet,
+    Operation,
+    UnknownOp,
+    Value,
+)
 
 # The search back through a value's operands stops here, or long chains would take quadratic time.
 _MOST_VISITS = 64
@@ -48,7 +61,7 @@ def _classify(value: Value, place: Block, allows_counters: bool) -> bool | None:
         if len(seen) > _MOST_VISITS or owner is None or isinstance(owner, UnknownOp):
             return None
         if op is None:
-            if not (may_vary and owner.name == "affine.for"):
+            if not (may_vary and owner.name in ("affine.for", "affine.parallel")):
                 return False
         elif op.name in _DIM_OPS:
             if not _is_fixed_in_scope(source := op.operands[0], place):
@@ -73,3 +86,12 @@ def is_dim(value: Value, place: Block) -> bool | None:
 def is_counter(value: Value, place: Block) -> bool:
     """Whether it is surely a dim and no symbol, and so follows an affine loop's counter."""
     return is_symbol(value, place) is False and is_dim(value, place) is True
+
+
+def verify_inputs(op: Operation, map_: AffineMap | IntegerSet, inputs: Sequence[Value]) -> None:
+    if len(inputs) != map_.input_count:
+        raise op.error("operand count and affine map dimension and symbol count must match")
+    if any(is_dim(value, op.block) is False for value in inputs[: map_.dim_count]):
+        raise op.error("operand cannot be used as a dimension id")
+    if any(is_symbol(value, op.block) is False for value in inputs[map_.dim_count :]):
+        raise op.error("operand cannot be used as a symbol")

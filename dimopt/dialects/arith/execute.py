@@ -11,7 +11,13 @@ from dimopt.interp.elementwise import Elementwise
 from dimopt.interp.plans import lanewise
 from dimopt.interp.shapes import require_same_shape
 from dimopt.interp.tensors import choose
-from dimopt.ir import EXECUTE, ContainerType, FloatType, IntegralType, element_type
+from dimopt.ir import (
+    EXECUTE,
+    ContainerType,
+    FloatType,
+    IntegralType,
+    element_type,
+)
 
 
 @EXECUTE.model(ConstantOp)

@@ -7,30 +7,35 @@ from typing import Any
 
 import dimopt.dialects.memref.execute_views  # noqa: F401 (it registers its models)
 from dimopt.dialects.arith.atomic_kinds import combiner_name
+from dimopt.dialects.arith.execute_combiners import ArrayCombiner
 from dimopt.dialects.memref import ops
 from dimopt.dialects.memref.accesses import PrefetchLike
 from dimopt.dialects.tensor.execute import dim, rank, undefined_tensor
-from dimopt.interp import Buffer, CannotRunError, Frame, Tensor, Trap
-from dimopt.interp.elementwise import Elementwise
+from dimopt.interp import Buffer, CannotRunError, Frame, Tensor, Trap, dtype_of
 from dimopt.interp.globals import GlobalStorage
 from dimopt.interp.layouts import laid_out
-from dimopt.interp.plans import lanewise, model_of
+from dimopt.interp.plans import holds_vectors, lanewise
 from dimopt.interp.shapes import (
     element_index,
     require_same_shape,
+    shape_from,
 )
-from dimopt.ir import EXECUTE, UNIT, Block, MemRefType, Operation, Value
-from dimopt.ir.registry import op_class
+from dimopt.ir import EXECUTE, UNIT, MemRefType, Operation, Value, VectorType
 
-EXECUTE.model(ops.DimOp)(dim)
+EXECUTE.model(ops.DimOp)(holds_vectors(dim))
 EXECUTE.model(ops.RankOp)(rank)
 
 
 def allocate(frame: Frame, type_: MemRefType, dynamic_sizes: Sequence[Value] = ()) -> Buffer:
+    if isinstance(vector := type_.element, VectorType):
+        shape = shape_from(frame, type_.shape, dynamic_sizes) + frame.machine.vector_shape(vector)
+        frame.budget.admit(shape, dtype := dtype_of(vector.element))
+        return Buffer.holding(Tensor.poison(shape, dtype), frame.budget)
     return laid_out(undefined_tensor(frame, type_, dynamic_sizes), type_, frame.budget)
 
 
 @EXECUTE.model(ops.AllocOp, ops.AllocaOp)
+@holds_vectors
 def alloc(op: ops.AllocLike, frame: Frame) -> Buffer:
     return allocate(frame, op.memref.type, op.dynamic_sizes)
 
@@ -42,6 +47,7 @@ def free(buffer: Buffer) -> None:
 
 
 @EXECUTE.model(ops.DeallocOp)
+@holds_vectors
 def dealloc(op: ops.DeallocOp, frame: Frame) -> None:
     free(frame.buffer(op.memref))
 
@@ -62,12 +68,14 @@ def alloca_scope(op: ops.AllocaScopeOp, frame: Frame) -> list[Any]:
 
 @EXECUTE.model(ops.LoadOp)
 @lanewise
+@holds_vectors
 def load(op: ops.LoadOp, frame: Frame) -> Tensor:
     buffer = frame.buffer(op.memref)
     return buffer.read(element_index(frame, buffer.shape, frame.all(op.indices)))
 
 
 @EXECUTE.model(ops.StoreOp)
+@holds_vectors
 def store(op: ops.StoreOp, frame: Frame) -> None:
     buffer = frame.buffer(op.memref)
     buffer.write(element_index(frame, buffer.shape, frame.all(op.indices)), frame[op.value])
@@ -87,25 +95,16 @@ def atomic(op: ops.AtomicRMWOp | ops.GenericAtomicRMWOp, frame: Frame) -> Tensor
     old = buffer.read(index)
     if isinstance(op, ops.GenericAtomicRMWOp):
         (new,) = frame.run_region(op.body, [old])
+    elif name := combiner_name(op.kind):
+        new = ArrayCombiner(frame, name, op.result.type)(old, frame[op.value])
     else:
-        new = _combined(op, frame, old, frame[op.value])
+        new = frame[op.value]
     buffer.write(index, new)
     return old
 
 
-def _combined(op: ops.AtomicRMWOp, frame: Frame, old: Tensor, given: Tensor) -> Tensor:
-    """By the model of the arith op that the kind stands for."""
-    name, type_ = combiner_name(op.kind), op.result.type
-    if name is None:
-        return given
-    combiner = op_class(name)(Block([type_, type_]).arguments, [type_])
-    model = model_of(combiner)
-    assert isinstance(model, Elementwise)
-    combined: Tensor = model.apply(combiner, frame, [old, given])
-    return combined
-
-
 @EXECUTE.model(ops.CopyOp)
+@holds_vectors
 def copy(op: Operation, frame: Frame) -> None:
     source, target = op.operands
     contents, buffer = frame.tensor(source), frame.buffer(target)

@@ -4,8 +4,16 @@ from __future__ import annotations
 
 from dimopt.analysis.bounds import Constraints, Quantity, on_entry
 from dimopt.analysis.bounds.control import CountedLoop, change_per_iteration, merge
-from dimopt.dialects.scf.ops import ExecuteRegionOp, ForallOp, ForOp, IfOp, IndexSwitchOp, WhileOp
-from dimopt.ir import Block, Operation
+from dimopt.dialects.scf.ops import (
+    ExecuteRegionOp,
+    ForallOp,
+    ForOp,
+    IfOp,
+    IndexSwitchOp,
+    ParallelOp,
+    WhileOp,
+)
+from dimopt.ir import Block, LoopLike, Operation
 from dimopt.ir.interfaces import BOUNDS
 
 
@@ -32,8 +40,15 @@ def parallel_loop_value(op: ForallOp, it: Quantity, known: Constraints) -> None:
         CountedLoop(known, *limits).count(it.value)
 
 
-@on_entry(ForallOp)
-def inside_parallel_loop(op: ForallOp, block: Block, known: Constraints) -> None:
+@BOUNDS.model(ParallelOp)
+def parallel_counter(op: ParallelOp, it: Quantity, known: Constraints) -> None:
+    if it.value.op is None:
+        limits = (known[each] for each in op.loop_bounds[it.value.index])
+        CountedLoop(known, *limits).count(it.value)
+
+
+@on_entry(ForallOp, ParallelOp)
+def inside_parallel_loop(op: LoopLike, block: Block, known: Constraints) -> None:
     known.mention(*(known[counter] for counter in op.induction_vars))
 
 

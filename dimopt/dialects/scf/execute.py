@@ -13,7 +13,7 @@ from dimopt.interp import Array, Frame, Tensor, Trap, dtype_of
 from dimopt.interp.dtypes import wrap
 from dimopt.interp.errors import Divergence
 from dimopt.interp.nest import points
-from dimopt.interp.plans import lanewise, step_of
+from dimopt.interp.plans import holds_vectors, lanewise, step_of
 from dimopt.interp.tensors import choose, index_scalar
 from dimopt.ir import EXECUTE, FloatType, IntegralType, Operation
 
@@ -42,6 +42,7 @@ def run_loop(op: CountingLoop, frame: Frame, values: range) -> list[Any]:
 
 @EXECUTE.model(ops.ForOp)
 @lanewise
+@holds_vectors
 def for_loop(op: ops.ForOp, frame: Frame) -> list[Any]:
     type_ = op.induction_var.type
     assert isinstance(type_, IntegralType)
@@ -74,12 +75,14 @@ def run_conditional(op: Operation, frame: Frame, condition: Array) -> list[Any]:
 
 @EXECUTE.model(ops.IfOp)
 @lanewise
+@holds_vectors
 def conditional(op: ops.IfOp, frame: Frame) -> list[Any]:
     return run_conditional(op, frame, frame.defined(frame[op.condition], "a condition"))
 
 
 @EXECUTE.model(ops.WhileOp)
 @lanewise
+@holds_vectors
 def while_loop(op: ops.WhileOp, frame: Frame) -> list[Any]:
     before, after, condition = op.before.entry, op.after.entry, op.condition_op.condition
     carried, overhead = frame.all(op.inits), frame.budget.overhead
@@ -93,12 +96,14 @@ def while_loop(op: ops.WhileOp, frame: Frame) -> list[Any]:
 
 @EXECUTE.model(ops.ExecuteRegionOp)
 @lanewise
+@holds_vectors
 def execute_region(op: ops.ExecuteRegionOp, frame: Frame) -> list[Any]:
     return frame.run_region(op.body)
 
 
 @EXECUTE.model(ops.IndexSwitchOp)
 @lanewise
+@holds_vectors
 def index_switch(op: ops.IndexSwitchOp, frame: Frame) -> list[Any]:
     regions = dict(zip(op.cases, op.case_regions, strict=True))
     return frame.run_region(regions.get(frame.integer(op.arg, "a case"), op.default_region))
@@ -118,3 +123,15 @@ def forall(op: ops.ForallOp, frame: Frame) -> list[Any]:
         frame.run_steps(insertions)
         results = frame.all(op.region_out_args)
     return results
+
+
+@EXECUTE.model(ops.ParallelOp)
+def parallel(op: ops.ParallelOp, frame: Frame) -> list[Any]:
+    """The iterations run, and their values are reduced, in row-major order."""
+    ranges = [counted(frame, *frame.integers(bounds)) for bounds in op.loop_bounds]
+    totals, combiners = frame.all(op.inits), op.body.entry.terminator.regions
+    for point in points(ranges):
+        terms = frame.run_region(op.body, [*map(index_scalar, point)])
+        triples = zip(combiners, totals, terms, strict=True)
+        totals = [frame.run_region(region, pair)[0] for region, *pair in triples]
+    return totals

@@ -160,3 +160,12 @@ def guarded_loop(op: ops.WhileOp, known: Known) -> None:
         known.receive(op.results, Merge(exits))
 
     known.later(run)
+
+
+@FACTS.model(ops.ParallelOp)
+def reducing_loop(op: ops.ParallelOp, known: Known) -> None:
+    def enter() -> None:
+        for counter, span in zip(op.induction_vars, op.loop_bounds, strict=True):
+            state_counter(known, counter, span, _signed_span)
+
+    known.inside(op.body, enter)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from dimopt.dialects.scf import directives
 from dimopt.dialects.scf.families import Conditional, CountingLoop, RegionFlow, Yield
+from dimopt.dialects.scf.parallel import ParallelOp, ReduceOp
 from dimopt.ir import (
     BLOCKING,
     BOUNDS,
@@ -50,6 +51,8 @@ __all__ = [
     "IfOp",
     "InParallelOp",
     "IndexSwitchOp",
+    "ParallelOp",
+    "ReduceOp",
     "WhileOp",
     "YieldOp",
     "directives",

@@ -1,6 +1,15 @@
 """The ub ops."""
 
-from dimopt.ir import CONSTANT, EXECUTE, Attr, OpaqueAttr, Operation, Result
+from dimopt.ir import (
+    CONSTANT,
+    EXECUTE,
+    SINCE_MLIR22,
+    TERMINATOR,
+    Attr,
+    OpaqueAttr,
+    Operation,
+    Result,
+)
 from dimopt.ir.attributes import dialect_attribute_name
 from dimopt.syntax.kinds import Raw
 
@@ -20,3 +29,12 @@ class PoisonOp(Operation, name="ub.poison"):
     def verify(self) -> None:
         if not dialect_attribute_name(self.value):
             raise self.error("attribute 'value' must be a poison attribute")
+
+
+class UnreachableOp(Operation, name="ub.unreachable"):
+    """Ends a block that no correct run reaches."""
+
+    syntax = "attr-dict"
+    traits = (TERMINATOR,)
+    promises = {EXECUTE}
+    known_in = SINCE_MLIR22

@@ -206,3 +206,59 @@ func.func @f(%n: index) {
   %0 = "affine.delinearize_index"(%n, %n) <{static_basis = array<i64: 2>}> : (index, index) -> index
   return
 }
+
+// -----
+
+func.func @f() {
+  // expected-error @below {{one induction variable of index type for each step}}
+  affine.parallel (%p) = (0) to (4) step (1, 1) {}
+  return
+}
+
+// -----
+
+func.func @f() {
+  // expected-error @below {{one group of upper bounds for each step}}
+  affine.parallel (%p) = (0) to (4, 4) {}
+  return
+}
+
+// -----
+
+func.func @f(%f: f32) {
+  // expected-error @below {{a reduction must be specified for each output}}
+  %0 = affine.parallel (%p) = (0) to (4) -> f32 { affine.yield %f : f32 }
+  return
+}
+
+// -----
+
+func.func @f(%f: f32) {
+  // expected-error @below {{result type cannot match reduction attribute}}
+  %0 = affine.parallel (%p) = (0) to (4) reduce ("addi") -> f32 { affine.yield %f : f32 }
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<?x?xf32>) {
+  // expected-error @below {{same elemental type}}
+  %0 = affine.vector_load %m[0, 0] : memref<?x?xf32>, vector<4xi32>
+  return
+}
+
+// -----
+
+func.func @f(%v: vector<4xf32>, %m: memref<?x?xf32>) {
+  // expected-error @below {{num results must equal memref rank}}
+  affine.vector_store %v, %m[0] : memref<?x?xf32>, vector<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<?x?xf32>) {
+  // expected-error @below {{needs a locality from 0 to 3}}
+  affine.prefetch %m[0, 0], read, locality<4>, data : memref<?x?xf32>
+  return
+}

@@ -41,3 +41,48 @@ func.func @f(%n: index) {
   "cf.assert"(%n) <{msg = ""}> : (index) -> ()
   return
 }
+
+// -----
+
+func.func @f(%i: index) {
+  // expected-error @below {{needs an integer flag}}
+  cf.switch %i : index, [default: ^a]
+  ^a:
+  return
+}
+
+// -----
+
+func.func @f(%n: i32) {
+  // expected-error @below {{should match case value type}}
+  "cf.switch"(%n)[^a, ^a] <{operandSegmentSizes = array<i32: 1, 0, 0>, case_operand_segments = array<i32: 0>, case_values = dense<1> : vector<1xi8>}> : (i32) -> ()
+  ^a:
+  return
+}
+
+// -----
+
+func.func @f(%n: i32) {
+  // expected-error @below {{number of case values should match}}
+  "cf.switch"(%n)[^a, ^a] <{operandSegmentSizes = array<i32: 1, 0, 0>, case_operand_segments = array<i32: 0>}> : (i32) -> ()
+  ^a:
+  return
+}
+
+// -----
+
+func.func @f(%n: i32) {
+  // expected-error @below {{to divide its case operands among cases}}
+  "cf.switch"(%n)[^a, ^a] <{operandSegmentSizes = array<i32: 1, 0, 0>, case_operand_segments = array<i32: 1>, case_values = dense<1> : vector<1xi32>}> : (i32) -> ()
+  ^a:
+  return
+}
+
+// -----
+
+func.func @f(%n: i32) {
+  // expected-error @below {{branch has 1 operands for successor #1}}
+  cf.switch %n : i32, [default: ^a, 1: ^a(%n : i32)]
+  ^a:
+  return
+}

@@ -96,3 +96,28 @@ func.func @f(%x: i8, %y: i16) {
   call @f(%y, %x) : (i16, i8) -> ()
   return
 }
+
+// -----
+
+func.func @f() {
+  // expected-error @below {{reference to undefined function 'nowhere'}}
+  %0 = func.constant @nowhere : () -> ()
+  return
+}
+
+// -----
+
+func.func @f() {
+  // expected-error @below {{reference to function with mismatched type}}
+  %0 = func.constant @f : () -> i32
+  return
+}
+
+// -----
+
+func.func @f() {
+  %callee = func.constant @f : () -> ()
+  // expected-error @below {{match the type of its callee}}
+  %0 = "func.call_indirect"(%callee) : (() -> ()) -> i32
+  return
+}

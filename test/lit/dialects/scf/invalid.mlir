@@ -355,3 +355,83 @@ func.func @f(%t: tensor<4xf32>) {
   }
   return
 }
+
+// -----
+
+func.func @f(%i: index) {
+  // expected-error @below {{as many lower bounds, upper bounds and steps}}
+  scf.parallel (%p) = (%i, %i) to (%i) step (%i) {}
+  return
+}
+
+// -----
+
+func.func @f(%i: index) {
+  %zero = arith.constant 0 : index
+  // expected-error @below {{constant step operand must be positive}}
+  scf.parallel (%p) = (%i) to (%i) step (%zero) {}
+  return
+}
+
+// -----
+
+func.func @f(%i: index) {
+  // expected-error @below {{expects 1 induction variables of index type}}
+  scf.parallel (%p, %q) = (%i) to (%i) step (%i) {}
+  return
+}
+
+// -----
+
+func.func @f(%f: f32, %i: index) {
+  // expected-error @below {{one initial value for each result}}
+  "scf.parallel"(%i, %i, %i, %f) <{operandSegmentSizes = array<i32: 1, 1, 1, 1>}> ({
+  ^bb0(%p: index):
+    scf.reduce
+  }) : (index, index, index, f32) -> ()
+  return
+}
+
+// -----
+
+func.func @f(%f: f32, %i: index) {
+  // expected-error @below {{region branch point has 0 operands}}
+  %0 = scf.parallel (%p) = (%i) to (%i) step (%i) init (%f) -> f32 {}
+  return
+}
+
+// -----
+
+func.func @f(%f: f32, %i: index) {
+  %0 = scf.parallel (%p) = (%i) to (%i) step (%i) init (%f) -> f32 {
+  // expected-error @below {{one region for each of its 1 operands}}
+  "scf.reduce"(%f) : (f32) -> () }
+  return
+}
+
+// -----
+
+func.func @f(%f: f32, %i: index) {
+  %0 = scf.parallel (%p) = (%i) to (%i) step (%i) init (%f) -> f32 {
+  // expected-error @below {{two block arguments with type 'f32'}}
+  scf.reduce(%f : f32) { ^bb0(%l: f32): scf.reduce.return %l : f32 } }
+  return
+}
+
+// -----
+
+func.func @f(%f: f32, %i: index) {
+  %0 = scf.parallel (%p) = (%i) to (%i) step (%i) init (%f) -> f32 {
+  // expected-error @below {{terminated with an 'scf.reduce.return' op}}
+  scf.reduce(%f : f32) { ^bb0(%l: f32, %r: f32): ub.unreachable } }
+  return
+}
+
+// -----
+
+func.func @f(%f: f32, %i: index) {
+  %0 = scf.parallel (%p) = (%i) to (%i) step (%i) init (%f) -> f32 {
+  // expected-error @below {{must have type 'f32'}}
+  scf.reduce(%f : f32) { ^bb0(%l: f32, %r: f32): scf.reduce.return %i : index } }
+  return
+}

@@ -1,0 +1,1 @@
+"""Arithmetic on sizes and positions, whatever their width on the target."""

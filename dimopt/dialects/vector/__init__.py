@@ -1,0 +1,1 @@
+"""Vectors of fixed or scalable size: their arithmetic, their masks and their memory accesses."""

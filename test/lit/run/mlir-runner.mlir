@@ -1,0 +1,4 @@
+// Programs that print give the same text under dimopt-run as under mlir-runner.
+// REQUIRES: mlir-opt, mlir-runner
+// RUN: %python %S/Inputs/same_as_runner.py %mlir-opt %mlir-runner %S/vector.mlir %S/printing.mlir \
+// RUN:   %S/index-and-complex.mlir %S/parallel-and-switch.mlir
