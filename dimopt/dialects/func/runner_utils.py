@@ -24,6 +24,7 @@ from dimopt.ir import (
     ContainerType,
     Type,
     Value,
+    constant_of,
     element_type,
 )
 
@@ -105,9 +106,10 @@ def _layout(frame: Frame, value: Value, shape: Sequence[int]) -> tuple[int, Sequ
     op = value.op
     while isinstance(op, CastOp):
         op = op.operands[0].op
-    if not isinstance(op, ExtractSliceOp) or op.source.type.static_shape is None:
+    # A slice of a constant is copied, because the callee might write to it.
+    if not isinstance(op, ExtractSliceOp) or constant_of(op.source) or op.source.type.dynamic_axes:
         return 0, packed_strides(shape)
-    start, outer = _layout(frame, op.source, op.source.type.static_shape)
+    start, outer = _layout(frame, op.source, op.source.type.static_shape or ())
     offsets, steps = frame.integers(op.mixed_offsets), frame.integers(op.mixed_strides)
     start += sum(offset * stride for offset, stride in zip(offsets, outer, strict=True))
     return start, [outer[axis] * steps[axis] for axis in op.kept_axes]

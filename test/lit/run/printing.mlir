@@ -83,7 +83,9 @@ func.func @memrefs() {
   // A slice of a tensor is printed as the view that bufferization makes of it.
   // CHECK-NEXT: rank = 2 offset = 4 sizes = [1, 2] strides = [3, 1] data =
   // CHECK-NEXT: 5, 6]]
-  %table = arith.constant dense<[[1, 2, 3], [4, 5, 6]]> : tensor<2x3xi32>
+  %five = arith.constant 5 : i32
+  %six = arith.constant 6 : i32
+  %table = tensor.from_elements %six, %six, %six, %six, %five, %six : tensor<2x3xi32>
   %slice = tensor.extract_slice %table[1, 1] [1, 2] [1, 1] : tensor<2x3xi32> to tensor<1x2xi32>
   %any_slice = tensor.cast %slice : tensor<1x2xi32> to tensor<*xi32>
   call @printMemrefI32(%any_slice) : (tensor<*xi32>) -> ()
