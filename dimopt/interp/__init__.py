@@ -13,6 +13,7 @@
   `BrokenAssumption`, `SizeMismatch`, `OutOfBounds` and `BindingTooSmall` carry the numbers, and
   where they can, the `Origin` of each among the inputs. `LimitError` and `CannotRunError` say
   nothing about the program. A wrong number of inputs is a `UsageError`.
+- A misused op without effects gives poison. Its `Trap` is raised only when that poison is used.
 - `provider(name, type)` gives the data of an elided resource or an external parameter.
 - A `Listener` is told of each op, block, branch and value. Give `listeners=[...]`, or add some for
   a while with `instance.listening(...)`. `snapshot()` and `restore()` take calls back.

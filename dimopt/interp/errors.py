@@ -48,6 +48,9 @@ class CannotRunError(RunError):
 class Trap(RunError):
     """The program has undefined behaviour, or fails one of its own checks, on these inputs."""
 
+    is_deferrable = False
+    """Whether an op without effects that it passes through gives poison in its place."""
+
 
 class FailedAssertion(Trap):
     """The program refuses these inputs. Unlike the other traps, that is defined behaviour."""

@@ -24,6 +24,7 @@ from dimopt.interp.globals import GlobalStorage
 from dimopt.interp.limits import MAX_CALL_DEPTH, STEPS_TO_MAKE_AN_ARRAY
 from dimopt.interp.machine import Machine
 from dimopt.interp.plans import Step, may_run_once_for_all, model_of, plan_block, takes_lanes
+from dimopt.interp.poison import Poison
 from dimopt.interp.tensors import Tensor, either, spell_shape
 from dimopt.ir import (
     Block,
@@ -37,6 +38,7 @@ from dimopt.ir import (
     VectorType,
     lookup_symbol,
 )
+from dimopt.ir.poison import propagates_poison, strict_operands
 
 ALL_LANES: Array = np.ones((), bool)
 
@@ -46,6 +48,9 @@ class Frame:
 
     A model is `(op, frame) -> result`: one run-time value, or a list for any other number of
     results, or None. A branch's model gives the block to go to and its arguments.
+
+    A model raises a `Trap` if its op is misused. If the op has no effects, the frame turns that
+    into `Poison` results. A model meets `Poison` only among the values that its op forwards.
     """
 
     def __init__(self, machine: Machine, caller: Frame | None = None) -> None:
@@ -57,13 +62,18 @@ class Frame:
         """While many iterations run at once, the mask of those that really reach this op."""
         self.counters: Sequence[Tensor] = ()
         """Those of the innermost loop nest."""
+        self._has_poison = False
 
     # Operands.
 
     def __getitem__(self, value: Value) -> Any:
-        return self.values[value]
+        found = self.values[value]
+        if type(found) is Poison:
+            raise found.trap_in(self.lanes)
+        return found
 
     def all(self, values: Iterable[Value]) -> list[Any]:
+        """Unlike the other accessors, this gives `Poison` as it is, to be forwarded."""
         return [self.values[value] for value in values]
 
     def tensor(self, value: Value) -> Tensor:
@@ -72,7 +82,7 @@ class Frame:
         return found if isinstance(found, Tensor) else self.buffer(value).read()
 
     def buffer(self, value: Value) -> Buffer:
-        found = self.values[value]
+        found = self[value]
         if not isinstance(found, Buffer):
             raise Trap(f"uses a '{value.type}' that refers to nothing")
         return found
@@ -88,7 +98,7 @@ class Frame:
         return value.data
 
     def integer(self, entry: Mixed, role: str = "a size or an index") -> int:
-        return entry if isinstance(entry, int) else self.number(self.values[entry], role)
+        return entry if isinstance(entry, int) else self.number(self[entry], role)
 
     def number(self, scalar: Tensor, role: str) -> int:
         """An integer that must be the same in every lane."""
@@ -165,6 +175,8 @@ class Frame:
             self.run_steps(steps)
             if terminator is None:
                 return []
+            if self._has_poison:
+                self._use_operands(terminator)
             if not terminator.successors:
                 return [self.values[value] for value in terminator.operands]
             try:
@@ -197,20 +209,28 @@ class Frame:
             try:
                 if self.lanes is not None and not takes_lanes(step):
                     self._require_uniform(op)
-                for hook in listeners.before_op:
+                is_poisoned = self._has_poison and self._holds_poison(op.operands)
+                for hook in () if is_poisoned else listeners.before_op:
                     hook(op, self)
-                outcome = model(op, self)
-                if type(outcome) is list:
-                    values.update(zip(op.results, outcome, strict=True))
-                elif outcome is not None:
-                    values[op.results[0]] = outcome
-                for result in shaped:
-                    self.budget.overhead += STEPS_TO_MAKE_AN_ARRAY
-                    self._check_shape(result)
+                try:
+                    if is_poisoned:
+                        self._use_operands(op)
+                    outcome = model(op, self)
+                    if type(outcome) is list:
+                        values.update(zip(op.results, outcome, strict=True))
+                    elif outcome is not None:
+                        values[op.results[0]] = outcome
+                    for result in shaped:
+                        self.budget.overhead += STEPS_TO_MAKE_AN_ARRAY
+                        self._check_shape(result)
+                except Trap as trap:
+                    self._defer(trap, op)
+                    is_poisoned = True
                 if listeners.on_value:
                     self._show(op.results)
-                for hook in listeners.after_op:
-                    hook(op, self)
+                if not (is_poisoned or (self._has_poison and self._holds_poison(op.results))):
+                    for hook in listeners.after_op:
+                        hook(op, self)
             except RunError as error:
                 error.locate(op)
                 raise
@@ -221,6 +241,25 @@ class Frame:
                 raise failure from None
             for value in dying:
                 del values[value]
+
+    def _holds_poison(self, values: Iterable[Value]) -> bool:
+        return any(type(self.values[value]) is Poison for value in values)
+
+    def _use_operands(self, op: Operation) -> None:
+        """Raises the cause of the first strict operand that is poison."""
+        if self._holds_poison(op.operands):
+            for operand in strict_operands(op):
+                self[operand]
+
+    def _defer(self, trap: Trap, op: Operation) -> None:
+        """Makes the op's results poison, or else raises the trap."""
+        if trap.op is None:
+            trap.is_deferrable = not op.may_trap()
+        trap.locate(op)
+        if not (trap.is_deferrable and propagates_poison(op)):
+            raise trap
+        self.values.update(dict.fromkeys(op.results, Poison(trap.with_traceback(None), self.lanes)))
+        self._has_poison = True
 
     @contextmanager
     def iterating(self, counters: Sequence[Tensor], lanes: Array | None) -> Iterator[None]:
@@ -268,6 +307,8 @@ class Frame:
     def _show(self, values: Sequence[Value]) -> None:
         for value in values:
             found = self.values[value]
+            if type(found) is Poison:
+                continue
             is_scalar = isinstance(found, Tensor) and not isinstance(value.type, ContainerType)
             if is_scalar and self.lanes is not None and self.lanes is not ALL_LANES:
                 found = Tensor(found.data, either([found.undefined, ~self.lanes]))

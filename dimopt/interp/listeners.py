@@ -17,6 +17,7 @@ class Listener:
     The body of a loop nest runs for many iterations at once. There a scalar's `Tensor` has an axis
     for each loop, and `frame.lanes` is the mask of the iterations that reach the op. The ops that
     a reduction applies all at once, such as the multiply and the add of a matmul, are not reported.
+    Nor is a poison value, or an op that takes or gives one.
     """
 
     tolerates_speculation = False

@@ -210,6 +210,10 @@ class Operation:
         """Whether, with no effect on memory, it may still stop the program or never end."""
         return False
 
+    def chosen_operands(self) -> Sequence[int]:
+        """The operand numbers among which it selects, ignoring poison in those not selected."""
+        return ()
+
     def result_names(self) -> Sequence[str]:
         """Names for the leading results in print; an empty one continues the group before it."""
         return (self.result_name,) if self.result_name else ()

@@ -12,7 +12,7 @@ class Trait:
 
 
 PURE = Trait("pure")
-"""No effect on memory: it may be merged with a twin or removed if unused, but it may still trap."""
+"""No effect on memory: it may be merged with a twin, hoisted or removed. Misused, it is poison."""
 RECURSIVE_EFFECTS = Trait("recursive-effects")
 """Has the effects of the ops in its regions, besides those of its own `effects()`."""
 COMMUTATIVE = Trait("commutative")

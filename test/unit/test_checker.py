@@ -209,6 +209,7 @@ func.func @f(%table: tensor<?x?xf32>, %rows: tensor<?xi64>, %a: tensor<?xf32>, %
   %padded = affine.apply affine_map<()[n] -> (3 * n + 1)>()[%n]
   %size = util.assume.int %padded<umin = 100, udiv = 5> : index
   %grid = tensor.expand_shape %a [[0, 1]] output_shape [%m, 5] : tensor<?xf32> into tensor<?x5xf32>
+  %used = util.optimization_barrier %grid : tensor<?x5xf32>
   %width = tensor.dim %table, %c1 : tensor<?x?xf32>
   %fits = arith.cmpi eq, %width, %size : index
   cf.assert %fits, "the widths differ"

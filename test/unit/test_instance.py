@@ -64,6 +64,7 @@ ADD = """func.func @main(%a: tensor<?xf32>, %b: tensor<?xf32>) -> tensor<?xf32> 
   %c0 = arith.constant 0 : index
   %n = tensor.dim %b, %c0 : tensor<?xf32>
   %m = util.assume.int %n[<umax = 2>, <umin = 8, udiv = 4>] : index
+  %used = util.optimization_barrier %m : index
   %r = linalg.add ins(%a, %b : tensor<?xf32>, tensor<?xf32>) outs(%a : tensor<?xf32>)
       -> tensor<?xf32>
   return %r : tensor<?xf32>
@@ -120,6 +121,7 @@ def test_a_short_binding_says_how_long_it_must_be():
     module = load(f"""func.func @main() {{
       %n = hal.interface.constant.load {layout} ordinal(0) : index
       %b = hal.interface.binding.subspan {layout} binding(0) offset(%n) : memref<?xf32>{{%n}}
+      %used = util.optimization_barrier %b : memref<?xf32>
       return
     }}""")
     with pytest.raises(BindingTooSmall) as caught:

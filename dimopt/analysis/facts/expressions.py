@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from math import gcd
 
-from dimopt.analysis.facts.residues import Residue
+from dimopt.analysis.facts.congruences import Residue
 from dimopt.analysis.lattice import IntFacts
 from dimopt.analysis.progression import Progression, exactly
 from dimopt.ir.affine import AffineExpr, Binary, Const, Dim, Symbol

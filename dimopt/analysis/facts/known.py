@@ -1,68 +1,75 @@
-"""What an op's model of the facts interface states its knowledge to.
+"""The class that an op's model of the facts interface is written against.
 
-A model is `(op, known) -> None`. It states what holds in every run that reaches the op and has no
-undefined behaviour. The order of its statements does not matter, and facts flow both ways.
+A model is `(op, known) -> None`. It states what holds whenever the op is used correctly. The order
+of its statements does not matter, and facts flow both ways. If the op may only be poison, the
+solver keeps what follows for its results and drops the rest.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import Literal, TypeVar
 
-from dimopt.analysis.facts.merge import Arrival, Finding, Merge
-from dimopt.analysis.facts.network import Cell, Network, Sample
-from dimopt.analysis.facts.rules import Backward, Derivation, Equality, Forward, Stretch
-from dimopt.analysis.facts.terms import Term, evident, sizes_of, terms_of
+from dimopt.analysis.facts.congruences import Residue
+from dimopt.analysis.facts.merge import Finding
+from dimopt.analysis.facts.rules import Backward, Derivation, Equality, Forward
+from dimopt.analysis.facts.state import Action, SolverState
+from dimopt.analysis.facts.terms import Term, initial_facts, sizes_of, terms_of
+from dimopt.analysis.facts.variables import Survey
 from dimopt.analysis.lattice import ALWAYS, NEVER, IntFacts
-from dimopt.ir import PURE, Operation, Region, Value
+from dimopt.ir import Operation, Region, Value
 
-if TYPE_CHECKING:
-    from dimopt.analysis.facts.program import Program
-    from dimopt.analysis.facts.residues import Residue
-
-T = TypeVar("T")
 ModelT = TypeVar("ModelT", bound=Callable[..., None])
-Action = Callable[[], object]
+
+Branch = tuple[Region, Action, bool]
+"""A region, what states that it is entered, and whether it can be."""
 Relation = Literal["sum", "product", "tile count"]
 
-STOPPING_MODELS: set[Callable[..., None]] = set()
+NEVER_MISUSED: set[Callable[..., None]] = set()
 
 
-def may_stop(model: ModelT) -> ModelT:
-    """Marks the model of an op that a correct run need not get past: an assertion, a `while`.
+def never_misused(model: ModelT) -> ModelT:
+    """Marks a model that, for scalar results, only describes them and asks nothing of the operands.
 
-    Nothing that follows such an op says anything of the values before it.
+    The solver can then run it without first asking whether the results are used.
     """
-    STOPPING_MODELS.add(model)
+    NEVER_MISUSED.add(model)
     return model
 
 
-class Known:
-    def __init__(self, program: Program, op: Operation) -> None:
-        self.program = program
-        self.op = op
-        """The op whose model is running."""
-        self.network = Network()
-        self.stretch = Stretch(self.network)
-        self.residues: dict[Term, tuple[Term, Residue]] = {}
-        """Each with its base."""
-        self.conditions: dict[Operation, Value] = {}
-        """Of the branches that take their first successor just if an `i1` is true."""
-        self._invariants: dict[Operation, Merge] = {}
+class Solver:
+    """What `Known` leaves to the solver that holds it. This base class ignores it all."""
 
-    def cell(self, term: Term) -> Cell:
-        cell = self.network.cell(term)
-        self.stretch.mentioned.append(cell)
-        return cell
+    def later(self, action: Action) -> None: ...
+    def branches_on(self, condition: Value) -> None: ...
+    def contents(self, variable: Operation, survey: Survey) -> Sequence[Finding] | None: ...
+    def inside(self, region: Region, enter: Action) -> None: ...
+    def one_of(self, branches: Iterable[Branch]) -> None: ...
+    def counted_loop(
+        self, inits: Sequence[Value], carried: Sequence[Value], enter: Action, runs: bool
+    ) -> None: ...
+    def while_loop(
+        self, inits: Sequence[Value], condition: Value, passed: Sequence[Value]
+    ) -> None: ...
+
+
+class Known:
+    def __init__(self, state: SolverState, solver: Solver) -> None:
+        self._state = state
+        self._classes = state.classes
+        self._solver = solver
+        self.residues: dict[Term, tuple[Term, Residue]] = {}
+        """The terms that are congruent to a multiple of another, each with that other term."""
+
+    # Questions.
 
     def __getitem__(self, term: Term) -> IntFacts:
         """What is known so far. More may follow; a rule made with `derive` would see that."""
-        cell = self.network.cells.get(term)
-        return cell.root().state.facts if cell else evident(term)
+        node = self._classes.nodes.get(term)
+        return node.root().state.facts if node else initial_facts(term)
 
     def are_equal(self, a: Term, b: Term) -> bool:
-        return self.network.cell(a).root() is self.network.cell(b).root()
+        return self._classes.node(a).root() is self._classes.node(b).root()
 
     def may_be(self, condition: Value, truth: bool) -> bool:
         return self[condition].contains(truth)
@@ -70,16 +77,20 @@ class Known:
     # Statements.
 
     def bound(self, term: Term, facts: IntFacts | None) -> None:
-        self.network.narrow(self.cell(term), facts, self.op.location)
+        """The term has these facts. None, which no value has, states nothing."""
+        self._classes.narrow(self._state.node(term), facts, self._state.op.location)
+
+    def holds(self, condition: Value, truth: bool = True) -> None:
+        self.bound(condition, ALWAYS if truth else NEVER)
 
     def equal(self, a: Term, b: Term) -> None:
         """The two have the same value, and the same width."""
         if isinstance(a, int):
             a, b = b, a
         if not isinstance(b, int):
-            self.network.unite(self.cell(a), self.cell(b))
+            self._classes.unite(self._state.node(a), self._state.node(b))
         elif not isinstance(a, int):
-            self.bound(a, evident(b))
+            self.bound(a, initial_facts(b))
 
     def has_sizes(self, value: Value, sizes: Sequence[Term]) -> None:
         """`sizes` has an entry for each axis. Nothing follows if the value is not ranked."""
@@ -109,20 +120,23 @@ class Known:
         forward: Forward,
         backward: Backward | None = None,
     ) -> None:
-        """`target` is a function of `sources`. An op that can give poison has no `backward`."""
-        cells = [self.cell(target), *map(self.cell, sources)]
-        self.stretch.add(Derivation(cells, forward, backward, self.op.location))
+        """`target` is a function of `sources`. An op with `nsw` or `nuw` has no `backward`."""
+        state = self._state
+        nodes = [state.node(target), *map(state.node, sources)]
+        state.segment.add(Derivation(nodes, forward, backward, state.op.location))
 
     def relate(self, total: Term, relation: Relation, parts: Sequence[Term]) -> None:
         """How a size follows exactly from others. Only symbolic shapes can make use of that."""
 
     def tests_equality(self, outcome: Value, a: Term, b: Term, when: bool) -> None:
-        """The `i1` is `when` just if `a` equals `b`."""
-        cells = [self.cell(outcome), self.cell(a), self.cell(b)]
-        self.stretch.add(Equality(cells, ALWAYS if when else NEVER))
+        """The `i1` has the value `when` exactly if `a` equals `b`."""
+        nodes = [*map(self._state.node, (outcome, a, b))]
+        self._state.segment.add(Equality(nodes, ALWAYS if when else NEVER))
 
-    def holds(self, condition: Value, truth: bool = True) -> None:
-        self.bound(condition, ALWAYS if truth else NEVER)
+    def loads(self, variable: Operation, survey: Survey) -> None:
+        """The op's result is what the variable holds. `survey` finds the stores to it."""
+        if contents := self._solver.contents(variable, survey):
+            self._state.adopt(terms_of(self._state.op.results), contents)
 
     # Control flow.
 
@@ -130,106 +144,31 @@ class Known:
         """Runs `action` once the op's operands are known as well as they can be.
 
         If the op may stop, what `action` states holds only after the op. A model that uses this
-        answers for visiting the op's regions.
+        must itself say how the op's regions are run.
         """
-        raise NotImplementedError
+        self._solver.later(action)
 
-    def visit(
-        self, region: Region, enter: Action, leave: Callable[[Operation], T | None]
-    ) -> list[T]:
-        """Analyses a region under what `enter` states, and then forgets that.
-
-        Gives what `leave` makes of each terminator that leaves the region, other than None.
-        """
-        raise NotImplementedError
-
-    def suppose(self, enter: Action, then: Callable[[], T]) -> T:
-        """What `then` gives under what `enter` states, which is forgotten afterwards."""
-        outer, mark = self.stretch, self.network.mark()
-        self.stretch = Stretch(self.network)
-        enter()
-        self.stretch.settle()
-        outcome = then()
-        self.stretch = outer
-        self.network.roll_back(mark)
-        return outcome
-
-    def sample(self, sources: Sequence[Value], targets: Sequence[Value]) -> Arrival:
-        """What `sources` would bring to `targets` from here."""
-        cells = [self.network.cell(term) for term in terms_of(sources, like=targets)]
-        time = self.network.snapshot()
-        return [Sample(cell, time) for cell in cells]
-
-    def yielded(self, targets: Sequence[Value], terminator: Operation) -> Arrival:
-        """What a terminator brings to `targets`, which is anything if it is no known yield."""
-        is_yield = PURE in terminator.traits and len(terminator.operands) == len(targets)
-        if is_yield:
-            return self.sample(terminator.operands, targets)
-        return [
-            Sample(Cell(len(self.network.cells), evident(term)), 0) for term in terms_of(targets)
-        ]
-
-    def adopt(self, terms: Sequence[Term], findings: Sequence[Finding]) -> None:
-        for term, (facts, origin) in zip(terms, findings, strict=True):
-            self.network.narrow(self.cell(term), facts, origin or self.op.location)
-
-    def receive(self, targets: Sequence[Value], merge: Merge) -> None:
-        terms = terms_of(targets)
-        self.adopt(terms, merge.findings)
-        for term, anchors in zip(terms, merge.anchors, strict=True):
-            for anchor in anchors:
-                self.network.unite(self.cell(term), anchor)
+    def branches_on(self, condition: Value) -> None:
+        """The op takes its first successor if the `i1` is true, and its second if not."""
+        self._solver.branches_on(condition)
 
     def inside(self, region: Region, enter: Action) -> None:
         """What `enter` states holds in the region, which gives nothing back."""
-        self.later(lambda: self.visit(region, enter, lambda _: None))
+        self.later(lambda: self._solver.inside(region, enter))
 
-    def one_of(self, branches: Iterable[tuple[Region, Action, bool]]) -> None:
-        """The op yields from one of the `(region, enter, is_possible)`. Call it through `later`."""
-        results = self.op.results
-        arrivals: list[Arrival] = []
-        for region, enter, is_possible in branches:
-            yielded = self.visit(region, enter, partial(self.yielded, results))
-            arrivals += yielded if is_possible else ()
-        if arrivals:
-            self.receive(results, Merge(arrivals))
-
-    def iterate(
-        self,
-        inits: Sequence[Value],
-        carried: Sequence[Value],
-        trip: Callable[[Merge], Sequence[Arrival]],
-    ) -> tuple[Merge, Sequence[Arrival]]:
-        """An invariant of a loop's carried values, and what the last `trip` under it carried on."""
-        first = self.sample(inits, carried)
-        # Going on from the last visit's invariant keeps nested loops from taking exponential time.
-        invariant = self._invariants.get(self.op)
-        if invariant:
-            invariant.absorb([first])
-        else:
-            invariant = self._invariants[self.op] = Merge([first])
-        rounds = 1
-        while invariant.absorb(arrivals := trip(invariant), rounds):
-            rounds += 1
-        return invariant, arrivals
+    def one_of(self, branches: Iterable[Branch]) -> None:
+        """The op gives what one of the branches yields. Call it through `later`."""
+        self._solver.one_of(branches)
 
     def counted_loop(
         self, inits: Sequence[Value], carried: Sequence[Value], enter: Action, runs: bool
     ) -> None:
         """The op repeats its region, at least once if it `runs`. Call it through `later`."""
-        op = self.op
+        self._solver.counted_loop(inits, carried, enter, runs)
 
-        def enter_body(invariant: Merge) -> None:
-            self.receive(carried, invariant)
-            enter()
+    def while_loop(self, inits: Sequence[Value], condition: Value, passed: Sequence[Value]) -> None:
+        """The op runs its two regions in turn. Call it through `later`.
 
-        def trip(invariant: Merge) -> list[Arrival]:
-            return self.visit(
-                op.regions[0], partial(enter_body, invariant), partial(self.yielded, carried)
-            )
-
-        invariant, yielded = self.iterate(inits, carried, trip)
-        first = [] if runs and yielded else [self.sample(inits, carried)]
-        outcome = Merge([*first, *yielded])
-        outcome.anchors = invariant.anchors
-        self.receive(op.results, outcome)
+        The first hands `passed` to the second while `condition` holds, and then to the results.
+        """
+        self._solver.while_loop(inits, condition, passed)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dimopt.analysis.facts.network import Cell, Sample
+from dimopt.analysis.facts.union_find import Node, Sample
 from dimopt.analysis.lattice import IntFacts, unknown
 from dimopt.ir import Location
 
@@ -36,12 +36,12 @@ class Finding(NamedTuple):
 
 
 class Merge:
-    """For each term, the join of what has arrived, and the cells that it has always equalled."""
+    """For each term, the join of what has arrived, and the nodes that it has always equalled."""
 
     def __init__(self, arrivals: Sequence[Arrival]) -> None:
         self.findings = [Finding.of(sample) for sample in arrivals[0]]
-        self.anchors: list[list[Cell]] = [
-            [*dict.fromkeys(cell for each in samples for cell in (each.cell, each.state.oldest))]
+        self.anchors: list[list[Node]] = [
+            [*dict.fromkeys(node for each in samples for node in (each.node, each.state.oldest))]
             for samples in zip(*arrivals[:2], strict=True)
         ]
         self.absorb(arrivals)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Self
 
 from dimopt.analysis.facts.merge import Finding
-from dimopt.analysis.facts.program import Program, unit_of
-from dimopt.analysis.facts.terms import Term, evident, size_of
+from dimopt.analysis.facts.modules import ModuleSolver, unit_of
+from dimopt.analysis.facts.terms import Term, initial_facts, size_of
 from dimopt.analysis.lattice import IntFacts
 from dimopt.ir import Location, Operation, Value
 
@@ -20,7 +20,7 @@ class Facts:
     """
 
     def __init__(self, root: Operation) -> None:
-        self._program = Program(root)
+        self._module = ModuleSolver(root)
 
     @classmethod
     def around(cls, ops: Sequence[Operation]) -> Self:
@@ -48,31 +48,31 @@ class Facts:
 
     def are_equal(self, op: Operation, a: Term, b: Term) -> bool:
         """Whether two integers or `(value, axis)` sizes are known to be equal when `op` runs."""
-        walker = self._program.walker(unit_of(op))
+        solver = self._module.solver(unit_of(op))
         first, second = (
-            walker.sample_at(op, size_of(*term) if isinstance(term, tuple) else term)
+            solver.sample_at(op, size_of(*term) if isinstance(term, tuple) else term)
             for term in (a, b)
         )
         if first is None or second is None:
             return a == b
         facts = first.state.facts
         is_one_constant = facts.constant is not None and facts == second.state.facts
-        return is_one_constant or first.equals(second.cell)
+        return is_one_constant or first.equals(second.node)
 
     def _find(self, op: Operation, value: Value, axis: int | None) -> Finding:
         term = value if axis is None else size_of(value, axis)
-        walker = self._program.walker(unit_of(op))
-        if value.op is op or not walker.has_seen(op):
+        solver = self._module.solver(unit_of(op))
+        if value.op is op or not solver.has_seen(op):
             return self._where_defined(value, term)
-        return walker.finding_at(op, term)
+        return solver.finding_at(op, term)
 
     def _where_defined(self, value: Value, term: Term) -> Finding:
         op = value.op
         if isinstance(term, int) or (op is not None and op.parent is None):
-            return Finding(evident(term))
+            return Finding(initial_facts(term))
         following = op.next if op else value.block.first
         anchor = following or op
         if anchor is None:
-            return Finding(evident(term))
-        walker = self._program.walker(unit_of(anchor))
-        return walker.finding_at(anchor if walker.has_seen(anchor) else op or anchor, term)
+            return Finding(initial_facts(term))
+        solver = self._module.solver(unit_of(anchor))
+        return solver.finding_at(anchor if solver.has_seen(anchor) else op or anchor, term)

@@ -8,41 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import gcd
-from typing import TYPE_CHECKING, NamedTuple
 
+from dimopt.analysis.facts.congruences import Residue
+from dimopt.analysis.facts.known import Known
 from dimopt.analysis.facts.rules import Forward
 from dimopt.analysis.facts.terms import Term
 from dimopt.analysis.lattice import IntFacts, from_signed
-from dimopt.analysis.progression import Progression
-
-if TYPE_CHECKING:
-    from dimopt.analysis.facts.known import Known
-
-
-class Residue(NamedTuple):
-    """`factor * base + offset` modulo `modulus`, for some base. A modulus of 0 means exactly."""
-
-    factor: int
-    offset: int
-    modulus: int
-
-    @classmethod
-    def of(cls, values: Progression) -> Residue:
-        return cls(0, values.low, values.step)
-
-    def plus(self, other: Residue) -> Residue:
-        modulus = gcd(self.modulus, other.modulus)
-        return Residue(self.factor + other.factor, self.offset + other.offset, modulus)
-
-    def times(self, scale: int) -> Residue:
-        return Residue(self.factor * scale, self.offset * scale, abs(self.modulus * scale))
-
-    def modulo(self, modulus: int) -> Residue:
-        return Residue(self.factor, self.offset, gcd(self.modulus, modulus))
 
 
 class Residues:
-    """Those of an op's operands, all in terms of one base."""
+    """The residues of an op's operands, all in terms of one base."""
 
     def __init__(self, known: Known, operands: Sequence[Term]) -> None:
         self._known = known

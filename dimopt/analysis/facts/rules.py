@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 
-from dimopt.analysis.facts.network import Cell, Network, State
+from dimopt.analysis.facts.union_find import Node, Rule, State, UnionFind
 from dimopt.analysis.lattice import IntFacts
 from dimopt.ir import Location
 
@@ -19,44 +19,30 @@ _MAX_SWEEPS = 7
 _MAX_BORROWED = 24
 
 
-class Rule:
-    """Looks at `cells` whenever one of them has changed. It computes the first."""
-
-    __slots__ = ("cells", "number", "ran")
-
-    def __init__(self, cells: Sequence[Cell]) -> None:
-        self.cells = cells
-        self.number = 0
-        self.ran = -1
-
-    def run(self, network: Network) -> None:
-        raise NotImplementedError
-
-
 class Derivation(Rule):
     __slots__ = ("backward", "forward", "location")
 
     def __init__(
-        self, cells: Sequence[Cell], forward: Forward, backward: Backward | None, location: Location
+        self, nodes: Sequence[Node], forward: Forward, backward: Backward | None, location: Location
     ) -> None:
-        super().__init__(cells)
+        super().__init__(nodes)
         self.forward = forward
         self.backward = backward
         self.location = location
 
-    def run(self, network: Network) -> None:
-        target, *sources = self.cells
+    def run(self, classes: UnionFind) -> None:
+        target, *sources = self.nodes
         states = [source.root().state for source in sources]
         given = [state.facts for state in states]
         derived = self.forward(*given)
         if derived and derived != target.root().state.facts:
-            network.narrow(target, derived, self._origin(derived, states))
+            classes.narrow(target, derived, self._origin(derived, states))
         result = target.root().state
         # Only a use can know more than the rule does, and a use shows that it is not poison.
         if self.backward and result.facts != derived:
             for source, facts in zip(sources, self.backward(result.facts, *given), strict=False):
                 if facts:
-                    network.narrow(source, facts, self._origin(facts, [result, *states]))
+                    classes.narrow(source, facts, self._origin(facts, [result, *states]))
 
     def _origin(self, facts: IntFacts, inputs: Iterable[State]) -> Location | None:
         """That of an input which already had the divisor, or else the op that made it."""
@@ -70,73 +56,73 @@ class Derivation(Rule):
 
 
 class Equality(Rule):
-    """The first cell is an `i1` that has the value `when` just if the other two are equal."""
+    """The first node is an `i1` that has the value `when` exactly if the other two are equal."""
 
     __slots__ = ("when",)
 
-    def __init__(self, cells: Sequence[Cell], when: IntFacts) -> None:
-        super().__init__(cells)
+    def __init__(self, nodes: Sequence[Node], when: IntFacts) -> None:
+        super().__init__(nodes)
         self.when = when
 
-    def run(self, network: Network) -> None:
-        outcome, left, right = self.cells
+    def run(self, classes: UnionFind) -> None:
+        outcome, left, right = self.nodes
         if left.root() is right.root():
-            network.narrow(outcome, self.when, None)
+            classes.narrow(outcome, self.when, None)
         elif outcome.root().state.facts == self.when:
-            network.unite(left, right)
+            classes.unite(left, right)
 
 
-class Stretch:
-    """Ops that all run if one does, so that what any of them needs holds at each of them."""
+class Segment:
+    """The rules of consecutive ops that all run if one does, so that each holds at all of them."""
 
-    def __init__(self, network: Network) -> None:
-        self.network = network
+    def __init__(self, classes: UnionFind) -> None:
+        self.classes = classes
         self.rules: list[Rule] = []
-        self.mentioned: list[Cell] = []
+        self.mentioned: list[Node] = []
         self.time = -1
         self._borrowed: dict[Rule, int] = {}
         self._seen: set[Rule] = set()
 
     def add(self, rule: Rule) -> None:
-        network = self.network
-        rule.number = network.snapshot()
+        classes = self.classes
+        rule.number = classes.snapshot()
         self.rules.append(rule)
         self._seen.add(rule)
-        network.attach(rule.cells[0], rule)
-        rule.run(network)
-        rule.ran = network.changes
+        classes.attach(rule.nodes[0], rule)
+        rule.run(classes)
+        rule.ran = classes.changes
 
     def sweep(self, rules: Iterable[Rule]) -> None:
         """Runs those of `rules` that have something new to look at."""
-        network, borrowed = self.network, self._borrowed
+        classes, borrowed = self.classes, self._borrowed
         for rule in rules:
             ran = borrowed.get(rule, rule.ran)
-            for cell in rule.cells:
-                if cell.root().state.changed > ran:
-                    rule.run(network)
+            for node in rule.nodes:
+                if node.root().state.changed > ran:
+                    rule.run(classes)
                     if rule in borrowed:
-                        borrowed[rule] = network.changes
+                        borrowed[rule] = classes.changes
                     else:
-                        rule.ran = network.changes
+                        rule.ran = classes.changes
                     break
 
     def settle(self) -> None:
         """Sweeps forwards and backwards until nothing changes."""
-        for cell in self.mentioned:
-            if cell.root().state.rules:
-                self._borrow_for(cell)
+        for node in self.mentioned:
+            if node.root().state.rules:
+                self._borrow_for(node)
         self.mentioned.clear()
         rules = sorted(self._borrowed, key=attrgetter("number")) + self.rules
         for _ in range(_MAX_SWEEPS if rules else 0):
-            before = self.network.changes
+            before = self.classes.changes
             self.sweep(rules)
-            if self.network.changes == before:
+            if self.classes.changes == before:
                 break
             rules.reverse()
 
-    def _borrow_for(self, cell: Cell) -> None:
-        """Takes up the nearest earlier rules behind `cell`, as a guard may have news for them."""
-        pending = [cell]
+    def _borrow_for(self, node: Node) -> None:
+        """Takes up the nearest earlier rules behind `node`, as a guard may have news for them."""
+        pending = [node]
         allowance = _MAX_BORROWED
         for each in pending:
             for rule in each.root().state.rules:
@@ -144,4 +130,4 @@ class Stretch:
                     allowance -= 1
                     self._seen.add(rule)
                     self._borrowed[rule] = rule.ran
-                    pending += rule.cells
+                    pending += rule.nodes

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import reduce
 
+from dimopt.analysis.facts.congruences import Residue
 from dimopt.analysis.facts.known import Known
-from dimopt.analysis.facts.residues import Residue, Residues
+from dimopt.analysis.facts.residues import Residues
 from dimopt.analysis.facts.rules import Forward
 from dimopt.analysis.facts.terms import Term
 from dimopt.analysis.lattice import INDEX_WIDTH, MAX_SIZE, IntFacts, from_signed, index_range

@@ -41,8 +41,8 @@ def terms_of(values: Iterable[Value], like: Sequence[Value] | None = None) -> li
     return terms
 
 
-def evident(term: Term) -> IntFacts:
-    """What needs no analysis: a constant's value, or what the type allows."""
+def initial_facts(term: Term) -> IntFacts:
+    """What is known before any analysis: a constant's value, or what the type allows."""
     if isinstance(term, tuple):
         return ANY_SIZE
     if isinstance(term, int):

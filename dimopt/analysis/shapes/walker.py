@@ -12,9 +12,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from dimopt.analysis.facts import Known, Term, sizes_of
-from dimopt.analysis.facts.known import Action, Relation
-from dimopt.analysis.facts.program import Program
-from dimopt.analysis.facts.terms import evident
+from dimopt.analysis.facts.known import Relation
+from dimopt.analysis.facts.known import Solver as FactsSolver
+from dimopt.analysis.facts.state import SolverState
+from dimopt.analysis.facts.terms import initial_facts
 from dimopt.analysis.lattice import IntFacts
 from dimopt.analysis.progression import Progression, exactly
 from dimopt.analysis.shapes.keys import Element, Key, constant_size, keys_of, value_of
@@ -119,7 +120,7 @@ class ShapeWalker:
 
     def _declare(self, key: Key) -> Size:
         value, solver = value_of(key), self.solver
-        values = evident(value if isinstance(key, Element) else key).signed
+        values = initial_facts(value if isinstance(key, Element) else key).signed
         is_input = not value.op and value.block is self._inputs and len(self._calls) == 1
         is_input = is_input and not isinstance(key, Element) and not self._scopes[value.block].depth
         age: tuple[int, ...] = (2, len(solver.unknowns))
@@ -297,15 +298,18 @@ def _is_dynamic(value: Value) -> bool:
 
 
 class _FactsListener(Known):
-    """Takes the statements of an op's facts model as definitions and requirements."""
+    """Takes the statements of an op's facts model as definitions and requirements.
+
+    Regions are left to the op's model of the shapes interface.
+    """
 
     def __init__(self, walker: ShapeWalker, function: FunctionLike) -> None:
-        super().__init__(Program(function), function)
+        super().__init__(SolverState(function), FactsSolver())
         self._walker = walker
 
     def hear(self, op: Operation) -> None:
         if model := FACTS.of(op):
-            self.op = op
+            self._state.op = op
             model(op, self)
 
     def equal(self, a: Term, b: Term) -> None:
@@ -335,6 +339,3 @@ class _FactsListener(Known):
 
     def derive(self, *arguments: object, **options: object) -> None:
         """A rule about ranges says nothing exact."""
-
-    def later(self, action: Action) -> None:
-        """Regions are left to the op's model of the shapes interface."""

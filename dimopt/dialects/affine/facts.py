@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 
-from dimopt.analysis.facts import Known, is_tracked
+from dimopt.analysis.facts import Known, is_tracked, never_misused
 from dimopt.analysis.facts.expressions import Inputs
 from dimopt.analysis.facts.residues import Residues
 from dimopt.analysis.facts.rules import Forward
@@ -26,6 +26,7 @@ def _extreme(map_: AffineMap, pick: Combine, facts: Sequence[IntFacts]) -> Progr
 
 
 @FACTS.model(ops.AffineMinOp, ops.AffineMaxOp)
+@never_misused
 def extreme(op: ops.MapOp, known: Known) -> None:
     map_ = op.map
     pick = Progression.minimum if isinstance(op, ops.AffineMinOp) else Progression.maximum
@@ -33,6 +34,7 @@ def extreme(op: ops.MapOp, known: Known) -> None:
 
 
 @FACTS.model(ops.AffineApplyOp)
+@never_misused
 def apply(op: ops.AffineApplyOp, known: Known) -> None:
     expr, dim_count, operands = op.map.results[0], op.map.dim_count, op.operands
 
@@ -102,6 +104,7 @@ def _sizes(basis: Sequence[IntFacts]) -> list[Progression]:
 
 
 @FACTS.model(ops.AffineDelinearizeIndexOp)
+@never_misused
 def delinearize(op: ops.AffineDelinearizeIndexOp, known: Known) -> None:
     def digit(axis: int, linear: IntFacts, *basis: IntFacts) -> IntFacts | None:
         sizes = _sizes(basis)
@@ -114,6 +117,7 @@ def delinearize(op: ops.AffineDelinearizeIndexOp, known: Known) -> None:
 
 
 @FACTS.model(ops.AffineLinearizeIndexOp)
+@never_misused
 def linearize(op: ops.AffineLinearizeIndexOp, known: Known) -> None:
     count = len(op.multi_index)
 

@@ -9,6 +9,7 @@ from dimopt.interp import Array, Frame, Tensor
 from dimopt.interp.dtypes import from_bits, to_bits
 from dimopt.interp.elementwise import Elementwise
 from dimopt.interp.plans import lanewise
+from dimopt.interp.poison import Poison
 from dimopt.interp.shapes import require_same_shape
 from dimopt.interp.tensors import choose
 from dimopt.ir import (
@@ -33,6 +34,8 @@ def select(op: SelectOp, frame: Frame) -> object:
     if isinstance(op.condition.type, ContainerType):
         for choice in (op.true_value, op.false_value):
             require_same_shape(frame, op.condition, choice)
+    elif Poison in (type(when_true), type(when_false)):
+        return when_true if frame.integer(op.condition, "a condition") else when_false
     elif not isinstance(op.result.type, IntegralType | FloatType):
         if isinstance(when_true, Tensor) and not condition.shape and not condition.is_defined:
             return Tensor.poison(when_true.shape, when_true.dtype)

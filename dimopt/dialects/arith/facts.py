@@ -7,7 +7,7 @@ from functools import partial, wraps
 from typing import Any
 
 from dimopt.analysis import comparison, transfer
-from dimopt.analysis.facts import Known, is_tracked, terms_of
+from dimopt.analysis.facts import Known, is_tracked, never_misused, terms_of
 from dimopt.analysis.facts.residues import Residues
 from dimopt.analysis.facts.rules import Backward, Forward
 from dimopt.analysis.lattice import IntFacts
@@ -30,6 +30,7 @@ READINGS: dict[type[Operation], Reading] = {
 
 
 @FACTS.model(Elementwise)
+@never_misused
 def keeps_shape(op: Operation, known: Known) -> None:
     if type(op.results[0].type) is TensorType:
         known.same_shape((*op.operands, *op.results))
@@ -40,6 +41,7 @@ def on_integers(*kinds: type[Operation]) -> Callable[[Model], Model]:
 
     def register(model: Model) -> Model:
         @FACTS.model(*kinds)
+        @never_misused
         @wraps(model)
         def dispatch(op: Operation, known: Known) -> None:
             is_scalar = is_tracked(op.results[0].type) and is_tracked(op.operands[0].type)
@@ -147,6 +149,7 @@ def resize(op: Cast, known: Known) -> None:
 
 
 @FACTS.model(casts.FPToSIOp, casts.FPToUIOp)
+@never_misused
 def from_float(op: Cast, known: Known) -> None:
     if is_tracked(op.result.type):
         from dimopt.dialects.arith.whole_floats import convert_whole_float
@@ -175,6 +178,7 @@ def _choose(condition: IntFacts, a: IntFacts, b: IntFacts) -> IntFacts:
 
 
 @FACTS.model(ops.SelectOp)
+@never_misused
 def select(op: ops.SelectOp, known: Known) -> None:
     if not is_tracked(op.condition.type):
         keeps_shape(op, known)

@@ -451,6 +451,9 @@ class SelectOp(Elementwise, name="arith.select"):
     former_names = {"std.select": Era.Y2021}
     promises = {FOLD, EXECUTE}
 
+    def chosen_operands(self) -> tuple[int, ...]:
+        return (1, 2) if self.condition.type is I1 else ()
+
     def verify(self) -> None:
         condition, result = self.condition.type, self.result.type
         if condition is not I1 and (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dimopt.analysis.facts import Known, size_of
+from dimopt.analysis.facts import Known, never_misused, size_of
 from dimopt.analysis.facts.sizes import is_position, is_product, is_tile_count, share_loops
 from dimopt.analysis.lattice import ANY_SIZE
 from dimopt.dialects.linalg.base import DestinationOp
@@ -28,6 +28,7 @@ def counts_loop(op: Operation, loop: int, known: Known) -> None:
 
 
 @FACTS.model(IndexOp)
+@never_misused
 def index(op: IndexOp, known: Known) -> None:
     counts_loop(op, op.dim, known)
 

@@ -14,8 +14,9 @@ from dimopt.interp.dtypes import wrap
 from dimopt.interp.errors import Divergence
 from dimopt.interp.nest import points
 from dimopt.interp.plans import holds_vectors, lanewise, step_of
+from dimopt.interp.poison import Poison
 from dimopt.interp.tensors import choose, index_scalar
-from dimopt.ir import EXECUTE, FloatType, IntegralType, Operation
+from dimopt.ir import EXECUTE, FloatType, IntegralType, Operation, Region
 
 
 def counted(frame: Frame, lower: int, upper: int, step: int) -> range:
@@ -60,17 +61,26 @@ def run_conditional(op: Operation, frame: Frame, condition: Array) -> list[Any]:
     if not all(isinstance(type_, IntegralType | FloatType) for type_ in op.result_types):
         raise Divergence
     assert frame.lanes is not None
-    sides: list[list[Tensor]] = []
-    for region, lanes in zip(op.regions, (condition, ~condition), strict=True):
-        reached = frame.lanes & lanes
-        if region.blocks and reached.any():
-            with frame.iterating(frame.counters, reached):
-                sides.append(frame.run_region(region))
-    return (
-        [choose(Tensor(condition), a, b) for a, b in zip(sides[0], sides[-1], strict=True)]
-        if sides
-        else []
-    )
+    sides = [
+        _run_in_lanes(region, frame, reached)
+        for region, lanes in zip(op.regions, (condition, ~condition), strict=True)
+        if region.blocks and (reached := frame.lanes & lanes).any()
+    ]
+    pairs = zip(sides[0], sides[-1], strict=True) if sides else ()
+    return [
+        a if type(a) is Poison else b if type(b) is Poison else choose(Tensor(condition), a, b)
+        for a, b in pairs
+    ]
+
+
+def _run_in_lanes(region: Region, frame: Frame, lanes: Array) -> list[Any]:
+    """What the region yields in some of the frame's lanes."""
+    with frame.iterating(frame.counters, lanes):
+        yielded = frame.run_region(region)
+    return [
+        Poison(each.trap_in(lanes), frame.lanes) if type(each) is Poison else each
+        for each in yielded
+    ]
 
 
 @EXECUTE.model(ops.IfOp)

@@ -7,7 +7,6 @@ from functools import partial
 from math import gcd
 
 from dimopt.analysis.facts import Known, Term, is_tracked, may_stop
-from dimopt.analysis.facts.merge import Arrival, Merge
 from dimopt.analysis.lattice import IntFacts, wrapped
 from dimopt.analysis.progression import Progression, between
 from dimopt.dialects.scf import ops
@@ -140,26 +139,8 @@ def run_once(op: Operation, known: Known) -> None:
 @FACTS.model(ops.WhileOp)
 @may_stop
 def guarded_loop(op: ops.WhileOp, known: Known) -> None:
-    carried, test = op.before.entry.arguments, op.condition_op
-    exits: list[Arrival] = []
-
-    def enter_body() -> None:
-        known.holds(test.condition)
-        known.forwards(test.args, op.after.entry.arguments)
-
-    def after_test(_: Operation) -> list[Arrival]:
-        failed = partial(known.holds, test.condition, False)
-        exits[:] = [known.suppose(failed, lambda: known.sample(test.args, op.results))]
-        return known.visit(op.after, enter_body, partial(known.yielded, carried))
-
-    def trip(invariant: Merge) -> list[Arrival]:
-        return known.visit(op.before, lambda: known.receive(carried, invariant), after_test)[0]
-
-    def run() -> None:
-        known.iterate(op.inits, carried, trip)
-        known.receive(op.results, Merge(exits))
-
-    known.later(run)
+    test = op.condition_op
+    known.later(lambda: known.while_loop(op.inits, test.condition, test.args))
 
 
 @FACTS.model(ops.ParallelOp)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import reduce
 
-from dimopt.analysis.facts import Known, Term, is_tracked, size_of, sizes_of
+from dimopt.analysis.facts import Known, Term, is_tracked, never_misused, size_of, sizes_of
 from dimopt.analysis.facts.sizes import is_position, is_product, is_sum
 from dimopt.analysis.lattice import ANY_SIZE, INDEX_WIDTH, IntFacts, from_signed
 from dimopt.dialects.tensor import filled, indexed, ops
@@ -26,6 +26,7 @@ def sized_results(op: SizedResults, known: Known) -> None:
 
 
 @FACTS.model(ops.DimOp)
+@never_misused
 def dim(op: DimLike, known: Known) -> None:
     sizes = sizes_of(op.source)
     if op.axis is not None:
@@ -40,6 +41,7 @@ def dim(op: DimLike, known: Known) -> None:
 
 
 @FACTS.model(ops.RankOp)
+@never_misused
 def rank(op: Operation, known: Known) -> None:
     known.bound(op.results[0], ANY_SIZE)
     if isinstance(type_ := op.operands[0].type, ShapedType):
@@ -96,6 +98,7 @@ def _as_size(facts: IntFacts) -> IntFacts | None:
 
 
 @FACTS.model(indexed.ExtractOp)
+@never_misused
 def extract(op: indexed.ExtractOp, known: Known) -> None:
     elements = _elements(op.tensor)
     position = constant_int(op.indices[0]) if len(op.indices) == 1 else None

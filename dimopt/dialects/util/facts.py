@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dimopt.analysis.facts import Known, is_tracked, may_stop, terms_of
+from dimopt.analysis.facts import Known, is_tracked, terms_of
 from dimopt.analysis.lattice import MAX_SIZE, IntFacts, constant, from_unsigned, index_range
 from dimopt.analysis.progression import Progression, between
 from dimopt.dialects.tensor.facts import keeps_element_count
@@ -37,7 +37,6 @@ def assumption(op: AssumeIntOp, known: Known) -> None:
 
 
 @FACTS.model(StatusCheckOkOp)
-@may_stop
 def status_check(op: StatusCheckOkOp, known: Known) -> None:
     def passed() -> None:
         known.bound(op.status, constant(known[op.status].width, OK))
@@ -58,9 +57,7 @@ def load(op: GlobalLoad | IndirectLoad, known: Known) -> None:
     access = op if isinstance(op, GlobalLoad) else op.pointer.op
     variable = access.target() if terms and isinstance(access, GlobalAccess) else None
     if variable and variable.global_type is op.result.type:
-        contents = known.program.contents(variable, find_variables)
-        if contents:
-            known.adopt(terms, contents)
+        known.loads(variable, find_variables)
 
 
 def listed_sizes(op: ListedSizesOp, known: Known) -> None:

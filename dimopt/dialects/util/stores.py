@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from dimopt.analysis.facts import Term, is_tracked, size_of
 from dimopt.analysis.facts.merge import Finding
-from dimopt.analysis.facts.program import Program, Variable
+from dimopt.analysis.facts.variables import SymbolUsers, Variable
 from dimopt.analysis.lattice import INDEX_WIDTH, constant
 from dimopt.dialects.util.families import (
     GlobalAddress,
@@ -70,13 +70,13 @@ class _Startup:
                 self._may_have_read_all = True
 
 
-def find_variables(program: Program, table: Block) -> dict[Operation, Variable]:
+def find_variables(table: Block, users: SymbolUsers) -> dict[Operation, Variable]:
     startup = _Startup(table)
     variables: dict[Operation, Variable] = {}
     for op in table.ops:
         if not isinstance(op, GlobalLike) or not (zeros := _zeros(op)):
             continue
-        stores = _stores(program, op)
+        stores = _stores(op, users)
         initial = _initial_value(op) if op.initial_value else zeros
         if stores is None or initial is None:
             continue
@@ -116,7 +116,7 @@ def _terms(variable: GlobalLike, value: Value) -> Sequence[Term]:
     return [value]
 
 
-def _stores(program: Program, variable: GlobalLike) -> list[tuple[Operation, Value]] | None:
+def _stores(variable: GlobalLike, users: SymbolUsers) -> list[tuple[Operation, Value]] | None:
     """None if something else can reach the variable."""
     if variable.is_mutable and variable.sym_visibility != "private":
         return None
@@ -126,7 +126,7 @@ def _stores(program: Program, variable: GlobalLike) -> list[tuple[Operation, Val
         if not isinstance(function, FunctionLike) or function.is_declaration:
             return None
         stores += [(end, value) for end in function.returns() for value in end.operands[:1]]
-    for user in program.users(variable.block, variable.sym_name):
+    for user in users.get(variable.sym_name, ()):
         if not isinstance(user, GlobalLoad | GlobalStore | GlobalAddress):
             return None
         if user.target() is not variable:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dimopt.analysis.facts import Facts, is_tracked
-from dimopt.analysis.facts.program import unit_of
+from dimopt.analysis.facts.modules import unit_of
 from dimopt.analysis.lattice import MAX_SIZE
 from dimopt.dialects.tensor.sized import Axis, shape_of
 from dimopt.dialects.tensor.tracing import trace_size

@@ -11,7 +11,7 @@
 // CHECK:       arith.select {{.*}} : tensor<?x4xi1>, tensor<?x4xf32>
 // CHECK:       arith.select %arg2, {{.*}} : tensor<?x4xf32>
 // CHECK:       tensor.bitcast {{.*}} to tensor<?x4xi32>
-func.func @arith_on_tensors(%a: !v, %b: !v, %c: i1, %x: f32) -> (!v, tensor<?xi32>) {
+func.func @arith_on_tensors(%a: !v, %b: !v, %c: i1, %x: f32) -> (!v, !v, tensor<?xi32>) {
   %c0 = arith.constant 0 : index
   %d = tensor.dim %a, %c0 : !v
   %n = util.assume.int %d<umax = 24, udiv = 4> : index
@@ -23,7 +23,7 @@ func.func @arith_on_tensors(%a: !v, %b: !v, %c: i1, %x: f32) -> (!v, tensor<?xi3
   %either = arith.select %c, %each, %b : !v
   %bits = tensor.bitcast %either : !v to tensor<?xi32>
   %twice = arith.addi %bits, %bits : tensor<?xi32>
-  return %either, %twice : !v, tensor<?xi32>
+  return %each, %either, %twice : !v, !v, tensor<?xi32>
 }
 
 // Under a scalar condition, the other arm may have any size.
@@ -34,6 +34,7 @@ func.func @select_of_other_size(%a: !v, %b: !v, %c: i1) -> !v {
   %c0 = arith.constant 0 : index
   %d = tensor.dim %a, %c0 : !v
   %n = util.assume.int %d<umax = 24, udiv = 4> : index
+  %used = util.optimization_barrier %n : index
   %t = arith.addf %a, %a : !v
   %either = arith.select %c, %t, %b : !v
   return %either : !v
@@ -87,6 +88,7 @@ func.func @regions(%a: !v, %k: index, %c: i1) -> !v {
   %c0 = arith.constant 0 : index
   %d = tensor.dim %a, %c0 : !v
   %n = util.assume.int %d<umax = 24, udiv = 4> : index
+  %used = util.optimization_barrier %n : index
   %t = arith.addf %a, %a : !v
   %dispatched = flow.dispatch.region -> (!v{%n}) {
     %s = arith.mulf %t, %t : !v
@@ -148,6 +150,7 @@ func.func @growing(%a: !v, %k0: index) -> !v {
   %k = util.assume.int %k0<umax = 3> : index
   %d = tensor.dim %a, %c0 : !v
   %n = util.assume.int %d<umax = 24, udiv = 12> : index
+  %used = util.optimization_barrier %n : index
   %r = scf.for %i = %c0 to %k step %c1 iter_args(%t = %a) -> !v {
     %p = tensor.pad %t low[0] high[8] {
     ^bb0(%j: index):
@@ -191,6 +194,7 @@ func.func @static_beside(%a: tensor<?x?xf32>, %w: tensor<8x4xf32>, %o: !m) -> !m
   %c0 = arith.constant 0 : index
   %d = tensor.dim %a, %c0 : tensor<?x?xf32>
   %n = util.assume.int %d<umax = 24, udiv = 4> : index
+  %used = util.optimization_barrier %n : index
   %s = linalg.add ins(%a, %a : tensor<?x?xf32>, tensor<?x?xf32>) outs(%a : tensor<?x?xf32>) -> tensor<?x?xf32>
   %r = linalg.matmul ins(%s, %w : tensor<?x?xf32>, tensor<8x4xf32>) outs(%o : !m) -> !m
   return %r : !m

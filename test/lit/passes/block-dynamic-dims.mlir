@@ -26,6 +26,7 @@ func.func @four_and_six(%a: tensor<2x?xf32>, %b: tensor<?x3xf32>, %c: tensor<2x3
   %left = tensor.dim %a, %c1 : tensor<2x?xf32>
   %right = tensor.dim %b, %c0 : tensor<?x3xf32>
   %k:2 = util.assume.int %left<udiv = 4>, %right<udiv = 6> : index, index
+  %used = util.optimization_barrier %k#0 : index
   %r = linalg.matmul ins(%a, %b : tensor<2x?xf32>, tensor<?x3xf32>) outs(%c : tensor<2x3xf32>) -> tensor<2x3xf32>
   return %r : tensor<2x3xf32>
 }
@@ -203,6 +204,7 @@ func.func @buffers(%in: memref<?xf32>, %out: memref<?xf32>) {
   %c0 = arith.constant 0 : index
   %n = memref.dim %in, %c0 : memref<?xf32>
   %size = util.assume.int %n<udiv = 4> : index
+  %used = util.optimization_barrier %size : index
   %t = iree_codegen.load_from_buffer %in : memref<?xf32> -> tensor<?xf32>
   %neg = linalg.negf ins(%t : tensor<?xf32>) outs(%t : tensor<?xf32>) -> tensor<?xf32>
   iree_codegen.store_to_buffer %neg, %out : tensor<?xf32> into memref<?xf32>

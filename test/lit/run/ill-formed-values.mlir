@@ -34,6 +34,7 @@ func.func @too_wide() -> i16777215 {
 func.func @negative_shape() {
   %n = arith.constant -1 : index
   %shape = shapex.make_ranked_shape %n : (index) -> !shapex.ranked_shape<[?]>
+  %used = util.optimization_barrier %shape : !shapex.ranked_shape<[?]>
   return
 }
 
@@ -65,6 +66,7 @@ func.func @lost_axis() {
   %b = hal.interface.binding.subspan layout(#layout) binding(0) : !binding
   %t = iree_tensor_ext.dispatch.tensor.load %b, offsets = [0, 0], sizes = [2, 2], strides = [1, 1]
       : !binding -> tensor<2xf32>
+  %used = util.optimization_barrier %t : tensor<2xf32>
   return
 }
 

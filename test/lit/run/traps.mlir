@@ -1,5 +1,7 @@
 // RUN: not dimopt-run %s --max-steps=10000 2>&1 | filecheck %s
 
+// An op without effects fails only when its result is used, as it is by a barrier.
+
 memref.global "private" constant @table : memref<index> = dense<0>
 
 // Calling this makes a function one of those that are run.
@@ -55,6 +57,7 @@ func.func @extract() {
   %t = arith.constant dense<[1, 2, 3, 4]> : tensor<4xi32>
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op is out of bounds: the access reaches index 4 of axis 0, whose size is 4
   %x = tensor.extract %t[%c4] : tensor<4xi32>
+  %used = util.optimization_barrier %x : i32
   call @finish() : () -> ()
   return
 }
@@ -66,6 +69,7 @@ func.func @negative_index() {
   %x = arith.constant 0 : i32
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op is out of bounds: the access reaches index -1
   %u = tensor.insert %x into %t[%minus1] : tensor<4xi32>
+  %used = util.optimization_barrier %u : tensor<4xi32>
   call @finish() : () -> ()
   return
 }
@@ -77,6 +81,7 @@ func.func @slice() {
   %t = arith.constant dense<[1, 2, 3, 4]> : tensor<4xi32>
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op is out of bounds: the slice at offset 1 with size 3 and stride 2 reaches index 5
   %s = tensor.extract_slice %t[%c1] [%c3] [2] : tensor<4xi32> to tensor<?xi32>
+  %used = util.optimization_barrier %s : tensor<?xi32>
   call @finish() : () -> ()
   return
 }
@@ -89,6 +94,7 @@ func.func @inserted_size() {
   %a = tensor.empty(%c3) : tensor<?xi32>
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op needs the inserted value to be 2, but it is 3
   %s = tensor.insert_slice %a into %t[0] [%c2] [1] : tensor<?xi32> into tensor<4xi32>
+  %used = util.optimization_barrier %s : tensor<4xi32>
   call @finish() : () -> ()
   return
 }
@@ -99,6 +105,7 @@ func.func @negative_size() {
   %n = util.optimization_barrier %minus1 : index
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op is given a negative size: -1
   %e = tensor.empty(%n) : tensor<?xf32>
+  %used = util.optimization_barrier %e : tensor<?xf32>
   call @finish() : () -> ()
   return
 }
@@ -109,6 +116,7 @@ func.func @cast() {
   %a = tensor.empty(%c3) : tensor<?xi32>
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op gives a value of shape 3 the type 'tensor<4xi32>'
   %t = tensor.cast %a : tensor<?xi32> to tensor<4xi32>
+  %used = util.optimization_barrier %t : tensor<4xi32>
   call @finish() : () -> ()
   return
 }
@@ -121,6 +129,7 @@ func.func @dim() {
   %axis = util.optimization_barrier %c1 : index
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op asks for axis 1 of a value of rank 1
   %n = tensor.dim %a, %axis : tensor<?xi32>
+  %used = util.optimization_barrier %n : index
   call @finish() : () -> ()
   return
 }
@@ -132,6 +141,7 @@ func.func @expansion() {
   %a = tensor.empty(%c3) : tensor<?xi32>
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op cannot expand axis 0, whose size is 3, into 1x2
   %e = tensor.expand_shape %a [[0, 1]] output_shape [%c1, 2] : tensor<?xi32> into tensor<?x2xi32>
+  %used = util.optimization_barrier %e : tensor<?x2xi32>
   call @finish() : () -> ()
   return
 }
@@ -143,6 +153,7 @@ func.func @reshape() {
   %a = tensor.empty(%c3) : tensor<?xi32>
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op cannot reshape 3 into 2x2
   %r = flow.tensor.reshape %a : tensor<?xi32>{%c3} -> tensor<2x?xi32>{%c2}
+  %used = util.optimization_barrier %r : tensor<2x?xi32>
   call @finish() : () -> ()
   return
 }
@@ -154,6 +165,7 @@ func.func @tie() {
   %a = tensor.empty(%c3) : tensor<?xi32>
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op needs the value whose sizes it states to be 4, but it is 3
   %r = flow.tensor.tie_shape %a : tensor<?xi32>{%c4}
+  %used = util.optimization_barrier %r : tensor<?xi32>
   call @finish() : () -> ()
   return
 }
@@ -166,6 +178,7 @@ func.func @elementwise_sizes() {
   %b = tensor.empty(%c4) : tensor<?xi32>
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op has operands whose sizes disagree: axis 0 of 3 is 3, but axis 0 of 4 is 4
   %r = arith.addi %a, %b : tensor<?xi32>
+  %used = util.optimization_barrier %r : tensor<?xi32>
   call @finish() : () -> ()
   return
 }
@@ -178,6 +191,7 @@ func.func @loop_sizes() {
   %b = tensor.empty(%c4) : tensor<?xi32>
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op has operands whose sizes disagree
   %r = linalg.copy ins(%a : tensor<?xi32>) outs(%b : tensor<?xi32>) -> tensor<?xi32>
+  %used = util.optimization_barrier %r : tensor<?xi32>
   call @finish() : () -> ()
   return
 }
@@ -190,6 +204,7 @@ func.func @concat_sizes() {
   %b = tensor.empty(%c4) : tensor<1x?xi32>
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op has operands whose sizes disagree
   %r = tensor.concat dim(0) %a, %b : (tensor<1x?xi32>, tensor<1x?xi32>) -> tensor<2x?xi32>
+  %used = util.optimization_barrier %r : tensor<2x?xi32>
   call @finish() : () -> ()
   return
 }
@@ -202,6 +217,7 @@ func.func @window() {
   %b = tensor.empty(%c4) : tensor<?xi32>
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op is out of bounds: 'd0 + d1' reaches index 4 of axis 0, whose size is 4
   %r = linalg.conv_1d ins(%b, %a : tensor<?xi32>, tensor<?xi32>) outs(%a : tensor<?xi32>) -> tensor<?xi32>
+  %used = util.optimization_barrier %r : tensor<?xi32>
   call @finish() : () -> ()
   return
 }
@@ -214,6 +230,7 @@ func.func @partial_tile() {
   %d = tensor.empty(%c2) : tensor<?x2xi32>
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op has no padding value, but 3 does not fill whole tiles
   %r = linalg.pack %a inner_dims_pos = [0] inner_tiles = [2] into %d : tensor<?xi32> -> tensor<?x2xi32>
+  %used = util.optimization_barrier %r : tensor<?x2xi32>
   call @finish() : () -> ()
   return
 }
@@ -223,6 +240,7 @@ func.func @gather() {
   %t = arith.constant dense<[1, 2, 3, 4]> : tensor<4xi32>
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op is out of bounds: a slice reaches index 4
   %r = iree_linalg_ext.gather dimension_map = [0] ins(%t, %t : tensor<4xi32>, tensor<4xi32>) outs(%t : tensor<4xi32>) -> tensor<4xi32>
+  %used = util.optimization_barrier %r : tensor<4xi32>
   call @finish() : () -> ()
   return
 }
@@ -233,6 +251,7 @@ func.func @repeated_coordinate() {
   %at = arith.constant dense<1> : tensor<4x1xindex>
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op promises unique coordinates, but one is repeated
   %r = tensor.scatter %t into %t[%at] scatter_dims([0]) unique : (tensor<4xi32>, tensor<4xi32>, tensor<4x1xindex>) -> tensor<4xi32>
+  %used = util.optimization_barrier %r : tensor<4xi32>
   call @finish() : () -> ()
   return
 }
@@ -248,6 +267,7 @@ func.func @in_a_body() {
     %x = tensor.extract %t[%i] : tensor<4xi32>
     tensor.yield %x : i32
   } : tensor<?xi32>
+  %used = util.optimization_barrier %r : tensor<?xi32>
   call @finish() : () -> ()
   return
 }
@@ -268,6 +288,7 @@ func.func @assumption() {
   %c5 = arith.constant 5 : index
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op assumption does not hold: 5 is not a multiple of 4 (udiv = 4)
   %n = util.assume.int %c5<umin = 4, udiv = 4> : index
+  %used = util.optimization_barrier %n : index
   call @finish() : () -> ()
   return
 }
@@ -278,6 +299,7 @@ func.func @rows_are_not_mixed() {
   %c4 = arith.constant 4 : index
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op assumption does not hold
   %n:2 = util.assume.int %c1[<umax = 1>, <umin = 4>], %c4[<umax = 1>, <umin = 4>] : index, index
+  %used = util.optimization_barrier %n#0 : index
   call @finish() : () -> ()
   return
 }
@@ -289,6 +311,7 @@ func.func @undefined_index() {
   %i = tensor.extract %e[] : tensor<index>
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op uses an undefined value as an index
   %x = tensor.extract %t[%i] : tensor<4xi32>
+  %used = util.optimization_barrier %x : i32
   call @finish() : () -> ()
   return
 }
@@ -300,6 +323,7 @@ func.func @poison_condition() {
   %bit = arith.trunci %sum : i8 to i1
   // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op uses an undefined value as a condition
   scf.if %bit {
+    func.call @finish() : () -> ()
   }
   call @finish() : () -> ()
   return
@@ -384,6 +408,7 @@ func.func @thread_bound() {
              threads(%tx, %ty, %tz) in (%sx = %c4, %sy = %c1, %sz = %c1) {
     // CHECK-NEXT: traps.mlir:[[# @LINE + 1]]:{{.*}} op is 2, which breaks its upper bound of 2
     %id = gpu.thread_id x upper_bound 2
+    %used = util.optimization_barrier %id : index
     gpu.terminator
   }
   call @finish() : () -> ()

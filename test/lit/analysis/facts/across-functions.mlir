@@ -47,6 +47,7 @@ func.func @main(%x: index, %y: index, %any: tensor<?xf32>) attributes {callback 
 
 func.func private @needs_eights(%n: index) {
   %assumed = util.assume.int %n<udiv = 8> : index
+  %used = util.optimization_barrier %assumed : index
   return
 }
 

@@ -10,6 +10,7 @@ func.func @shared_loops(%a: tensor<?x?xf32>, %x: tensor<?xf32>, %y: tensor<?xf32
   %rows = tensor.dim %a, %c0 : tensor<?x?xf32>
   %length = tensor.dim %r, %c0 : tensor<?xf32>
   %0:2 = util.assume.int %rows<umin = 1, udiv = 16>, %length<umax = 100, udiv = 24> : index, index
+  %used = util.optimization_barrier %0#0 : index
   return %r : tensor<?xf32>
 }
 
@@ -133,6 +134,7 @@ util.func public @views_and_barriers(%view: !hal.buffer_view) -> tensor<?xf32> {
   %first = hal.buffer_view.dim<%view : !hal.buffer_view>[0] : index
   %again = hal.buffer_view.dim<%view : !hal.buffer_view>[0] : index
   %n = util.assume.int %again<umax = 32, udiv = 4> : index
+  %used = util.optimization_barrier %n : index
   %t = hal.tensor.import %view : !hal.buffer_view -> tensor<?xf32>{%first}
   %hidden = util.optimization_barrier %t : tensor<?xf32>
   util.return %hidden : tensor<?xf32>

@@ -46,6 +46,7 @@ func.func @assertion(%n: index) {
   cf.assert %small, "too large"
   %assumed = util.assume.int %n<udiv = 8> : index
   %after = tensor.empty(%n) : tensor<?xf32>
+  %used = util.optimization_barrier %assumed : index
   return
 }
 

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from dimopt.analysis.facts.known import STOPPING_MODELS, Known
 from dimopt.analysis.facts.merge import Finding
-from dimopt.analysis.facts.network import Sample
+from dimopt.analysis.facts.solver import FunctionSolver
+from dimopt.analysis.facts.state import SolverState
 from dimopt.analysis.facts.terms import Term, terms_of
-from dimopt.analysis.facts.walker import Walker
+from dimopt.analysis.facts.union_find import Sample
+from dimopt.analysis.facts.variables import Survey, SymbolUsers, Variable
 from dimopt.analysis.lattice import IntFacts
-from dimopt.ir import FACTS, ISOLATED, TERMINATOR, Block, CallLike, Effect, FunctionLike, Operation
+from dimopt.analysis.poison import PoisonUses
+from dimopt.analysis.termination import Termination
+from dimopt.ir import ISOLATED, Block, CallLike, FunctionLike, Operation
 from dimopt.ir.symbols import enclosing_table, is_private, symbol_references
 
 # How many functions and regions may be open at once, and for how many different sets of arguments
@@ -21,23 +24,11 @@ _MAX_DEPTH = 40
 _MAX_CONTEXTS = 4
 
 
-class Variable(NamedTuple):
-    """One whose every store is known. It holds the terms that `terms_of` finds in its type."""
-
-    initial: Sequence[Finding] | None
-    """None if a store comes before any load."""
-    stores: Sequence[tuple[Operation, Sequence[Term]]]
-
-
-Survey = Callable[["Program", Block], Mapping[Operation, Variable]]
-"""Finds those variables of a symbol table."""
-
-
 class Summary(NamedTuple):
     """What holds when a function has returned."""
 
     findings: list[Finding]
-    """Of the terms of its arguments, and then of those of its results."""
+    """One for each term of its arguments, and then of its results."""
     equalities: list[tuple[int, int]]
 
 
@@ -50,67 +41,35 @@ def unit_of(op: Operation) -> Operation:
     return op
 
 
-class Program:
+class ModuleSolver:
+    """Analyses each function under `root` when it is first needed."""
+
     def __init__(self, root: Operation) -> None:
         self.root = root
         self.depth = 0
-        self._walkers: dict[Operation, Walker] = {}
+        self.termination = Termination()
+        self.poison = PoisonUses(self.termination)
+        self._solvers: dict[Operation, FunctionSolver] = {}
         self._open: set[Operation] = set()
         self._summaries: dict[Operation, dict[tuple[IntFacts, ...] | None, Summary | None]] = {}
-        self._stops: dict[Operation, bool] = {}
-        self._returns: dict[Operation, bool] = {}
         self._users: dict[Block, dict[str, list[Operation]]] = {}
         self._contents: dict[Block, dict[Operation, Sequence[Finding]]] = {}
 
-    def walker(self, unit: Operation) -> Walker:
-        walker = self._walkers.get(unit)
-        if walker is None:
-            walker = self._walkers[unit] = Walker(self, unit, self._arguments(unit))
-        return walker
+    def solver(self, unit: Operation) -> FunctionSolver:
+        solver = self._solvers.get(unit)
+        if solver is None:
+            solver = self._solvers[unit] = FunctionSolver(self, unit, self._arguments(unit))
+        return solver
 
-    def users(self, table: Block, name: str) -> Sequence[Operation]:
-        """The ops that mention the name, once for each mention, in nested tables too."""
+    def _users_in(self, table: Block) -> SymbolUsers:
+        """Those in nested tables count too."""
         if table not in self._users:
             users = self._users[table] = {}
             for op in table.owner.walk():
                 for reference in symbol_references(op):
                     for part in reference.path:
                         users.setdefault(part, []).append(op)
-        return self._users[table].get(name, ())
-
-    # Whether what follows an op is sure to run.
-
-    def may_stop(self, op: Operation) -> bool:
-        if not op.regions:
-            return self._stops_itself(op)
-        if op not in self._stops:
-            self._stops[op] = self._stops_itself(op) or (
-                ISOLATED not in op.traits and self._stops_inside(op)
-            )
-        return self._stops[op]
-
-    def _stops_inside(self, op: Operation) -> bool:
-        self.depth += 1
-        stops = any(
-            len(region.blocks) > 1 or any(map(self.may_stop, region.entry.ops))
-            for region in op.regions
-            if region.blocks
-        )
-        self.depth -= 1
-        return stops
-
-    def _stops_itself(self, op: Operation) -> bool:
-        if model := FACTS.of(op):
-            return model in STOPPING_MODELS
-        if not isinstance(op, CallLike):
-            return op.effects() is Effect.ANY and TERMINATOR not in op.traits
-        callee = op.target()
-        if callee is None or callee.is_declaration or self.depth > _MAX_DEPTH:
-            return True
-        if callee not in self._returns:
-            self._returns[callee] = False  # Recursion may go on for ever.
-            self._returns[callee] = not self._stops_inside(callee)
-        return not self._returns[callee]
+        return self._users[table]
 
     # Calls.
 
@@ -123,7 +82,7 @@ class Program:
             return None
         if not self.root.contains(table.owner) or self.depth > _MAX_DEPTH:
             return None
-        users = self.users(table, function.symbol or "")
+        users = self._users_in(table).get(function.symbol or "", ())
         calls = [user for user in users if isinstance(user, CallLike) and user.target() is function]
         if not calls or len(set(calls)) < len(users):
             return None
@@ -137,10 +96,10 @@ class Program:
         return [reduce(Finding.joined, each) for each in zip(*passed, strict=True)]
 
     def _at(self, op: Operation, terms: Sequence[Term]) -> list[Finding]:
-        walker = self.walker(unit_of(op))
-        return [walker.finding_at(op, term) for term in terms]
+        solver = self.solver(unit_of(op))
+        return [solver.finding_at(op, term) for term in terms]
 
-    def apply_call(self, call: CallLike, known: Known) -> None:
+    def apply_call(self, call: CallLike, state: SolverState) -> None:
         callee = call.target()
         if callee is None or callee.is_declaration or self.depth > _MAX_DEPTH:
             return
@@ -148,7 +107,7 @@ class Program:
         terms = terms_of(call.arguments, like=parameters) + terms_of(call.results)
         if not terms:
             return
-        given = [Finding.of(sample) for sample in known.sample(call.arguments, parameters)]
+        given = [Finding.of(sample) for sample in state.sample(call.arguments, parameters)]
         summaries = self._summaries.setdefault(callee, {})
         context: tuple[IntFacts, ...] | None = tuple(finding.facts for finding in given)
         if context not in summaries and len(summaries) >= _MAX_CONTEXTS:
@@ -156,12 +115,12 @@ class Program:
         if context not in summaries:
             summaries[context] = None  # What a recursive call finds.
             summaries[context] = _summarize(
-                callee, Walker(self, callee, given if context else None)
+                callee, FunctionSolver(self, callee, given if context else None)
             )
         if summary := summaries[context]:
-            known.adopt(terms, summary.findings)
+            state.adopt(terms, summary.findings)
             for a, b in summary.equalities:
-                known.equal(terms[a], terms[b])
+                state.classes.unite(state.node(terms[a]), state.node(terms[b]))
 
     # Variables.
 
@@ -171,7 +130,7 @@ class Program:
         if table is None or not self.root.contains(table.owner):
             return None
         if table not in self._contents:
-            self._solve(table, survey(self, table))
+            self._solve(table, survey(table, self._users_in(table)))
         return self._contents[table].get(variable)
 
     def _solve(self, table: Block, variables: Mapping[Operation, Variable]) -> None:
@@ -182,8 +141,9 @@ class Program:
         rounds, grew = 0, True
         while grew:
             # What is analysed under a supposition that may yet fail must not be kept.
-            trial = Program(self.root)
+            trial = ModuleSolver(self.root)
             trial.depth, trial._users, trial._contents = self.depth, self._users, self._contents
+            trial.termination, trial.poison = self.termination, self.poison
             grew = False
             for op, variable in variables.items():
                 for store, terms in variable.stores:
@@ -194,13 +154,13 @@ class Program:
             rounds += 1
 
 
-def _summarize(function: FunctionLike, walker: Walker) -> Summary | None:
+def _summarize(function: FunctionLike, solver: FunctionSolver) -> Summary | None:
     exits: list[list[Sample]] = []
     for end in function.returns():
         terms = terms_of([*function.code.entry.arguments, *end.operands])
-        if samples := [sample for term in terms if (sample := walker.sample_at(end, term))]:
+        if samples := [sample for term in terms if (sample := solver.sample_at(end, term))]:
             exits.append(samples)
-    if not exits or len(exits) < len(walker.exits):
+    if not exits or len(exits) < len(solver.exits):
         return None
     first_of_class: dict[tuple[int, ...], int] = {}
     findings, equalities = [], []
