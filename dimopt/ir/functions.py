@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from dimopt.ir.blocks import Region
@@ -74,6 +75,10 @@ class BranchLike(Operation):
 
     def successor_operands(self, index: int) -> tuple[Value, ...]:
         raise NotImplementedError
+
+    def successor_taken(self, number_of: Callable[[Value], int | None]) -> int | None:
+        """Which successor it goes to, if the operands that `number_of` knows decide that."""
+        return None
 
 
 class AssertLike(Operation):

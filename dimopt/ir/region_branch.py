@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from dimopt.ir.blocks import Region
@@ -26,6 +26,10 @@ class RegionBranch(Operation):
     def carried_values(self) -> Sequence[CarriedValue]:
         """The values that it passes along. Those that it combines, as a reduction does, are not."""
         return ()
+
+    def regions_entered(self, number_of: Callable[[Value], int | None]) -> Sequence[Region]:
+        """The regions that may run, given the operands that `number_of` knows."""
+        return self.regions
 
     def results_yielded_by(self, regions: Iterable[Region]) -> Sequence[CarriedValue]:
         """The results, if every way out of `regions` is a plain yield of them; else nothing."""

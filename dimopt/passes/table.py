@@ -34,6 +34,8 @@ _BUILT_IN = (
     "multiway-split",
     "print-dim-facts",
     "print-op-stats",
+    "resolve-shaped-type-result-dims",
+    "sccp",
     "simplify-bounds",
     "specialize-dims",
     "strip-debuginfo",
@@ -47,6 +49,7 @@ _BUILT_IN = (
 UPSTREAM_NAMES = {
     "iree-codegen-block-dynamic-dimensions": "block-dynamic-dims",
     "iree-flow-expand-variable-dynamic-dims": "expand-variable-dims",
+    "resolve-ranked-shaped-type-result-dims": "resolve-shaped-type-result-dims",
     "test-transform-dialect-erase-schedule": "transform-erase-schedule",
 }
 

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dimopt.ir.attributes import Attribute, attribute_type
 from dimopt.ir.interfaces import FOLD
 from dimopt.ir.operation import Operation
+from dimopt.ir.types import IntegerType, Type
 from dimopt.ir.values import Value
 
 Folded = Value | Attribute | Sequence[Value | Attribute] | None
@@ -31,4 +32,10 @@ def _can_replace(result: Value, part: Value | Attribute) -> bool:
     if isinstance(part, Value):
         # In unreachable code an op may use its own result.
         return part.type is result.type and part.op is not result.op
-    return attribute_type(part) is result.type
+    return can_materialize(part, result.type)
+
+
+def can_materialize(attribute: Attribute, type_: Type) -> bool:
+    """Whether `arith.constant` can give it as a value of that type. It has no `ui8` or `si8`."""
+    has_sign = isinstance(type_, IntegerType) and type_.signedness
+    return attribute_type(attribute) is type_ and not has_sign

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from dimopt.ir import (
@@ -89,6 +90,10 @@ class CondBranchOp(BranchLike, name="cf.cond_br"):
 
     def successor_operands(self, index: int) -> tuple[Value, ...]:
         return self.false_dest_operands if index else self.true_dest_operands
+
+    def successor_taken(self, number_of: Callable[[Value], int | None]) -> int | None:
+        holds = number_of(self.condition)
+        return None if holds is None else 0 if holds else 1
 
     def verify(self) -> None:
         weights = self.branch_weights

@@ -36,8 +36,8 @@ def _is_first_branch(op: Operation, region: Region) -> bool:
 
 
 def _side_taken(op: CondBranchOp) -> int | None:
-    if (holds := constant_int(op.condition)) is not None:
-        return 0 if holds else 1
+    if (side := op.successor_taken(constant_int)) is not None:
+        return side
     is_same = op.true_dest is op.false_dest and op.true_dest_operands == op.false_dest_operands
     return 0 if is_same else None
 

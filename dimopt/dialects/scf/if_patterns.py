@@ -23,15 +23,6 @@ _MOST_DEPTH = 4
 
 
 @pattern(IfOp)
-def constant_condition(op: IfOp, rewriter: Rewriter) -> Outcome:
-    """if true { a } else { b } -> a."""
-    holds = constant_int(op.condition)
-    if holds is None:
-        return Miss("the condition is not a constant")
-    return inline_region(op.then_region if holds else op.else_region, rewriter)
-
-
-@pattern(IfOp)
 def negated_condition(op: IfOp, rewriter: Rewriter) -> Outcome:
     """if !c { a } else { b } -> if c { b } else { a }."""
     plain = complemented(op.condition)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from dimopt.dialects.scf import directives
 from dimopt.dialects.scf.families import Conditional, CountingLoop, RegionFlow, Yield
@@ -34,6 +34,7 @@ from dimopt.ir import (
     Operands,
     Operation,
     OptionalAttr,
+    Region,
     TensorType,
     UnknownOp,
     Value,
@@ -101,6 +102,10 @@ class IfOp(Conditional, name="scf.if"):
         $condition `` custom<ParenthesizedResults>() $then_region (`else` $else_region^)? attr-dict
     """
     promises = {FACTS, BOUNDS, EXECUTE}
+
+    def regions_entered(self, number_of: Callable[[Value], int | None]) -> Sequence[Region]:
+        holds = number_of(self.condition)
+        return self.regions if holds is None else [self.regions[0 if holds else 1]]
 
 
 class ConditionOp(Operation, name="scf.condition"):
@@ -194,6 +199,10 @@ class IndexSwitchOp(RegionFlow, name="scf.index_switch"):
 
     def carried_values(self) -> Sequence[CarriedValue]:
         return self.results_yielded_by(self.regions)
+
+    def regions_entered(self, number_of: Callable[[Value], int | None]) -> Sequence[Region]:
+        case, regions = number_of(self.arg), dict(zip(self.cases, self.case_regions, strict=True))
+        return self.regions if case is None else [regions.get(case, self.default_region)]
 
     def verify(self) -> None:
         cases, regions = self.cases, self.case_regions

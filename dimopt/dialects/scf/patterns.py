@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dimopt.dialects.cf.ops import BranchOp
 from dimopt.dialects.scf import forall_patterns, if_patterns, loop_patterns, while_patterns
-from dimopt.dialects.scf.ops import ExecuteRegionOp, IndexSwitchOp
+from dimopt.dialects.scf.ops import ExecuteRegionOp, IfOp, IndexSwitchOp
 from dimopt.dialects.scf.region_patterns import inline_region, yields_of
 from dimopt.ir import FunctionLike, constant_int
 from dimopt.rewrite import Miss, Outcome, Rewriter, pattern
@@ -12,14 +12,12 @@ from dimopt.rewrite import Miss, Outcome, Rewriter, pattern
 __all__ = ["forall_patterns", "if_patterns", "loop_patterns", "while_patterns"]
 
 
-@pattern(IndexSwitchOp)
-def constant_case(op: IndexSwitchOp, rewriter: Rewriter) -> Outcome:
-    """A switch on a constant is the region that it picks."""
-    case = constant_int(op.arg)
-    if case is None:
-        return Miss("the argument is not a constant")
-    regions = dict(zip(op.cases, op.case_regions, strict=True))
-    return inline_region(regions.get(case, op.default_region), rewriter)
+@pattern(IfOp, IndexSwitchOp, benefit=2)
+def constant_condition(op: IfOp | IndexSwitchOp, rewriter: Rewriter) -> Outcome:
+    """if true { a } else { b } -> a, and a switch on a constant is the region that it picks."""
+    if constant_int(op.operands[0]) is None:
+        return Miss("it does not branch on a constant")
+    return inline_region(op.regions_entered(constant_int)[0], rewriter)
 
 
 @pattern(ExecuteRegionOp)

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from dimopt.dialects.tensor import build, ops
 from dimopt.dialects.tensor.reshapes import CollapseLike
 from dimopt.dialects.tensor.sized import Axis, CastLike, DimLike, shape_of
-from dimopt.dialects.tensor.tracing import Origin, trace_size
+from dimopt.dialects.tensor.tracing import Origin, Step, step_back, trace_size
 from dimopt.ir import (
     FOLD,
     INDEX,
@@ -52,9 +52,14 @@ def static_rank(op: Operation) -> Folded:
 @pattern(ops.DimOp)
 def dim_of_producer(op: DimLike, rewriter: Rewriter) -> Outcome:
     """dim(empty(n), 0) -> n, and so through any op that says where its sizes come from."""
+    return dim_from_origin(op, rewriter, step_back)
+
+
+def dim_from_origin(op: DimLike, rewriter: Rewriter, back: Step) -> Outcome:
+    """The size from where it is first found, by steps `back` from op to op."""
     if (axis := op.axis) is None:
         return _NO_AXIS
-    origin = trace_size(op.source, axis, traced_by(rewriter))
+    origin = trace_size(op.source, axis, traced_by(rewriter), back)
     if origin == (op.source, axis) or origin is op.result:
         return Miss("the source does not say where the size comes from")
     return build.size_value(rewriter, origin)

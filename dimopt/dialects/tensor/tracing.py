@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from dimopt.dialects.tensor.sized import Axis, DimLike, SizedResults, shape_of
 from dimopt.ir import Mixed, TensorType, Value, constant_int
 from dimopt.ir.structure import structure_of
 
 Origin = Mixed | Axis
 """A size, or else the earliest axis that is known to have it."""
+Step = Callable[[Value, int], Origin | None]
 
 # Asking after each link of a long chain would take quadratic time if each walk went to its start.
 _LONGEST_WALK = 64
 
 
-def _step_back(value: Value, axis: int) -> Origin | None:
+def step_back(value: Value, axis: int) -> Origin | None:
+    """Where the op that gives the value takes this size from, if it says."""
     if (size := shape_of(value.type)[axis]) is not None:
         return size
     op = value.op
@@ -25,14 +29,16 @@ def _step_back(value: Value, axis: int) -> Origin | None:
     return None
 
 
-def trace_size(value: Value, axis: int, found: dict[Axis, Origin] | None = None) -> Origin:
+def trace_size(
+    value: Value, axis: int, found: dict[Axis, Origin] | None = None, back: Step = step_back
+) -> Origin:
     """Where the size comes from. With `found`, which keeps earlier answers, however far that is."""
     origin: Origin = value, axis
     path: dict[Axis, None] = {}
     while isinstance(origin, tuple) and (found is not None or len(path) < _LONGEST_WALK):
         step = found.get(origin) if found else None
         if step is None or not _still_exists(step):
-            step = _step_back(*origin)
+            step = back(*origin)
         if step is None or origin in path:  # Only unreachable code can go in a circle.
             break
         path[origin] = None

@@ -26,3 +26,12 @@ func.func @stride_of_a_unit_axis(%m: memref<1x4xf32>) -> memref<1x4xf32, strided
   %1 = memref.cast %0 : memref<1x4xf32, strided<[?, 1]>> to memref<1x4xf32, strided<[5, 1]>>
   return %1 : memref<1x4xf32, strided<[5, 1]>>
 }
+
+// No arith.constant is a ui8.
+// CHECK-LABEL: func.func @unsigned_element
+// CHECK:       tensor.extract
+func.func @unsigned_element() -> ui8 {
+  %0 = arith.constant dense<3> : tensor<ui8>
+  %1 = tensor.extract %0[] : tensor<ui8>
+  return %1 : ui8
+}
