@@ -26,6 +26,7 @@ from dimopt.ir import (
     lookup_symbol,
 )
 from dimopt.rewrite import Builder, Rewriter
+from dimopt.transforms.runtime_checks import require_comparison
 from dimopt.transforms.variable_accesses import Accesses, find_accesses, wrap_initializer
 
 
@@ -76,14 +77,16 @@ def lower(plan: Accesses, kind: type[VMGlobal]) -> None:
         lowered.update(initial_value=IntegerAttr(number, stored))
     if variable.initializer is not None and variable.global_type is not stored:
         name = f"{variable.sym_name}_init"
-        lowered.update(init=wrap_initializer(variable, name, stored, partial(_cast, to=stored)))
+        lowered.update(
+            init=wrap_initializer(variable, name, stored, partial(_narrow, variable, to=stored))
+        )
     for load in plan.loads:
         rewriter = Rewriter.before(load)
         loaded = rewriter.insert(lowered.load()).result
         rewriter.replace(load, [_cast(rewriter, loaded, load.result.type)])
     for store in plan.stores:
         builder = Builder.before(store)
-        builder.insert(lowered.store(_cast(builder, store.value, stored)))
+        builder.insert(lowered.store(_narrow(variable, builder, store.value, stored)))
         Rewriter.before(store).erase(store)
     for address in plan.addresses:
         if address.is_used:
@@ -109,6 +112,15 @@ def lower_indirect_accesses(root: Operation) -> None:
 
 def _is_unsigned(type_: IntegralType) -> bool:
     return type_ is I1 or type_.signedness == "u"
+
+
+def _narrow(variable: GlobalLike, builder: Builder, value: Value, to: IntegerType) -> Value:
+    """The value as the variable will hold it. An `index` that does not fit stops the run."""
+    cast = _cast(builder, value, to)
+    if value.type is INDEX and to.width < INDEX.width and constant_int(value) is None:
+        message = f"the index stored to @{variable.sym_name} must fit in {to.width} bits"
+        require_comparison(builder, "eq", _cast(builder, cast, INDEX), value, message)
+    return cast
 
 
 def _cast(builder: Builder, value: Value, to: Type) -> Value:

@@ -20,8 +20,8 @@ class ConvertVariablesToVm(ModulePass):
 
     Initial values are retyped, and loads and stores get casts. Variables of other types stay. A
     constant that does not fit is an error, as is an escaping address of a variable whose type must
-    change; nothing is changed then. An `index` that is only known at run time is taken to fit in
-    `index-bits`, as it is everywhere in the virtual machine.
+    change; nothing is changed then. An `index` that is only known at run time is checked
+    when it is stored, and stops the program if it does not fit in `index-bits`.
 
     ```mlir
     hal.variable @rows mutable = 4 : index
@@ -41,7 +41,7 @@ class ConvertVariablesToVm(ModulePass):
             variable = plan.variable
             message = f"@{variable.sym_name} is now a {kind.name}"
             if variable.global_type is INDEX and self.index_bits < INDEX.width and plan.stores:
-                message += f", so each index stored to it must fit in {self.index_bits} bits"
+                message += f", so each stored index is checked to fit in {self.index_bits} bits"
             context.explain(variable.location, message, variable=variable.sym_name, op=kind.name)
             context.statistics["lowered variable"] += 1
             lower(plan, kind)

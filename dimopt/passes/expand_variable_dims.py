@@ -10,10 +10,14 @@ from dimopt.transforms.variable_dims import expand, plan_expansions
 class ExpandVariableDims(ModulePass):
     """Gives the dims of a variable variables of their own, so that they fold and carry facts.
 
-    A variable `@v` of type `!shapex.ranked_shape` is replaced by private `@v_d0`, `@v_d1`, ...:
-    immutable for a static dim, and mutable, starting at 0, for a dynamic one. A `util.global` `@g`
-    of a dynamic tensor type stays, gains `@g__dN` for each dynamic axis N, and each load of it is
-    tied to those with `flow.tensor.tie_shape`. A name that is taken gets a numbered suffix.
+    A variable `@v` of type `!shapex.ranked_shape` is replaced by `@v_d0`, `@v_d1`, and so on.
+    That of a static dim is private and immutable. That of a dynamic dim is mutable, starts at 0,
+    and is as visible as `@v` was.
+
+    A `util.global` `@g` of a dynamic tensor type stays, gains `@g__dN` for each dynamic axis N, and
+    each load of it is tied to those with `flow.tensor.tie_shape`. A public mutable one is left
+    alone, because a write from outside the module would not update its dims. A name that is taken
+    gets a numbered suffix.
 
     Initial values, initializers and accesses through an address all keep the dims right. An
     address that is used for anything but a load or a store is an error, as is a mention by an
@@ -32,7 +36,10 @@ class ExpandVariableDims(ModulePass):
     def run_on(self, op: Operation, context: Context) -> None:
         plans = plan_expansions(op)
         if not plans:
-            context.explain(op.location, "no variable holds a shape or a dynamic tensor")
+            context.explain(
+                op.location,
+                "no variable holds a shape, or a dynamic tensor that only this module writes",
+            )
         for plan in plans:
             variable = plan.variable
             names = [dim.sym_name for dim in expand(plan).values()]

@@ -41,8 +41,14 @@ def plan_expansions(root: Operation) -> list[Accesses]:
 def _has_dims(variable: GlobalLike) -> bool:
     type_ = variable.global_type
     if isinstance(type_, TensorType):
-        return isinstance(variable, GlobalOp) and bool(type_.dynamic_axes)
+        is_dynamic = isinstance(variable, GlobalOp) and bool(type_.dynamic_axes)
+        return is_dynamic and not is_writable_from_outside(variable)
     return isinstance(type_, RankedShapeType)
+
+
+def is_writable_from_outside(variable: GlobalLike) -> bool:
+    """Such a write to a tensor would not update the variables that hold its dims."""
+    return variable.is_mutable and variable.sym_visibility != "private"
 
 
 def expand(plan: Accesses) -> Dims:
@@ -56,10 +62,11 @@ def expand(plan: Accesses) -> Dims:
 def _declare(
     builder: Builder, variable: GlobalLike, suffix: str, size: int | None, *, is_mutable: bool
 ) -> GlobalLike:
+    """A dim that could be written from outside the module still can be."""
     return builder.insert(
         variable.create(
             sym_name=fresh_symbol_name(variable.block, variable.sym_name + suffix),
-            sym_visibility="private",
+            sym_visibility=variable.sym_visibility if is_mutable else "private",
             global_type=INDEX,
             is_mutable=is_mutable,
             initial_value=None if size is None else IntegerAttr(size, INDEX),

@@ -80,7 +80,7 @@ def digit(op: AffineDelinearizeIndexOp, it: Quantity, known: Constraints) -> Non
 
 @BOUNDS.model(AffineLinearizeIndexOp)
 def sum_of_digits(op: AffineLinearizeIndexOp, it: Quantity, known: Constraints) -> None:
-    """With `disjoint`, each digit is promised to be below its size."""
+    """With `disjoint`, each digit is below its size, and each but the first is at least 0."""
     if it.axis is not None:
         return
     total, sizes = Linear.of(0), op.inner_basis
@@ -89,6 +89,7 @@ def sum_of_digits(op: AffineLinearizeIndexOp, it: Quantity, known: Constraints) 
     known.define(total)
     if op.disjoint:
         for index, size in zip(reversed(op.multi_index), reversed(op.basis), strict=False):
-            known.add(known[index] >= 0, known[index] < known[size])
+            known.add(known[index] < known[size], known[size] >= 0)
+        known.add(*(known[index] >= 0 for index in op.multi_index[1:]))
         if op.has_outer_bound:
             known.add(known.this < _span(known, op.basis))

@@ -206,5 +206,7 @@ def linearize(op: ops.AffineLinearizeIndexOp, frame: Frame) -> Tensor:
     if op.disjoint:
         sizes = _sizes(frame, op.basis)
         for digit, size in zip(digits[::-1], sizes[::-1], strict=False):
-            broken = broken | (digit.data < 0) | (digit.data >= size.data)
+            broken = broken | (digit.data >= size.data) | (size.data < 0)
+        for digit in digits[1:]:  # The first may be negative, to make the whole index so.
+            broken = broken | (digit.data < 0)
     return _as_index(total, *digits, *sizes, broken=broken)

@@ -28,25 +28,33 @@ _ARGUMENT_OF: dict[Query, int] = {
     ids.GridDimOp: 6,
     ids.BlockDimOp: 9,
 }
+_CLUSTER_ARGUMENT_OF: dict[Query, int] = {ids.ClusterIdOp: 12, ids.ClusterDimOp: 15}
 
 
 @BOUNDS.model(LaunchOp)
 def launch_argument(op: LaunchOp, it: Quantity, known: Constraints) -> None:
     """A size is its operand and at least 1, as the body runs. An id is below its size.
 
-    Outlining makes a cluster size argument the number of clusters, where the operand is the blocks
-    in each. So only the test pass, which rewrites nothing on it, takes those two to be equal.
+    Clusters differ: the operand counts the blocks of one cluster, and the arguments number the
+    clusters of the grid. Only the test pass, as upstream's does, takes operand and size as equal.
     """
     arguments = op.body.entry.arguments
     for level, (first_id, first_size) in _LEVELS.items():
         for axis, operand in enumerate(op.sizes(level)):
             size = arguments[first_size + axis]
+            counts_clusters = level == "cluster" and not known.bounds.exact_index
             if it.value is size:
-                if level != "cluster" or known.bounds.exact_index:
-                    known.define(known[operand])
                 known.add(known.this >= 1)
+                if counts_clusters:
+                    grid_size = arguments[_ARGUMENT_OF[ids.GridDimOp] + axis]
+                    known.define(known.ceildiv(known[grid_size], known[operand]))
+                else:
+                    known.define(known[operand])
             elif it.value is arguments[first_id + axis]:
                 known.add(known.this >= 0, known.this < known[size])
+                if counts_clusters:
+                    block_id = arguments[_ARGUMENT_OF[ids.BlockIdOp] + axis]
+                    known.define(known.floordiv(known[block_id], known[operand]))
 
 
 @BOUNDS.model(ids.IndexQuery)
@@ -63,6 +71,8 @@ def query_result(op: ids.IndexQuery, it: Quantity, known: Constraints) -> None:
 
     def answer(query: Query) -> Linear:
         position = _ARGUMENT_OF.get(query)
+        if launch and launch.sizes("cluster") and not known.bounds.exact_index:
+            position = _CLUSTER_ARGUMENT_OF.get(query, position)
         if launch and position is not None:
             return known[launch.body.entry.arguments[position + axis]]
         if launch and query is ids.ClusterDimBlocksOp and (sizes := launch.sizes("cluster")):

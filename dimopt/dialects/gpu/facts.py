@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dimopt.analysis.facts import Known, Term
-from dimopt.analysis.facts.sizes import is_position
+from dimopt.analysis.facts.sizes import is_position, is_tile_count
 from dimopt.analysis.lattice import MAX_SIZE, IntFacts, index_range
 from dimopt.dialects.gpu import ids
 from dimopt.dialects.gpu.launches import LaunchOp
@@ -12,13 +12,14 @@ from dimopt.ir import FACTS, ISOLATED, DenseArrayAttr, Operation
 MAX_LAUNCH_SIZE = (1 << 32) - 1
 _MAX_CLUSTER_SIZE = 16
 _MAX_SUBGROUP_SIZE = 128
+_CLUSTER_COUNT = "cluster count"
 
 # An id, the count that it is below, the part of a launch that gives that, and the most it can be.
 _PAIRS = (
     (ids.ThreadIdOp, ids.BlockDimOp, "block", MAX_LAUNCH_SIZE),
     (ids.BlockIdOp, ids.GridDimOp, "grid", MAX_LAUNCH_SIZE),
     (ids.ClusterBlockIdOp, ids.ClusterDimBlocksOp, "cluster", _MAX_CLUSTER_SIZE),
-    (ids.ClusterIdOp, ids.ClusterDimOp, "", MAX_LAUNCH_SIZE),
+    (ids.ClusterIdOp, ids.ClusterDimOp, _CLUSTER_COUNT, MAX_LAUNCH_SIZE),
     (ids.LaneIdOp, ids.SubgroupSizeOp, "", _MAX_SUBGROUP_SIZE),
     (ids.SubgroupIdOp, ids.NumSubgroupsOp, "", MAX_LAUNCH_SIZE),
 )
@@ -38,6 +39,9 @@ def _launch_size(op: ids.IndexQuery, level: str) -> Term | None:
         return None
     for holder in op.ancestors():
         if isinstance(holder, LaunchOp):
+            if level == _CLUSTER_COUNT:
+                counts = holder.body.entry.arguments[_ARGUMENTS["cluster"][1] :]
+                return counts[op.axis] if holder.sizes("cluster") else None
             sizes = holder.sizes(level)
             return sizes[op.axis] if sizes else None
         if ISOLATED in holder.traits:
@@ -84,8 +88,10 @@ def launch(op: LaunchOp, known: Known) -> None:
         for level, (first_id, first_size) in _ARGUMENTS.items():
             for axis, size in enumerate(op.sizes(level)):
                 count = arguments[first_size + axis]
-                # Outlining makes this one the number of clusters; the operand is the size of each.
-                if level != "cluster":
+                if level == "cluster":
+                    # The operand counts the blocks of one cluster, and the argument the clusters.
+                    is_tile_count(known, count, op.sizes("grid")[axis], size)
+                else:
                     known.equal(count, size)
                 for each in (size, count):
                     known.bound(each, index_range(1, MAX_LAUNCH_SIZE))

@@ -107,6 +107,7 @@ class BatchReduceMatmulOp(MatmulLikeOp, name="linalg.batch_reduce_matmul"):
     """The sum of a batch of matrix products."""
 
     layout = "bmnk: bmk bkn mn"
+    obeys_cast = False
     indexing_maps = Attr(kinds.MAPS, default=maps_of_layout(layout), known_in=SINCE_MLIR22)
     cast = OptionalAttr(CAST, known_in=SINCE_MLIR22)
 
@@ -122,7 +123,7 @@ class TransposedMatmulOp(ContractionOp):
 
 
 TRANSPOSED_MATMULS = [
-    define(TransposedMatmulOp, mnemonic, plain=plain, layout=layout)
+    define(TransposedMatmulOp, mnemonic, plain=plain, layout=layout, obeys_cast=plain is MatmulOp)
     for mnemonic, plain, layout in (
         ("matmul_transpose_a", MatmulOp, "mnk: km kn mn"),
         ("matmul_transpose_b", MatmulOp, "mnk: mk nk mn"),

@@ -57,7 +57,8 @@ def other_eras_op_as_generic(op: ops.NamedOp, era: Era) -> None:
 @CONVERT.model(ops.TransposedMatmulOp)
 def transposed_name_as_maps(op: ops.TransposedMatmulOp, era: Era) -> None:
     if not era & op.known_in:
-        _rename(op, op.plain, indexing_maps=op.loop_maps(), cast=op.cast)
+        cast = op.cast if op.obeys_cast else None
+        _rename(op, op.plain, indexing_maps=op.loop_maps(), cast=cast)
 
 
 @CONVERT.model(ops.MatmulLikeOp)

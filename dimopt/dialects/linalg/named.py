@@ -57,6 +57,8 @@ def define(base: type[OpT], mnemonic: str, **members: Any) -> type[OpT]:
 class ImpliedBodyOp(LinalgOp):
     """It holds no region: the body is made when a pass or the generic form asks for it."""
 
+    obeys_cast: ClassVar[bool] = True
+    """False for the ops that upstream extends as signed, whatever their `cast` says."""
     _written_steps: set[str] | None = None
 
     @classmethod
@@ -70,7 +72,7 @@ class ImpliedBodyOp(LinalgOp):
 
     @property
     def casts_unsigned(self) -> bool:
-        return getattr(self, "cast", None) == "cast_unsigned"
+        return self.obeys_cast and getattr(self, "cast", None) == "cast_unsigned"
 
     def formula(self) -> Formula:
         kind: type = type(self)

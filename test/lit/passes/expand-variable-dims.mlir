@@ -3,7 +3,7 @@
 // RUN: dimopt %s --split-input-file --expand-variable-dims --explain 2>&1 | filecheck %s --check-prefix=EXPLAIN
 
 // CHECK:      flow.variable @batch_d0 8 : index attributes {sym_visibility = "private"}
-// CHECK-NEXT: flow.variable @batch_d1 mutable 0 : index attributes {sym_visibility = "private"}
+// CHECK-NEXT: flow.variable @batch_d1 mutable 0 : index{{$}}
 // CHECK-NEXT: func @exchange
 // CHECK-NEXT:   %[[OLD:.+]] = flow.variable.load @batch_d1 : index
 // CHECK-NEXT:   shapex.make_ranked_shape %[[OLD]]
@@ -140,4 +140,18 @@ util.func public @sizes() -> (index, index) {
   %a = tensor.dim %table, %c0 : tensor<?xi32>
   %b = tensor.dim %late, %c0 : tensor<?xi32>
   util.return %a, %b : index, index
+}
+
+// -----
+
+// A write from outside the module would not update a variable that held its size.
+// FOLDED-LABEL: util.global public mutable @shared
+// FOLDED-NEXT:  util.func public @size_of_shared
+// FOLDED:       tensor.dim
+util.global public mutable @shared : tensor<?xf32>
+util.func public @size_of_shared() -> index {
+  %c0 = arith.constant 0 : index
+  %t = util.global.load @shared : tensor<?xf32>
+  %n = tensor.dim %t, %c0 : tensor<?xf32>
+  util.return %n : index
 }

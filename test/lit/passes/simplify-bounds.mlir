@@ -156,3 +156,13 @@ func.func @every_thread_is_in_its_block(%m: memref<?xf32>, %x: f32) {
   }
   return
 }
+
+// The first index of a disjoint linearization may be negative, and the others may not.
+// CHECK-LABEL: func.func @negative_first_index
+// CHECK:       arith.maxsi
+func.func @negative_first_index(%row: index, %column: index) -> index {
+  %c0 = arith.constant 0 : index
+  %flat = affine.linearize_index disjoint [%row, %column] by (4, 8) : index
+  %clamped = arith.maxsi %flat, %c0 : index
+  return %clamped : index
+}
