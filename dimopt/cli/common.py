@@ -12,7 +12,7 @@ import click
 
 from dimopt import __version__
 from dimopt.ir import DimoptError, Operation, Source, UsageError, verify
-from dimopt.ir.plugins import load_plugin
+from dimopt.ir.plugins import load_plugin, loaded_plugins, plugin_at_fault
 from dimopt.syntax import read_module
 from dimopt.syntax.source import decode_source
 
@@ -62,12 +62,12 @@ def _load_plugins(context: object, parameter: object, modules: Iterable[str]) ->
 
 plugin_option = click.option(
     "--load-plugin",
-    metavar="MODULE",
+    metavar="MODULE|PATH",
     multiple=True,
     is_eager=True,
     expose_value=False,
     callback=_load_plugins,
-    help="Import a Python module that adds ops, models or passes.",
+    help="Load a Python module, file or package that adds ops, models or passes.",
 )
 
 
@@ -148,8 +148,14 @@ def _report_internal_error(name: str | None, error: Exception, with_traceback: b
         import traceback
 
         traceback.print_exception(error)
-    report(f"{name}: internal error: {error or type(error).__name__}")
-    report("This is a bug in dimopt. Please report it with the input and the command.")
+    what = str(error) if error.__cause__ else f"{type(error).__name__}: {error}"
+    if blame := plugin_at_fault(error):
+        report(f"{name}: error in the plug-in '{blame.plugin}', at {blame.place}: {what}")
+    else:
+        report(f"{name}: internal error: {what}")
+        plugins = ", ".join(loaded_plugins())
+        unless = f"If it also happens without the plug-ins ({plugins}), it" if plugins else "This"
+        report(f"{unless} is a bug in dimopt. Please report it with the input and the command.")
     for note in getattr(error, "__notes__", ()):
         report(note)
     if not with_traceback:

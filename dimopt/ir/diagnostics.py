@@ -75,12 +75,19 @@ class Location:
     def line(self) -> int:
         return self.line_and_column[0]
 
+    @property
+    def column(self) -> int:
+        return self.line_and_column[1]
+
     def excerpt(self) -> str:
         return self.place.source.excerpt(self.place.offset_of(self.position)) if self.place else ""
 
     def __str__(self) -> str:
         line, column = self.line_and_column
         return f"{self.file}:{line}:{column}"
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
 
 
 NOWHERE = Location(None, 0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar
 
 from dimopt.ir.attributes import Attribute
@@ -12,7 +12,7 @@ from dimopt.ir.eras import ANY_ERA, SINCE_MLIR19, Era, Style
 from dimopt.ir.fields import AttrField, Field
 from dimopt.ir.numerics import Numerics
 from dimopt.ir.registry import register_op
-from dimopt.ir.schema import Schema, as_sequence
+from dimopt.ir.schema import Schema, as_sequence, is_flexible
 from dimopt.ir.traits import CONSTANT, NO_EFFECT, PURE, RECURSIVE_EFFECTS, Effect, Trait
 from dimopt.ir.types import Type
 from dimopt.ir.values import Value
@@ -77,6 +77,9 @@ class Operation:
     has_only_type_rules = False
     """Whether `verify` looks at just types and attributes, so one op can vouch for its like."""
 
+    formatter: ClassVar[Callable[[Any], str]] = repr
+    """What `str` calls. The printer, which is in a later layer, puts itself here."""
+
     order: int
 
     def __init_subclass__(cls, name: str = "") -> None:
@@ -133,7 +136,8 @@ class Operation:
         """
         schema = cls.schema
         if unknown := given.keys() - schema.fields.keys():
-            raise TypeError(f"{cls.name} has no field {min(unknown)!r}")
+            listed = ", ".join(schema.fields)
+            raise TypeError(f"{cls.name} has no field {min(unknown)!r}; it has {listed}")
         groups = [as_sequence(field, given.get(field.name)) for field in schema.operands]
         result_types: list[Type] = []
         for result in schema.results:
@@ -141,6 +145,8 @@ class Operation:
             if types is None and result.like:
                 types = _type_of(given[result.like])
                 types = result.via(types) if result.via else types
+            elif types is None and not is_flexible(result):
+                types = _type_of_operand_like(schema, result.name, given)
             result_types += as_sequence(result, types)
         op = cls(
             [value for group in groups for value in group],
@@ -317,6 +323,9 @@ class Operation:
         """An error to raise, located at this op and worded as MLIR's are."""
         return DimoptError(self.location, f"'{self.name}' op {message}")
 
+    def __str__(self) -> str:
+        return Operation.formatter(self)
+
     def __repr__(self) -> str:
         return f"<{self.name} at {self.location}>"
 
@@ -336,6 +345,12 @@ def _type_of(given: Any) -> Any:
     if isinstance(given, Value):
         return given.type
     return given if isinstance(given, Type) else [_type_of(each) for each in given]
+
+
+def _type_of_operand_like(schema: Schema, result: str, given: Mapping[str, Any]) -> Type | None:
+    fields = [field for field in schema.operands if field.like == result and not field.via]
+    alike = (given.get(field.name) for field in fields)
+    return next((value.type for value in alike if isinstance(value, Value)), None)
 
 
 class UnknownOp(Operation):

@@ -10,12 +10,13 @@ from dimopt.passes.pipeline import Step
 
 
 class InternalError(Exception):
-    """A bug in dimopt: a pass crashed, or left the IR invalid."""
+    """A pass crashed, or left the IR invalid. It is a bug in dimopt or in a plug-in."""
 
     def __init__(self, step: Step, cause: Exception) -> None:
         what = "made invalid IR" if isinstance(cause, DimoptError) else "crashed"
         detail = cause if isinstance(cause, DimoptError) else f"{type(cause).__name__}: {cause}"
         super().__init__(f"the pass '{step.name}' {what}: {detail}")
+        self.culprit = type(step.action)
 
 
 class Observer:

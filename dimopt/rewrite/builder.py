@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from dimopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, attribute_type
 from dimopt.ir.blocks import Block
 from dimopt.ir.dense import DenseAttr
-from dimopt.ir.diagnostics import NOWHERE, Location
+from dimopt.ir.diagnostics import NOWHERE, Location, UsageError, suggestion
 from dimopt.ir.operation import Operation
 from dimopt.ir.queries import Mixed
-from dimopt.ir.registry import op_class
+from dimopt.ir.registry import all_ops, find_op, op_class
 from dimopt.ir.types import INDEX, FloatType, IntegralType, ShapedType, Type
 from dimopt.ir.values import Value
 from dimopt.rewrite.folding import fold
@@ -89,6 +89,13 @@ class Builder:
         self.block.insert(op, self.anchor)
         self.listener.inserted(op)
         return op
+
+    def create(self, name: str, /, **fields: Any) -> Operation:
+        """Inserts the op called `name`, made by its class's `create` from `fields`."""
+        kind = find_op(name)
+        if kind is None:
+            raise UsageError(f"no op is called '{name}'{suggestion(name, all_ops())}")
+        return self.insert(kind.create(**fields))
 
     def clone(self, op: OpT, mapping: dict[Value, Value] | None = None) -> OpT:
         return self.insert(op.clone(mapping))

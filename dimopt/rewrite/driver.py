@@ -50,6 +50,17 @@ class DriverResult(NamedTuple):
     unconverged: list[Unconverged]
 
 
+class OutcomeError(TypeError):
+    """A pattern returned something else than an `Outcome`, most often None."""
+
+    def __init__(self, pattern: Pattern, outcome: object) -> None:
+        super().__init__(
+            f"the pattern '{pattern.name}' returned {outcome!r}; "
+            "it must return values, an op, DONE or a Miss"
+        )
+        self.culprit = pattern.rewrite
+
+
 class MissListener(Listener):
     """A listener that is also told why each pattern that was tried did not apply."""
 
@@ -174,7 +185,7 @@ class _Driver(Listener):
             for pattern in patterns:
                 outcome = pattern.rewrite(op, rewriter)
                 if not isinstance(outcome, Miss):
-                    _commit(op, outcome, rewriter)
+                    _commit(op, pattern, outcome, rewriter)
                     self.applied.append(pattern.name)
                     self.must_sweep_again |= branches or TERMINATOR in op.traits
                     return True
@@ -229,11 +240,12 @@ class _Driver(Listener):
                         self._push(owner)
 
 
-def _commit(op: Operation, outcome: Outcome, rewriter: Rewriter) -> None:
+def _commit(op: Operation, pattern: Pattern, outcome: Outcome, rewriter: Rewriter) -> None:
     if isinstance(outcome, Operation):
         rewriter.replace(op, (outcome if outcome.parent else rewriter.insert(outcome)).results)
     elif isinstance(outcome, Value):
         rewriter.replace(op, [outcome])
     elif outcome is not DONE:
-        assert isinstance(outcome, Sequence)
+        if not isinstance(outcome, Sequence):
+            raise OutcomeError(pattern, outcome)
         rewriter.replace(op, outcome)

@@ -13,6 +13,7 @@ from dimopt.ir.eras import Era
 from dimopt.ir.limits import MAX_NESTING, REGIONS_TOO_DEEP, make_room_for_nesting
 from dimopt.ir.operation import GenericForm, Operation, UnknownOp
 from dimopt.ir.strings import quote
+from dimopt.ir.traits import ISOLATED
 from dimopt.ir.types import FunctionType
 from dimopt.syntax.elements import Blank, Element, Literal
 from dimopt.syntax.formats import syntax_of
@@ -32,6 +33,19 @@ def print_pieces(op: Operation, options: PrintOptions) -> list[str]:
     printer = IRPrinter(op, options)
     printer.op(op)
     return [printer.show.header(), *printer.pieces, *printer.show.footer()]
+
+
+def format_op(op: Operation) -> str:
+    """The op alone, with no aliases, and with the names that its values have in their function."""
+    make_room_for_nesting()
+    around = [op, *op.ancestors()]
+    scope = next((each for each in around if ISOLATED in each.traits), around[-1])
+    printer = IRPrinter(scope, PrintOptions(local_scope=True))
+    printer.op(op)
+    return "".join(printer.pieces).removesuffix("\n")
+
+
+Operation.formatter = format_op
 
 
 class _Form(NamedTuple):

@@ -130,7 +130,7 @@ def test_a_plugin_is_found_through_its_entry_point(tmp_path):
     assert "saturate/patterns.py has no model" in done.stderr
 
 
-def test_an_internal_error_names_the_pass_and_offers_a_reproducer(tmp_path):
+def test_a_crash_names_the_plugin_and_the_pass_and_offers_a_reproducer(tmp_path):
     (tmp_path / "faulty.py").write_text(
         "from dimopt.passes.base import Pass\n"
         "from dimopt.passes.table import register_pass\n"
@@ -141,11 +141,30 @@ def test_an_internal_error_names_the_pass_and_offers_a_reproducer(tmp_path):
     flags = ["--load-plugin=faulty", "--faulty"]
     done = dimopt(*flags, PYTHONPATH=tmp_path)
     assert done.returncode == 70
-    assert all(
-        part in done.stderr for part in ("'faulty' crashed", "report it", "--reproducer=DIR")
-    )
+    parts = ("plug-in 'faulty'", "faulty.py:5", "'faulty' crashed", "--reproducer=DIR")
+    assert all(part in done.stderr for part in parts) and "bug in dimopt" not in done.stderr
     done = dimopt(*flags, "--debug", f"--reproducer={tmp_path}", PYTHONPATH=tmp_path)
     assert "Traceback" in done.stderr
     assert (
         tmp_path / "crash.mlir"
     ).read_text() == f"// RUN: dimopt %s --pass-pipeline='faulty'\n{VALID}"
+
+
+@pytest.mark.parametrize(
+    ("last_line", "status", "message"),
+    [
+        ("    return Miss('no')", 0, ""),
+        ("    return None", 70, "types.py:2: the pass 'canonicalize' crashed: OutcomeError"),
+        ("    return op.nothing", 70, "types.py:4: the pass 'canonicalize' crashed: Attribute"),
+        ("    pass\nnothing", 2, "types.py:5: NameError"),
+    ],
+)
+def test_a_plugin_by_its_path(tmp_path, last_line, status, message):
+    path = tmp_path / "types.py"  # The name of a module that is already imported.
+    path.write_text(
+        "from dimopt.rewrite import Miss, pattern\n"
+        f"@pattern('func.return')\ndef mine(op, rewriter):\n{last_line}\n"
+    )
+    done = dimopt(f"--load-plugin={path}", "--canonicalize")
+    assert done.returncode == status
+    assert message in done.stderr and "bug in dimopt" not in done.stderr

@@ -140,7 +140,7 @@ def test_an_op_that_repeats_another_is_read_on_its_own_terms():
         return f"%{name} = affine.load %m[{subscripts}] : memref<4x4xf32>"
 
     loads = [load("a", "%i, %j"), load("b", "%j, %i"), load("c", "%i, %i"), load("d", "%i, %j")]
-    ops = dimopt.parse(body(*loads))._root.walk()[2:-1]
+    ops = dimopt.parse(body(*loads)).walk("affine.load")
     assert [[value.index for value in op.operands] for op in ops] == [
         [0, 1, 2],
         [0, 2, 1],

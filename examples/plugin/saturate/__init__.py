@@ -1,6 +1,6 @@
 """An example plug-in: a dialect, a pattern for an existing op, and a pass.
 
-Install this folder, or put it on PYTHONPATH and pass `--load-plugin=saturate`.
+Install the folder above this one, or pass this folder's path to `--load-plugin`.
 """
 
 from saturate import ops, passes, shifts
