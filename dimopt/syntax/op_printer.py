@@ -73,6 +73,13 @@ class Printer:
         """Writes a whole op, on lines of its own."""
         raise NotImplementedError
 
+    def inline_op(self, op: Operation) -> None:
+        """Writes an op within the line of another, with no names for its results."""
+        era, start = self.era, len(self.pieces)
+        self.op(op)
+        self.era, text = era, "".join(self.pieces[start:]).strip()
+        self.pieces[start:] = [text.partition(" = ")[2] if op.results else text]
+
     def region(
         self, region: Region, entry_arguments: bool = True, terminator: bool | None = None
     ) -> None:

@@ -98,13 +98,6 @@ class IRPrinter(Printer):
             write(f" {self.show.trailing(location_attribute(op.location))}")
         write("\n")
 
-    def inline_op(self, op: Operation) -> None:
-        """Writes an op within the line of another, with no names for its results."""
-        era, start = self.era, len(self.pieces)
-        self.op(op)
-        self.era, text = era, "".join(self.pieces[start:]).strip()
-        self.pieces[start:] = [text.partition(" = ")[2] if op.results else text]
-
     def _new_form(self, kind: type[Operation], written: Era, default_dialect: str) -> _Form:
         era = self.style.era_for(kind, written & kind.known_in or kind.known_in)
         elements = (
