@@ -92,6 +92,14 @@ class DenseAttr(Attribute):
         start = 0 if self.is_splat else flat_index * size
         return _scalar(self.data[start : start + size], element)
 
+    def parts_at(self, flat_index: int) -> list[Scalar]:
+        """The real and imaginary parts of the complex element at a row-major position."""
+        assert isinstance(self.type.element, ComplexType)
+        part = self.type.element.element
+        size = storage_size(part)
+        start = 0 if self.is_splat else 2 * flat_index * size
+        return [_scalar(self.data[at : at + size], part) for at in (start, start + size)]
+
     def spell(self, show: Speller) -> str:
         element, size = self.type.element, storage_size(self.type.element)
         # Eras disagree on how i1 is packed in hexadecimal, while all of them read a list.

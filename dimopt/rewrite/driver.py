@@ -152,7 +152,8 @@ class _Driver(Listener):
                 self.applied += ["unreachable block"] * (before - len(region.blocks))
             for block in region.blocks:
                 for op in block.ops:
-                    if CONSTANT in op.traits and self._merge_constant(op):
+                    # A constant that is used is visited only if it later loses a user.
+                    if CONSTANT in op.traits and (self._merge_constant(op) or op.results[0].users):
                         continue
                     ops.append(op)
                     if op.regions and ISOLATED not in op.traits:
@@ -166,14 +167,15 @@ class _Driver(Listener):
         return kept is not op
 
     def _visit(self, op: Operation) -> bool:
-        if is_dead(op):
+        results = op.results
+        if not (results and results[0].users) and is_dead(op):
             self.erasing(op)
             op.erase()
             self.applied.append("dead code")
             return True
         if CONSTANT in op.traits:
             return self._merge_constant(op)
-        if op.results and (folded := fold(op)) is not None:
+        if results and (folded := fold(op)) is not None:
             rewriter = Rewriter.before(op, self)
             rewriter.replace(op, [rewriter.materialize(part) for part in folded])
             self.applied.append(f"fold {op.name}")

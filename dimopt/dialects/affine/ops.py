@@ -204,7 +204,7 @@ class MemoryAccess(Operation):
 
     map = Attr(MAP)
 
-    promises = {CONVERT}
+    promises = {PATTERNS, CONVERT}
 
     def verify_subscripts(self, memref: MemRefType, indices: Sequence[Value]) -> None:
         if len(self.map.results) != memref.rank:
@@ -223,7 +223,7 @@ class AffineLoadOp(MemoryAccess, name="affine.load"):
     result = Result(like="memref", via=element_type)
 
     syntax = "$memref `` custom<Subscripts>($map, $indices) attr-dict `:` type($memref)"
-    promises = {FOLD, PATTERNS, EXECUTE}
+    promises = {FOLD, EXECUTE}
 
     def verify(self) -> None:
         self.verify_subscripts(self.memref.type, self.indices)
@@ -240,7 +240,7 @@ class AffineStoreOp(MemoryAccess, name="affine.store"):
     indices = Operands(INDEX)
 
     syntax = "$value `,` $memref `` custom<Subscripts>($map, $indices) attr-dict `:` type($memref)"
-    promises = {PATTERNS, EXECUTE}
+    promises = {EXECUTE}
 
     def verify(self) -> None:
         self.verify_subscripts(self.memref.type, self.indices)

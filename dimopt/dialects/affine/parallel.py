@@ -18,6 +18,7 @@ from dimopt.ir import (
     FACTS,
     I32,
     INDEX,
+    PATTERNS,
     UNTIL_MLIR19,
     AffineExpr,
     AffineMap,
@@ -148,7 +149,7 @@ class AffineParallelOp(RegionFlow, LoopLike, name="affine.parallel"):
             $reductions, $lower_map, $lower_groups, $upper_map, $upper_groups, $steps
         ) attr-dict
     """
-    promises = {CONVERT, FACTS, BOUNDS, EXECUTE}
+    promises = {PATTERNS, CONVERT, FACTS, BOUNDS, EXECUTE}
 
     @property
     def induction_vars(self) -> Sequence[Value]:

@@ -11,12 +11,14 @@ from dimopt.dialects.affine.ops import (
     AffineLoadOp,
     AffineMaxOp,
     AffineMinOp,
-    AffineStoreOp,
     MapOp,
+    MemoryAccess,
 )
+from dimopt.dialects.affine.parallel import AffineParallelOp
 from dimopt.dialects.affine.ranges import within_loop_bounds
 from dimopt.dialects.affine.scope import is_symbol
 from dimopt.dialects.memref.globals import GetGlobalOp, GlobalOp
+from dimopt.dialects.memref.retyping import access_before_cast
 from dimopt.dialects.scf import region_patterns
 from dimopt.dialects.tensor.sized import flat_index
 from dimopt.ir import (
@@ -75,14 +77,17 @@ def _normal_form(old: Applied, op: Operation, sign: int = 0) -> Applied:
     return new if is_valid and new.is_writable else old
 
 
-@pattern(AffineLoadOp, AffineStoreOp)
-def normal_subscripts(op: AffineLoadOp | AffineStoreOp, rewriter: Rewriter) -> Outcome:
+@pattern(MemoryAccess)
+def normal_subscripts(op: MemoryAccess, rewriter: Rewriter) -> Outcome:
     """m[apply(i + 1)] -> m[i + 1]."""
-    old = Applied.of(op.map, op.indices)
+    old = Applied.of(op.map, op.operands[len(op.operands) - op.map.input_count :])
     if (new := _normal_form(old, op)) == old:
         return _IS_NORMAL
     rewriter.update(op, map=new.map, indices=new.inputs)
     return DONE
+
+
+pattern(MemoryAccess)(access_before_cast)
 
 
 @FOLD.model(AffineLoadOp)
@@ -108,6 +113,18 @@ def normal_bounds(op: AffineForOp, rewriter: Rewriter) -> Outcome:
             rewriter.update(op, **{f"{side}_map": new.map, f"{side}_operands": new.inputs})
             return DONE
     return _IS_NORMAL
+
+
+@pattern(AffineParallelOp)
+def normal_grid(op: AffineParallelOp, rewriter: Rewriter) -> Outcome:
+    """parallel (i) = (%c0) to (apply(n + 1)) -> parallel (i) = (0) to (n + 1)."""
+    old = [Applied.of(op.lower_map, op.lower_operands), Applied.of(op.upper_map, op.upper_operands)]
+    lower, upper = new = [_normal_form(bounds, op) for bounds in old]
+    if new == old:
+        return _IS_NORMAL
+    inputs = lower.inputs + upper.inputs
+    rewriter.update(op, lower_map=lower.map, upper_map=upper.map, map_operands=inputs)
+    return DONE
 
 
 @pattern(AffineForOp)

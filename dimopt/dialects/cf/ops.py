@@ -169,7 +169,7 @@ class SwitchOp(BranchLike, name="cf.switch"):
         custom<SwitchDestinations>($case_values, $case_operand_segments) attr-dict
     """
     traits = (PURE, TERMINATOR)
-    promises = {BOUNDS, EXECUTE}
+    promises = {PATTERNS, BOUNDS, EXECUTE}
     former_names = {"std.switch": Era.Y2021}
 
     @property
@@ -185,6 +185,12 @@ class SwitchOp(BranchLike, name="cf.switch"):
         sizes = self.case_operand_segments
         start = sum(sizes[: index - 1])
         return self.case_operands[start : start + sizes[index - 1]]
+
+    def successor_taken(self, number_of: Callable[[Value], int | None]) -> int | None:
+        number, cases = number_of(self.flag), self.cases
+        if number is None and cases:
+            return None
+        return cases.index(number) + 1 if number in cases else 0
 
     def verify(self) -> None:
         listed, count, sizes = self.case_values, len(self.case_dests), self.case_operand_segments

@@ -7,6 +7,7 @@ from typing import Any
 from dimopt.dialects.func.families import ATTRIBUTE_LISTS, DirectCall, FunctionReturn, NamedFunction
 from dimopt.ir import (
     EXECUTE,
+    PATTERNS,
     PURE,
     Attr,
     Era,
@@ -104,7 +105,7 @@ class CallIndirectOp(Operation, name="func.call_indirect"):
         attr-dict `:` custom<CalleeType>()
     """
     former_names = {"std.call_indirect": Era.Y2021}
-    promises = {EXECUTE}
+    promises = {PATTERNS, EXECUTE}
 
     def verify(self) -> None:
         if self.callee.type is not FunctionType(self.operand_types[1:], self.result_types):

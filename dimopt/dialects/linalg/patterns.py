@@ -11,6 +11,7 @@ from typing import Any
 
 from dimopt.analysis.poison import is_used_without_stopping
 from dimopt.dialects.linalg import fill_patterns, ops, relayout_patterns, transpose_patterns
+from dimopt.dialects.memref.retyping import uncast_view
 from dimopt.dialects.tensor import build as tensor
 from dimopt.dialects.tensor.ops import CastOp
 from dimopt.dialects.tensor.retyping import NOTHING_TO_LEARN, refines, uncast
@@ -85,7 +86,8 @@ def sharpen_shapes(op: ops.DestinationOp, rewriter: Rewriter) -> Outcome:
     sources: list[Value] = [uncast(value) for value in operands]
     types = [source.type for source in sources]
     for number, result in enumerate(op.results, op.input_count):
-        if refines(promised := _promised_type(result), types[number]):
+        promised = _promised_type(result)
+        if promised is not result.type and refines(promised, types[number]):
             types[number] = promised
     if nest := structure_of(op):
         types = list(_with_shared_extents(tuple(types), nest.maps))
@@ -128,8 +130,6 @@ def buffers_before_casts(op: ops.LinalgOp, rewriter: Rewriter) -> Outcome:
     """op(memref.cast(m)) -> op(m), if the cast only forgets sizes or strides."""
     if op.results:
         return _ON_TENSORS
-    from dimopt.dialects.memref.retyping import uncast_view  # Programs on tensors never need it.
-
     views = tuple(map(uncast_view, op.operands))
     if views == op.operands or not op.is_valid_on([view.type for view in views]):
         return NOTHING_TO_LEARN

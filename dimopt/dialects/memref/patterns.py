@@ -5,7 +5,7 @@ from __future__ import annotations
 from dimopt.dialects.memref import build, ops, strided_patterns
 from dimopt.dialects.memref.atomics import AtomicAccess
 from dimopt.dialects.memref.layouts import collapsed_type, expanded_type, subview_type
-from dimopt.dialects.memref.retyping import uncast_view
+from dimopt.dialects.memref.retyping import access_before_cast, uncast_view
 from dimopt.dialects.memref.views import can_cast
 from dimopt.dialects.tensor import dim_patterns, reshape_patterns
 from dimopt.dialects.tensor.patterns import cast_to_own_type
@@ -38,22 +38,12 @@ FOLD.model(ops.CastOp, ops.MemorySpaceCastOp)(cast_to_own_type)
 FOLD.model(ops.DimOp)(dim_patterns.static_size)
 FOLD.model(ops.RankOp)(dim_patterns.static_rank)
 FOLD.model(ops.ExpandShapeOp, ops.CollapseShapeOp)(reshape_patterns.no_regrouping)
+pattern(ops.CastOp, ops.LoadOp, ops.StoreOp, ops.DeallocOp, AtomicAccess)(access_before_cast)
 pattern(ops.DimOp)(dim_patterns.dim_of_producer)
 pattern(ops.DimOp)(dim_patterns.dim_by_arithmetic)
 pattern(ops.DimOp, ops.RankOp)(dim_patterns.shape_before_cast)
 pattern(ops.CollapseShapeOp)(reshape_patterns.collapse_of_reshape)
 pattern(ops.ExpandShapeOp)(reshape_patterns.expand_of_reshape)
-
-
-@pattern(ops.CastOp, ops.LoadOp, ops.StoreOp, ops.DeallocOp, AtomicAccess)
-def access_before_cast(op: Operation, rewriter: Rewriter) -> Outcome:
-    """load(cast(m)) -> load(m), and the same for a store, a free or another cast."""
-    field = "source" if isinstance(op, ops.CastOp) else "memref"
-    view = uncast_view(old := getattr(op, field))
-    if view is old or (isinstance(op, ops.CastOp) and not can_cast(view.type, op.dest.type)):
-        return NOTHING_TO_LEARN
-    rewriter.update(op, **{field: view})
-    return DONE
 
 
 @pattern(ops.CopyOp)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from dimopt.dialects.memref import ops
-from dimopt.dialects.tensor.retyping import says_as_much
-from dimopt.ir import MemRefType, Type, Value
+from dimopt.dialects.memref.views import CastOp, can_cast
+from dimopt.dialects.tensor.retyping import NOTHING_TO_LEARN, says_as_much
+from dimopt.ir import MemRefType, Operation, Type, Value
 from dimopt.ir.layouts import strided_layout
+from dimopt.rewrite import DONE, Outcome, Rewriter
 
 
 def _refines(type_: Type, other: Type) -> bool:
@@ -25,6 +26,14 @@ def _refines(type_: Type, other: Type) -> bool:
 def uncast_view(value: Value) -> Value[Any]:
     """The view from before a cast that only forgot things, or else `value`."""
     op = value.op
-    return (
-        op.source if isinstance(op, ops.CastOp) and _refines(op.source.type, value.type) else value
-    )
+    return op.source if isinstance(op, CastOp) and _refines(op.source.type, value.type) else value
+
+
+def access_before_cast(op: Operation, rewriter: Rewriter) -> Outcome:
+    """load(cast(m)) -> load(m), and the same for a store, a free or another cast."""
+    field = "source" if isinstance(op, CastOp) else "memref"
+    view = uncast_view(old := getattr(op, field))
+    if view is old or (isinstance(op, CastOp) and not can_cast(view.type, op.dest.type)):
+        return NOTHING_TO_LEARN
+    rewriter.update(op, **{field: view})
+    return DONE

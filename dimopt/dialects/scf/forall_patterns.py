@@ -26,11 +26,11 @@ def _set_ranges(op: ForallOp, ranges: Sequence[Range], rewriter: Rewriter) -> No
     rewriter.update(op, **fields)
 
 
-def _trip_count(bounds: Range) -> int | None:
-    match bounds:
+def trip_count(bounds: Range) -> int | None:
+    match tuple(map(constant_int, bounds)):
         case int(lower), int(upper), int(step) if step > 0:
             return max(0, -((lower - upper) // step))
-    return None
+    return 0 if bounds[0] is bounds[1] else None
 
 
 def _inserts(op: ForallOp) -> list[ParallelInsertSliceOp] | None:
@@ -59,7 +59,7 @@ def constant_forall_bounds(op: ForallOp, rewriter: Rewriter) -> Outcome:
 def trivial_forall(op: ForallOp, rewriter: Rewriter) -> Outcome:
     """A grid of no points is its outputs, and an axis of one point is its lower bound."""
     ranges, inserts = _ranges(op), _inserts(op)
-    counts = list(map(_trip_count, ranges))
+    counts = list(map(trip_count, ranges))
     if 0 in counts:
         return op.outputs
     single = [axis for axis, count in enumerate(counts) if count == 1]
@@ -88,7 +88,7 @@ def trivial_forall(op: ForallOp, rewriter: Rewriter) -> Outcome:
 def constant_counter(op: ForallOp, rewriter: Rewriter) -> Outcome:
     """The counter of an axis of one point is its lower bound, even if the axis must stay."""
     for counter, bounds in zip(op.induction_vars, _ranges(op), strict=True):
-        if counter.users and _trip_count(bounds) == 1:
+        if counter.users and trip_count(bounds) == 1:
             rewriter.replace_uses(counter, rewriter.index(bounds[0]))
             rewriter.listener.changed(op)
             return DONE

@@ -12,6 +12,7 @@ from dimopt.ir import (
     EXECUTE,
     FACTS,
     INDEX,
+    PATTERNS,
     PURE,
     RECURSIVE_EFFECTS,
     TERMINATOR,
@@ -116,7 +117,7 @@ class ParallelOp(RegionFlow, LoopLike, name="scf.parallel"):
     body = Body(implicit_terminator="scf.reduce")
 
     syntax = "custom<ReducingLoop>() attr-dict"
-    promises = {FACTS, BOUNDS, EXECUTE}
+    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
 
     @property
     def induction_vars(self) -> Sequence[Value]:

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 from dimopt.dialects.cf.ops import BranchOp
-from dimopt.dialects.scf import forall_patterns, if_patterns, loop_patterns, while_patterns
+from dimopt.dialects.scf import (
+    forall_patterns,
+    if_patterns,
+    loop_patterns,
+    parallel_patterns,
+    while_patterns,
+)
 from dimopt.dialects.scf.ops import ExecuteRegionOp, IfOp, IndexSwitchOp
 from dimopt.dialects.scf.region_patterns import inline_region, yields_of
 from dimopt.ir import FunctionLike, constant_int
 from dimopt.rewrite import Miss, Outcome, Rewriter, pattern
 
-__all__ = ["forall_patterns", "if_patterns", "loop_patterns", "while_patterns"]
+__all__ = ["forall_patterns", "if_patterns", "loop_patterns", "parallel_patterns", "while_patterns"]
 
 
 @pattern(IfOp, IndexSwitchOp, benefit=2)

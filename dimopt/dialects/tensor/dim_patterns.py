@@ -38,7 +38,7 @@ def traced_by(rewriter: Rewriter) -> dict[Axis, Origin]:
 @FOLD.model(ops.DimOp)
 def static_size(op: DimLike) -> Folded:
     """dim(x : 4x?, 0) -> 4."""
-    size = None if op.axis is None else shape_of(op.source.type)[op.axis]
+    size = None if (axis := op.axis) is None else shape_of(op.source.type)[axis]
     return None if size is None else IntegerAttr(size, INDEX)
 
 
@@ -103,9 +103,9 @@ def _terms(value: Value, axis: int) -> list[Origin]:
 @pattern(ops.DimOp)
 def dim_by_arithmetic(op: DimLike, rewriter: Rewriter) -> Outcome:
     """dim(collapse(x : ?x4), 0) -> dim(x, 0) * 4, and sums for pad and concat."""
-    if op.axis is None:
+    if (axis := op.axis) is None:
         return _NO_AXIS
-    terms = [trace_size(*t) if isinstance(t, tuple) else t for t in _terms(op.source, op.axis)]
+    terms = [trace_size(*t) if isinstance(t, tuple) else t for t in _terms(op.source, axis)]
     if not terms:
         return Miss("the size is not computed from others")
     # Otherwise each link of a chain would get its own copy of the arithmetic of all before it.

@@ -8,6 +8,8 @@ from dimopt.dialects.tensor.retyping import NOTHING_TO_LEARN, resized_splat, ret
 from dimopt.dialects.tensor.sized import flat_index
 from dimopt.ir import (
     FOLD,
+    ArrayAttr,
+    ComplexType,
     DenseAttr,
     Effect,
     FloatAttr,
@@ -21,6 +23,7 @@ from dimopt.ir import (
 from dimopt.ir.dense import Scalar
 from dimopt.ir.limits import MAX_ELEMENT_WIDTH
 from dimopt.ir.queries import holds_more_than
+from dimopt.ir.registry import op_class
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
 
 # Regions that each read the one before twice would double in size with every link.
@@ -105,11 +108,12 @@ def constant_elements(op: ops.SplatOp | ops.FromElementsOp) -> Folded:
         return None
     scalars: list[Scalar] = []
     for value in op.operands:
-        if not isinstance(constant := constant_of(value), IntegerAttr | FloatAttr):
-            return None
-        if constant.type.width > MAX_ELEMENT_WIDTH:
-            return None
-        scalars.append(constant)
+        constant = constant_of(value)
+        # A complex number is a list of two parts, which are stored side by side.
+        for part in constant.items if isinstance(constant, ArrayAttr) else [constant]:
+            if not isinstance(part, IntegerAttr | FloatAttr) or part.type.width > MAX_ELEMENT_WIDTH:
+                return None
+            scalars.append(part)
     return DenseAttr.of(scalars, type_)
 
 
@@ -117,3 +121,15 @@ def constant_elements(op: ops.SplatOp | ops.FromElementsOp) -> Folded:
 def gathered_splat(op: ops.GatherOp) -> Folded:
     """gather(dense<c>, i) -> dense<c>."""
     return resized_splat(op.source, op.result.type)
+
+
+@pattern(ops.ExtractOp)
+def complex_element(op: ops.ExtractOp, rewriter: Rewriter) -> Outcome:
+    """dense<(a, b)>[i] -> complex.constant [a, b]."""
+    constant, type_ = constant_of(op.tensor), op.result.type
+    if not (isinstance(constant, DenseAttr) and isinstance(type_, ComplexType)):
+        return Miss("the tensor is not a constant of complex numbers")
+    if (flat := 0 if constant.is_splat else _flat_index(op)) is None:
+        return Miss("the indices are not constants inside the tensor")
+    parts = ArrayAttr(constant.parts_at(flat))
+    return op_class("complex.constant").create(value=parts, result=type_)

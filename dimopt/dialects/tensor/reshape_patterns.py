@@ -21,6 +21,7 @@ from dimopt.dialects.tensor.reshapes import (
 )
 from dimopt.dialects.tensor.retyping import (
     NOTHING_TO_LEARN,
+    has_constant_or_cast,
     is_possible,
     retyped,
     uncast,
@@ -215,6 +216,8 @@ def sharpen_collapse(op: ops.CollapseShapeOp, rewriter: Rewriter) -> Outcome:
 @pattern(ops.ExpandShapeOp)
 def sharpen_expansion(op: ops.ExpandShapeOp, rewriter: Rewriter) -> Outcome:
     """expand(cast(x : 8), [%c2, 4]) -> cast(expand(x, [2, 4]))."""
+    if not has_constant_or_cast(op):
+        return NOTHING_TO_LEARN
     source, sizes = uncast(op.src), op.mixed_output_shape
     for group, whole in zip(op.reassociation, source.type.shape, strict=True):
         span = slice(group[0], group[-1] + 1)

@@ -8,6 +8,7 @@ from typing import Any
 from dimopt.dialects.tensor import build
 from dimopt.dialects.tensor.ops import CastOp
 from dimopt.ir import (
+    CONSTANT,
     DenseAttr,
     Mixed,
     Operation,
@@ -64,6 +65,12 @@ def uncast(value: Value[TensorType]) -> Value[TensorType]:
     return value
 
 
+def has_constant_or_cast(op: Operation) -> bool:
+    """A quick test of whether any operand may say more than its type does."""
+    producers = [value.op for value in op.operands if value.op]
+    return any(CONSTANT in each.traits or type(each) is CastOp for each in producers)
+
+
 def with_constants(entries: Iterable[Mixed], least: int = 0) -> list[Mixed]:
     """With numbers in place of constants. One below `least` would not verify, and so stays."""
     return [
@@ -96,6 +103,8 @@ def retyped(op: Operation, rewriter: Rewriter, type_: Type, **changes: Any) -> V
 
 def with_constant_sizes(op: Operation, rewriter: Rewriter, field: str) -> Outcome:
     """For an op whose `field` has a value for each `?` of its result."""
+    if not has_constant_or_cast(op):
+        return NOTHING_TO_LEARN
     type_, dynamic = op.results[0].type, getattr(op, field)
     assert isinstance(type_, ShapedType)
     sizes = with_constants(join_mixed(type_.shape, dynamic))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dimopt.dialects.tensor import build, ops
 from dimopt.dialects.tensor.retyping import (
     NOTHING_TO_LEARN,
+    has_constant_or_cast,
     rebuilt,
     refines,
     resized_splat,
@@ -119,6 +120,8 @@ def overwritten_insertion(op: ops.InsertSliceOp, rewriter: Rewriter) -> Outcome:
 @pattern(ops.ExtractSliceOp)
 def sharpen_extraction(op: ops.ExtractSliceOp, rewriter: Rewriter) -> Outcome:
     """cast(x)[%c0][%c4][%c1] -> cast(x[0][4][1])."""
+    if not has_constant_or_cast(op):
+        return NOTHING_TO_LEARN
     source = _uncast_whole(op, op.source)
     lists = sharpened_lists(op, source.type.shape)
     if source is op.source and lists == lists_of(op):
@@ -141,6 +144,8 @@ def cast_of_extraction(op: ops.CastOp, rewriter: Rewriter) -> Outcome:
 @pattern(ops.InsertSliceOp, ops.ParallelInsertSliceOp)
 def sharpen_insertion(op: ops.InsertSliceLike, rewriter: Rewriter) -> Outcome:
     """insert(cast(y : 4), cast(x)[%c0][%n][%c1]) -> cast(insert(y, x[0][4][1]))."""
+    if not has_constant_or_cast(op):
+        return NOTHING_TO_LEARN
     dest = _uncast_whole(op, op.dest) if op.results else op.dest
     source = uncast(op.source)
     lists = sharpened_lists(op, dest.type.shape, source.type.shape)

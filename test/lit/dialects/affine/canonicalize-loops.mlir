@@ -42,3 +42,17 @@ func.func @constant_globals() -> (i8, i8) {
   %1 = affine.load %variable[1, 0] : memref<2x2xi8>
   return %0, %1 : i8, i8
 }
+
+// CHECK-LABEL: func.func @parallel_bounds
+// CHECK-NEXT:  affine.parallel (%[[I:.+]]) = (1) to (3)
+// CHECK-NEXT:  affine.vector_load %arg0[%[[I]] * 2] : memref<8xi8>
+func.func @parallel_bounds(%m: memref<8xi8>, %out: memref<8xi8>) {
+  %c1 = arith.constant 1 : index
+  %vague = memref.cast %m : memref<8xi8> to memref<?xi8>
+  affine.parallel (%i) = (%c1) to (%c1 + 2) {
+    %0 = affine.apply affine_map<(i) -> (i * 2)>(%i)
+    %1 = affine.vector_load %vague[%0] : memref<?xi8>, vector<2xi8>
+    affine.vector_store %1, %out[%0] : memref<8xi8>, vector<2xi8>
+  }
+  return
+}

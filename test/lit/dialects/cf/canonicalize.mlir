@@ -55,3 +55,33 @@ func.func private @spins() {
 ^pong:
   cf.br ^ping
 }
+
+// Case 3 does what the default does, and each later switch is decided by the way in.
+// CHECK-LABEL: func.func @switches
+// CHECK:       cf.switch %arg0 : i2, [
+// CHECK-NEXT:    default: ^[[END:.+]](%c5_i8 : i8),
+// CHECK-NEXT:    1: ^[[END]](%c7_i8 : i8),
+// CHECK-NEXT:    2: ^[[END]](%arg1 : i8)
+// CHECK-NEXT:  ]
+// CHECK-NOT:   cf.switch
+func.func @switches(%flag: i2, %x: i8) -> i8 {
+  %c5 = arith.constant 5 : i8
+  %c7 = arith.constant 7 : i8
+  cf.switch %flag : i2, [default: ^other, 1: ^one, 2: ^forward(%x : i8), 3: ^other]
+^other:
+  cf.switch %flag : i2, [default: ^end(%c5 : i8), 2: ^end(%c7 : i8)]
+^one:
+  cf.switch %flag : i2, [default: ^end(%x : i8), 1: ^end(%c7 : i8)]
+^forward(%y: i8):
+  cf.br ^end(%y : i8)
+^end(%result: i8):
+  return %result : i8
+}
+
+// CHECK-LABEL: func.func @known_callee
+// CHECK-NEXT:  call @switches(%arg0, %arg1)
+func.func @known_callee(%flag: i2, %x: i8) -> i8 {
+  %f = func.constant @switches : (i2, i8) -> i8
+  %0 = func.call_indirect %f(%flag, %x) : (i2, i8) -> i8
+  return %0 : i8
+}

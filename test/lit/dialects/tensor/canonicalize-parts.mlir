@@ -144,3 +144,16 @@ func.func @gathered_splat() -> tensor<2x3xi8> {
   %0 = tensor.gather %table[%rows] gather_dims([0]) : (tensor<5x3xi8>, tensor<2x1xindex>) -> tensor<2x3xi8>
   return %0 : tensor<2x3xi8>
 }
+
+// CHECK-LABEL: func.func @complex_elements
+// CHECK-NEXT:  arith.constant dense<[(3.000000e+00,4.000000e+00), (1.000000e+00,2.000000e+00)]>
+// CHECK-NEXT:  return
+func.func @complex_elements() -> tensor<2xcomplex<f32>> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %both = arith.constant dense<[(1.0, 2.0), (3.0, 4.0)]> : tensor<2xcomplex<f32>>
+  %0 = tensor.extract %both[%c0] : tensor<2xcomplex<f32>>
+  %1 = tensor.extract %both[%c1] : tensor<2xcomplex<f32>>
+  %2 = tensor.from_elements %1, %0 : tensor<2xcomplex<f32>>
+  return %2 : tensor<2xcomplex<f32>>
+}
