@@ -192,8 +192,10 @@ class _Solver:
         known = ((each, self.states[each]) for each in op.operands)
         stand_ins = {value: scratch.materialize(state) for value, state in known if state}
         copy = Builder.before(op).clone(op, stand_ins)
-        folded = fold(copy) or [None] * len(op.results)
+        folded = fold(copy)
         copy.erase()
+        if folded is None:
+            return [None] * len(op.results)
         return [constant_of(part) if isinstance(part, Value) else part for part in folded]
 
 

@@ -98,7 +98,7 @@ class MetadataLike(Operation):
 
     syntax = "$source `:` type($source) `->` type(results) attr-dict"
     traits = (PURE,)
-    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
+    promises = {FACTS, BOUNDS, EXECUTE}
 
     @property
     def sizes(self) -> tuple[Value, ...]:
@@ -132,6 +132,8 @@ class MetadataLike(Operation):
 
 class ExtractStridedMetadataOp(MetadataLike, name="memref.extract_strided_metadata"):
     """The start of a buffer's memory, and its offset, sizes and strides in elements."""
+
+    promises = {PATTERNS}
 
 
 class ExtractAlignedPointerAsIndexOp(OfAnyMemRef, name="memref.extract_aligned_pointer_as_index"):
