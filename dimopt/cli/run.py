@@ -191,7 +191,9 @@ def _threshold(type_: str, default: float) -> Decorator:
     metavar="N",
     help="Stop after running this many ops.",
 )
-@click.option("--device", hidden=True, expose_value=False)  # So that IREE's commands carry over.
+@_flag("device", hidden=True, expose_value=False)  # So that IREE's commands carry over.
+@_flag("module_mode", hidden=True, expose_value=False)
+@_flag("parameter_mode", hidden=True, expose_value=False)
 @section("General")
 @common.plugin_option
 @common.debug_option

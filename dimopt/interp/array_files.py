@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from io import BytesIO
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from io import SEEK_END, BytesIO
 from tokenize import TokenError
 from typing import IO
 from zipfile import BadZipFile, ZipFile
@@ -20,37 +21,52 @@ class InputFile:
     """A file that is read piece by piece. Each piece starts where the one before it ended."""
 
     def __init__(self, path: str) -> None:
+        self._path = path
+        self._position = 0
         with open(path, "rb") as file:
-            self._bytes = file.read()
-        self._stream = BytesIO(self._bytes)
+            self._piped = None if file.seekable() else file.read()  # A pipe can be read only once.
+        with self._opened() as stream:
+            self._is_npy = stream.read(len(_NPY_MAGIC)) == _NPY_MAGIC
+            self._size = stream.seek(0, SEEK_END)
+        self.rewind()
 
     @property
     def bytes_left(self) -> int:
-        return len(self._bytes) - self._stream.tell()
+        return self._size - self._position
 
     def rewind(self) -> None:
-        self._stream.seek(0)
+        self._position = 0
 
     def next_array(self) -> Array:
         if not self.bytes_left:
             raise ValueError("the file has no array left")
-        if not self._bytes.startswith(_NPY_MAGIC):
+        if not self._is_npy:
             raise ValueError("it is not a .npy file; raw bytes need a type, as in 2x3xf32=@FILE")
-        return _read_array(self._stream)
+        with self._opened() as stream:
+            return _read_array(stream)
 
     def next_bytes(self, count: int) -> Array:
-        if self._bytes.startswith(_NPY_MAGIC):
+        if self._is_npy:
             raise ValueError("a .npy file states its own shape and type, so give just @FILE")
         if count > self.bytes_left:
             raise ValueError(f"it needs {count} bytes, but the file has {self.bytes_left} left")
-        return np.frombuffer(self._stream.read(count), np.uint8)
+        with self._opened() as stream:
+            return np.frombuffer(stream.read(count), np.uint8)
+
+    @contextmanager
+    def _opened(self) -> Iterator[IO[bytes]]:
+        with open(self._path, "rb") if self._piped is None else BytesIO(self._piped) as stream:
+            stream.seek(self._position)
+            yield stream
+            self._position = stream.tell()
 
 
 def _read_array(stream: IO[bytes]) -> Array:
     try:
-        return np.lib.format.read_array(stream, allow_pickle=False)
+        array = np.lib.format.read_array(stream, allow_pickle=False)
     except (EOFError, TokenError) as error:
         raise ValueError(f"the array's header is damaged: {error}") from None
+    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
 
 
 def split_npz_path(text: str) -> tuple[str, str | None] | None:

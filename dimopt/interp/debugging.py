@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -30,6 +29,12 @@ def outputs_of(op: Operation) -> list[Value]:
     return [operand for operand in operands if isinstance(operand.type, MemRefType)]
 
 
+def _elements(contents: object) -> Tensor | None:
+    if isinstance(contents, Buffer):
+        return None if contents.allocation.is_freed else contents.peek()
+    return contents if isinstance(contents, Tensor) else None
+
+
 class Tracer(Listener):
     """Gives `record` the contents of each of `values`, each time that its op has run."""
 
@@ -43,8 +48,8 @@ class Tracer(Listener):
 
     def after_op(self, op: Operation, frame: Frame) -> None:
         for value in self._values.get(op, ()):
-            if isinstance(contents := frame[value], Tensor | Buffer):
-                self._record(op, value, contents.read())
+            if (contents := _elements(frame.values[value])) is not None:
+                self._record(op, value, contents.rearranged(np.array))
 
 
 class NonFiniteTrap(Listener):
@@ -56,43 +61,51 @@ class NonFiniteTrap(Listener):
 
     def __init__(self) -> None:
         self._infinities_given = 0
-        """How many times an op has been given an infinity, or has been an infinite constant."""
+        """How often a constant, a global or a buffer that is about to be written has held one."""
         self._given_before: dict[Operation, int] = {}
 
     def before_op(self, op: Operation, frame: Frame) -> None:
         self._given_before[op] = self._infinities_given
-        used = {value for inner in op.walk() for value in inner.operands}
-        if not _is_in_loop_nest(frame):
-            self._note_infinities(frame.values.get(value) for value in used)
+        if not op.results:
+            self._infinities_given += _holds_infinity(frame, _computed_by(op))
 
     def after_op(self, op: Operation, frame: Frame) -> None:
-        outputs = frame.all(outputs_of(op))
         if not (op.operands or op.regions):
-            self._note_infinities(outputs)
-        elif not _is_in_loop_nest(frame):
-            for contents in outputs:
-                self._require(np.isnan, contents, "a NaN")
-                if self._given_before[op] == self._infinities_given:
-                    self._require(np.isinf, contents, "an infinity")
-
-    def _note_infinities(self, values: Iterable[Any]) -> None:
-        self._infinities_given += any(_where(np.isinf, each).any() for each in values)
-
-    def _require(self, is_bad: np.ufunc, contents: Any, what: str) -> None:
-        wrong = _where(is_bad, contents)
-        if not wrong.any():
+            self._infinities_given += _holds_infinity(frame, op.results)
             return
-        if not wrong.shape:
-            raise Trap(f"gives {what}")
+        for value in () if _is_in_loop_nest(frame) else _computed_by(op):
+            _refuse(_where(np.isnan, frame.values[value]), "a NaN")
+            infinite = _where(np.isinf, frame.values[value])
+            if infinite.any() and not self._was_given_infinity(op, frame):
+                _refuse(infinite, "an infinity")
+
+    def _was_given_infinity(self, op: Operation, frame: Frame) -> bool:
+        used = {value for inner in op.walk() for value in inner.operands} - {*_computed_by(op)}
+        read = [value for value in used if not op.contains(value.owner)]
+        return self._given_before[op] != self._infinities_given or _holds_infinity(frame, read)
+
+
+def _computed_by(op: Operation) -> list[Value]:
+    """A view or a store computes nothing, and scanning its whole buffer would be slow."""
+    if op.results:
+        return [result for result in op.results if not isinstance(result.type, MemRefType)]
+    return outputs_of(op) if structure_of(op) else []
+
+
+def _holds_infinity(frame: Frame, values: Iterable[Value]) -> bool:
+    return any(_where(np.isinf, frame.values.get(value)).any() for value in values)
+
+
+def _where(test: np.ufunc, contents: object) -> Array:
+    """The defined floats that pass the test."""
+    tensor = _elements(contents)
+    if tensor is None or not (is_float(tensor.dtype) or tensor.dtype.kind == "c"):
+        return np.zeros((), bool)
+    return np.asarray(test(tensor.data) & ~tensor.mask)
+
+
+def _refuse(wrong: Array, what: str) -> None:
+    if wrong.any():
         first = [int(at) for at in np.unravel_index(wrong.argmax(), wrong.shape)]
         count = f"{np.count_nonzero(wrong)} of {wrong.size} elements"
-        raise Trap(f"gives {what} in {count}, the first at {first}")
-
-
-def _where(test: np.ufunc, contents: Any) -> Array:
-    """The defined floats that pass the test."""
-    if isinstance(contents, Buffer) and not contents.allocation.is_freed:
-        contents = contents.peek()
-    if isinstance(contents, Tensor) and (is_float(contents.dtype) or contents.dtype.kind == "c"):
-        return np.asarray(test(contents.data) & ~contents.mask)
-    return np.zeros((), bool)
+        raise Trap(f"gives {what} in {count}, the first at {first}" if first else f"gives {what}")

@@ -16,7 +16,7 @@ from dimopt.interp.frame import Frame
 from dimopt.interp.globals import Snapshot
 from dimopt.interp.grids import each_workgroup, stated_grid
 from dimopt.interp.limits import DEFAULT_MAX_MEMORY, DEFAULT_MAX_STEPS, Budget
-from dimopt.interp.listeners import Listener, ListenerStack
+from dimopt.interp.listeners import Listener, hooks_of
 from dimopt.interp.machine import HANDLE, Machine, Provider
 from dimopt.interp.tensors import Tensor, Typed
 from dimopt.interp.transcript import Transcript
@@ -58,10 +58,10 @@ class Instance:
             ordered=ordered,
             vectorize=vectorize,
             provider=provider,
-            listeners=listeners,
             vscale=vscale,
         )
         self._output = output
+        self._set_listeners([*listeners])
         self._initialized: dict[Block, RunError | None] = {}
         """Each symbol table whose initializers have run, with the error that stopped them."""
 
@@ -78,12 +78,16 @@ class Instance:
     @contextmanager
     def listening(self, *listeners: Listener) -> Iterator[None]:
         """Adds listeners, after those that are there already, until the `with` block ends."""
-        outer = self._machine.listeners
-        self._machine.listeners = ListenerStack([*outer.members, *listeners])
+        outer = self._listeners
+        self._set_listeners([*outer, *listeners])
         try:
             yield
         finally:
-            self._machine.listeners = outer
+            self._set_listeners(outer)
+
+    def _set_listeners(self, listeners: Sequence[Listener]) -> None:
+        self._listeners = listeners
+        self._machine.listeners = hooks_of(listeners)
 
     def run_parallel_loops(self, *, backwards: bool) -> None:
         """Sets the order of their iterations, on which only a program with a race depends."""

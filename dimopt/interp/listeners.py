@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import Any
 
+from dimopt.interp.frame import Frame
+from dimopt.interp.machine import Hooks
 from dimopt.ir import Block, Operation, Value
-
-if TYPE_CHECKING:
-    from dimopt.interp.frame import Frame
 
 
 class Listener:
@@ -53,21 +52,17 @@ class ValueListener(Listener):
         self._callback(value, contents)
 
 
-class ListenerStack:
-    """For each hook, the methods that override it, in the order in which they are called."""
+def hooks_of(listeners: Sequence[Listener]) -> Hooks:
+    def overrides(hook: str) -> list[Callable[..., None]]:
+        default = getattr(Listener, hook)
+        own = [each for each in listeners if getattr(type(each), hook) is not default]
+        return [getattr(each, hook) for each in own]
 
-    def __init__(self, listeners: Iterable[Listener] = ()) -> None:
-        self.members = tuple(listeners)
-        self.before_op = self._overrides("before_op")
-        self.after_op = self._overrides("after_op")
-        self.on_block = self._overrides("on_block")
-        self.on_branch = self._overrides("on_branch")
-        self.on_value = self._overrides("on_value")
-        self.tolerates_speculation = all(each.tolerates_speculation for each in self.members)
-
-    def _overrides(self, hook: str) -> list[Callable[..., None]]:
-        return [
-            getattr(listener, hook)
-            for listener in self.members
-            if getattr(type(listener), hook) is not getattr(Listener, hook)
-        ]
+    return Hooks(
+        before_op=overrides("before_op"),
+        after_op=overrides("after_op"),
+        on_block=overrides("on_block"),
+        on_branch=overrides("on_branch"),
+        on_value=overrides("on_value"),
+        tolerates_speculation=all(each.tolerates_speculation for each in listeners),
+    )

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from dimopt.interp.encoding import decode
 from dimopt.interp.errors import CannotRunError
 from dimopt.interp.globals import GlobalStorage
 from dimopt.interp.limits import Budget
-from dimopt.interp.listeners import Listener, ListenerStack
 from dimopt.interp.tensors import Tensor
 from dimopt.interp.transcript import Transcript
 from dimopt.ir import (
@@ -51,6 +50,17 @@ class Handle:
 HANDLE = Handle()
 
 
+class Hooks(NamedTuple):
+    """For each hook of a `Listener`, the methods that override it, in the order of their calls."""
+
+    before_op: Sequence[Callable[..., None]] = ()
+    after_op: Sequence[Callable[..., None]] = ()
+    on_block: Sequence[Callable[..., None]] = ()
+    on_branch: Sequence[Callable[..., None]] = ()
+    on_value: Sequence[Callable[..., None]] = ()
+    tolerates_speculation: bool = True
+
+
 class Machine:
     def __init__(
         self,
@@ -59,7 +69,6 @@ class Machine:
         ordered: bool,
         vectorize: bool,
         provider: Provider | None,
-        listeners: Iterable[Listener],
         vscale: int = 1,
     ) -> None:
         self.budget = budget
@@ -70,7 +79,7 @@ class Machine:
         self.transcript = Transcript()
         self.runs_backwards = False
         """Whether parallel loops start at their last iteration, which shows up races."""
-        self.listeners = ListenerStack(listeners)
+        self.listeners = Hooks()
         self.globals: dict[Operation, GlobalStorage] = {}
         self.plans: dict[Block, Plan] = {}
         self.prepared: dict[Operation, Any] = {}

@@ -217,3 +217,17 @@ def test_stop_on_nan(run):
     assert "in.mlir:3:13: error: 'arith.addf' op gives a NaN in 1 of 2 elements" in printed
     _, printed = run(SOFTMAX.replace("0xFF800000", "0.0"), "--input=2xf32=1 200", "--stop-on-nan")
     assert "'linalg.map' op gives an infinity in 1 of 2 elements, the first at [1]" in printed
+
+
+def test_looking_inside_a_run_on_buffers(run):
+    text = """func.func @main(%x: memref<2xf32>) {
+      %lowest = arith.constant 0xFF800000 : f32
+      %t = memref.alloc() : memref<2xf32>
+      linalg.fill ins(%lowest : f32) outs(%t : memref<2xf32>)
+      linalg.exp ins(%x : memref<2xf32>) outs(%x : memref<2xf32>)
+      memref.dealloc %t : memref<2xf32>
+      return
+    }"""
+    status, printed = run(text, "--input=2xf32", "--trace=3-6", "--stop-on-nan", "--output=")
+    assert (status, values(printed)) == (0, ["? ?", "-INF -INF", "1 1"])
+    assert "'linalg.exp' op gives an infinity" in run(text, "--input=2xf32=99", "--stop-on-nan")[1]
