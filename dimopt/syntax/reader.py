@@ -26,7 +26,7 @@ from dimopt.syntax.op_parser import OpParser
 from dimopt.syntax.repeats import RepeatReader, without_names
 from dimopt.syntax.scopes import Argument, RegionScope
 from dimopt.syntax.source import is_dump
-from dimopt.syntax.spellings import op_for_word, unknown_op_message
+from dimopt.syntax.spellings import SHARED_WORD, op_for_word, unknown_op_message
 from dimopt.syntax.tokens import Token
 
 ResultNames = Sequence[tuple[int, int]]
@@ -161,7 +161,9 @@ class Reader(OpParser):
                         raise self.error("expected operation name in quotes", at)
                     self.position = start
                     return
-                form = self._custom_forms[words[at], outer_dialect] = self._custom_form(at)
+                form = self._custom_form(at)
+                if words[at] != SHARED_WORD:
+                    self._custom_forms[words[at], outer_dialect] = form
             self._default_dialect = form.kind.default_dialect
             op = form.read(self, at)
             self._default_dialect = outer_dialect
@@ -170,7 +172,7 @@ class Reader(OpParser):
             self._add(op, names, at)
 
     def _custom_form(self, at: int) -> RepeatReader:
-        found = op_for_word(self.words[at], self._default_dialect)
+        found = op_for_word(self.words[at], self.words[at + 1], self._default_dialect)
         if found is None:
             raise self.error(unknown_op_message(self.words[at]), at)
         kind, eras = found

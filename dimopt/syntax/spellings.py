@@ -22,9 +22,17 @@ def name_in(kind: type[Operation], era: Era) -> str:
     return next((name for name, eras in kind.former_names.items() if era & eras), kind.name)
 
 
-def op_for_word(word: str, default_dialect: str) -> tuple[type[Operation], Era] | None:
+SHARED_WORD = "constant"
+"""It starts a `func.constant` if a symbol follows, and otherwise 2021's `arith.constant`."""
+
+
+def op_for_word(
+    word: str, next_word: str, default_dialect: str
+) -> tuple[type[Operation], Era] | None:
     """The op whose custom form starts with `word`, and the eras that write it so."""
-    if "." not in word:
+    if word == SHARED_WORD and not next_word.startswith(("@", "{")):
+        word = f"std.{word}"
+    elif "." not in word:
         if kind := find_op(f"builtin.{word}"):
             return kind, ANY_ERA
         kind = find_op(f"{default_dialect}.{word}") if default_dialect else None
