@@ -10,7 +10,7 @@ import numpy as np
 from dimopt.interp import Array, Tensor
 from dimopt.interp.dtypes import is_float
 from dimopt.interp.notation import format_dtype
-from dimopt.interp.tensors import spell_shape
+from dimopt.interp.tensors import format_shape
 
 
 class Mismatch(NamedTuple):
@@ -50,7 +50,7 @@ def telling_elements(outputs: Sequence[Tensor]) -> int:
 def _compare(position: int, before: Tensor, after: Tensor, tolerance: float) -> Mismatch | None:
     old, new, name = before.data, after.data, f"output {position}"
     if old.shape != new.shape:
-        shapes = spell_shape(old.shape), spell_shape(new.shape)
+        shapes = format_shape(old.shape), format_shape(new.shape)
         return Mismatch(f"the shape of {name} is {shapes[0]} before and {shapes[1]} after")
     if old.dtype != new.dtype:
         if old.itemsize != new.itemsize or not {old.dtype.kind, new.dtype.kind} <= {*"iu"}:
@@ -68,7 +68,7 @@ def _compare(position: int, before: Tensor, after: Tensor, tolerance: float) -> 
     values = f"{old[at]!s} before and {'undefined' if after.mask[at] else new[at]!s} after"
     if not wrong.shape:
         return Mismatch(f"{name} is {values}", *kind)
-    share = f"{np.count_nonzero(wrong)} of {spell_shape(wrong.shape)} differ"
+    share = f"{np.count_nonzero(wrong)} of {format_shape(wrong.shape)} differ"
     return Mismatch(f"element {[*map(int, at)]} of {name} is {values} ({share})", *kind)
 
 

@@ -178,6 +178,4 @@ class _WideRunner(Runner):
     def __init__(self, program: Program, seed: int, effort: Effort) -> None:
         super().__init__(program, seed, effort)
         budget, provider = self._machine.budget, self._machine.provider
-        self._machine = _WideMachine(
-            budget, ordered=True, vectorize=True, provider=provider, listeners=()
-        )
+        self._machine = _WideMachine(budget, ordered=True, vectorize=True, provider=provider)

@@ -14,7 +14,7 @@ from dimopt.interp.encoding import bit_width
 from dimopt.interp.errors import Origin, Size, SizeMismatch, Trap
 from dimopt.interp.layouts import laid_out
 from dimopt.interp.machine import Machine
-from dimopt.interp.tensors import Input, Tensor, spell_shape
+from dimopt.interp.tensors import Input, Tensor, format_shape
 from dimopt.ir import (
     ContainerType,
     FloatType,
@@ -112,7 +112,7 @@ def fitted_input(value: Tensor, type_: Type) -> Tensor:
     element, is_container = element_type(type_), isinstance(type_, ContainerType)
     shape: Shape = type_.shape if isinstance(type_, ShapedType) else value.shape * is_container
     data = as_elements(value.data, element) if value.shape else _as_scalar(value.data, element)
-    found = f"{spell_shape(value.shape)} of {value.dtype}" if value.shape else str(value.data)
+    found = f"{format_shape(value.shape)} of {value.dtype}" if value.shape else str(value.data)
     message = f"needs {origin or 'its source'} to be a '{type_}', but it is {found}"
     if data is None and value.shape and (number := _misfit(value.data, element)) is not None:
         raise Trap(f"{message}, and {number} is not an {element}")

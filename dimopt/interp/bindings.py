@@ -15,7 +15,7 @@ from dimopt.interp.errors import Trap
 from dimopt.interp.layouts import packed_strides, reach, view_of
 from dimopt.interp.limits import Budget
 from dimopt.interp.plans import model_of
-from dimopt.interp.tensors import Tensor, Typed, if_any, spell_shape
+from dimopt.interp.tensors import Tensor, Typed, format_shape, if_any
 from dimopt.ir import FunctionLike, MemRefType, Operation, Type
 from dimopt.ir.layouts import strided_layout
 
@@ -89,12 +89,12 @@ class Binding:
     def subspan(self, offset: int, shape: Sequence[int], element: Type, budget: Budget) -> Buffer:
         """From byte `offset` on. Each element takes its `stored_width`."""
         if offset < 0 or min(shape, default=0) < 0:
-            raise Trap(f"is given the offset {offset} and the shape {spell_shape(shape)}")
+            raise Trap(f"is given the offset {offset} and the shape {format_shape(shape)}")
         stride, dtype = stored_width(element), dtype_of(element)
         count = prod(shape)
         end = offset - (-count * stride // 8)
         if end > self._bytes.size and count:
-            what = f"{spell_shape(shape)} of {element} at offset {offset}"
+            what = f"{format_shape(shape)} of {element} at offset {offset}"
             raise BindingTooSmall(self.position, self._bytes.size, end, what)
         raw, flags = self._bytes[offset:end], self._flags[offset:end]
         if not count:

@@ -9,7 +9,7 @@ import numpy as np
 
 from dimopt.interp.dtypes import Array, is_float, is_nameless_form, round_to
 from dimopt.interp.notation import format_dtype
-from dimopt.interp.tensors import Tensor, spell_shape
+from dimopt.interp.tensors import Tensor, format_shape
 
 
 def difference(
@@ -17,7 +17,7 @@ def difference(
 ) -> str | None:
     """How they differ, or None. Floats may be `atol + rtol * |wanted|` apart; NaN matches NaN."""
     if found.shape != wanted.shape:
-        return f"the shape is {spell_shape(found.shape)}, not {spell_shape(wanted.shape)}"
+        return f"the shape is {format_shape(found.shape)}, not {format_shape(wanted.shape)}"
     a, b = found.data, wanted.data
     if is_float(a.dtype) or a.dtype.kind == "c":
         wide = complex if a.dtype.kind == "c" else float

@@ -25,7 +25,7 @@ from dimopt.interp.limits import MAX_CALL_DEPTH, STEPS_TO_MAKE_AN_ARRAY
 from dimopt.interp.machine import Machine
 from dimopt.interp.plans import Step, may_run_once_for_all, model_of, plan_block, takes_lanes
 from dimopt.interp.poison import Poison
-from dimopt.interp.tensors import Tensor, either, spell_shape
+from dimopt.interp.tensors import Tensor, either, format_shape
 from dimopt.ir import (
     Block,
     ContainerType,
@@ -299,7 +299,7 @@ class Frame:
             if fixed is not None and size != fixed
         ]
         if wrong or len(shape) != len(wanted):
-            message = f"gives a value of shape {spell_shape(shape)} the type '{result.type}'"
+            message = f"gives a value of shape {format_shape(shape)} the type '{result.type}'"
             if len(shape) != len(wanted):
                 raise Trap(message)
             raise SizeMismatch(message, self.size(result, wrong[0][0]), Size(wrong[0][1]))

@@ -8,7 +8,7 @@ from dimopt.interp.buffers import Buffer, Layout
 from dimopt.interp.dtypes import Array, strided
 from dimopt.interp.errors import Trap
 from dimopt.interp.limits import Budget
-from dimopt.interp.tensors import Tensor, spell_shape
+from dimopt.interp.tensors import Tensor, format_shape
 from dimopt.ir import MemRefType, Type
 from dimopt.ir.layouts import strided_layout
 
@@ -39,12 +39,12 @@ def view_of(layout: Layout, shape: Sequence[int]) -> Buffer:
     """The memref with this layout, which must lie inside its memory."""
     memory, offset, strides = layout
     if min(shape, default=0) < 0:
-        raise Trap(f"is given a negative size: {spell_shape(shape)}")
+        raise Trap(f"is given a negative size: {format_shape(shape)}")
     if all(shape):
         for position in (offset + distance for distance in reach(shape, strides)):
             if not 0 <= position < memory.data.size:
                 raise Trap(
-                    f"is out of bounds: a view of {spell_shape(shape)} at offset {offset} with "
+                    f"is out of bounds: a view of {format_shape(shape)} at offset {offset} with "
                     f"strides {[*strides]} reaches element {position} of {memory.data.size}"
                 )
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from dimopt.interp.dtypes import Array, DType
 from dimopt.interp.errors import LimitError, Trap
-from dimopt.interp.tensors import spell_shape
+from dimopt.interp.tensors import format_shape
 
 DEFAULT_MAX_MEMORY = 8 << 30
 DEFAULT_MAX_STEPS = 5_000_000
@@ -27,7 +27,7 @@ STEPS_TO_START_A_NEST = 60
 _SMALLEST_TRACKED = 1 << 16
 
 
-def spell_bytes(count: int) -> str:
+def format_bytes(count: int) -> str:
     power = min(max(count.bit_length() - 1, 0) // 10, 4)
     if count >> 10 * power > 1 << 60:
         return f"over 2^{count.bit_length() - 1} bytes"
@@ -67,16 +67,18 @@ class Budget:
     def admit(self, shape: Sequence[int], dtype: DType) -> int:
         """The bytes of such a tensor, if there is room for it."""
         if any(size < 0 for size in shape):
-            raise Trap(f"is given a negative size: {spell_shape(shape)}")
+            raise Trap(f"is given a negative size: {format_shape(shape)}")
         if len(shape) > MAX_RANK:
             raise LimitError(f"needs {len(shape)} axes, but a run can hold only {MAX_RANK}")
         needed = prod(shape) * dtype.itemsize
         span = prod(filter(None, shape)) * dtype.itemsize  # numpy counts this even when empty.
         if needed + self._bytes_held > self.max_memory or span >> 62:
-            held = f" beside the {spell_bytes(self._bytes_held)} in use" if self._bytes_held else ""
+            held = (
+                f" beside the {format_bytes(self._bytes_held)} in use" if self._bytes_held else ""
+            )
             raise LimitError(
-                f"needs {spell_bytes(span)} of memory for {spell_shape(shape)} elements{held}, "
-                f"but the limit is {spell_bytes(self.max_memory)} (--max-memory)"
+                f"needs {format_bytes(span)} of memory for {format_shape(shape)} elements{held}, "
+                f"but the limit is {format_bytes(self.max_memory)} (--max-memory)"
             )
         return needed
 

@@ -15,7 +15,7 @@ from dimopt.interp.dtypes import Array
 from dimopt.interp.encoding import as_bytes, decode, stored_width
 from dimopt.interp.errors import CannotRunError
 from dimopt.interp.machine import Provider
-from dimopt.interp.tensors import spell_shape
+from dimopt.interp.tensors import format_shape
 from dimopt.ir import ShapedType, Type, UsageError, element_type
 from dimopt.ir.diagnostics import suggestion
 
@@ -63,7 +63,7 @@ def _as_type(data: Array, name: str, type_: Type) -> Array:
     if typed is None and data.dtype in (np.uint8, np.int8) and data.size == -(-count * width // 8):
         return decode(as_bytes(data), element, width)[:count].reshape(shape)
     is_raw = data.dtype == np.uint8 and data.ndim == 1
-    found = f"{data.size} bytes" if is_raw else f"{spell_shape(data.shape)} of {data.dtype}"
+    found = f"{data.size} bytes" if is_raw else f"{format_shape(data.shape)} of {data.dtype}"
     raise CannotRunError(f"needs a '{type_}' for the parameter '{name}', but its file has {found}")
 
 

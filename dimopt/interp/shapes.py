@@ -12,7 +12,7 @@ from dimopt.interp.buffers import Buffer
 from dimopt.interp.dtypes import Array
 from dimopt.interp.errors import Divergence, OutOfBounds, Size, SizeMismatch, Trap
 from dimopt.interp.frame import Frame
-from dimopt.interp.tensors import Index, Input, Tensor, index_scalar, spell_shape
+from dimopt.interp.tensors import Index, Input, Tensor, format_shape, index_scalar
 from dimopt.ir import Mixed, Shape, Value, join_mixed
 
 
@@ -32,7 +32,7 @@ def require_shape(frame: Frame, value: Value, sizes: Sequence[Mixed], what: str)
     shape, wanted = frame.shaped(value).shape, tuple(frame.integers(sizes))
     if shape == wanted:
         return
-    message = f"needs {what} to be {spell_shape(wanted)}, but it is {spell_shape(shape)}"
+    message = f"needs {what} to be {format_shape(wanted)}, but it is {format_shape(shape)}"
     if len(shape) != len(wanted):
         raise Trap(message)
     axis = next(axis for axis, size in enumerate(shape) if size != wanted[axis])
@@ -48,8 +48,8 @@ def require_same_size(frame: Frame, a: Value, a_axis: int, b: Value, b_axis: int
     if frame[a].shape[a_axis] != frame[b].shape[b_axis]:
         first, second = frame.size(a, a_axis), frame.size(b, b_axis)
         raise SizeMismatch(
-            f"has operands whose sizes disagree: axis {a_axis} of {spell_shape(frame[a].shape)} "
-            f"is {first.actual}, but axis {b_axis} of {spell_shape(frame[b].shape)} "
+            f"has operands whose sizes disagree: axis {a_axis} of {format_shape(frame[a].shape)} "
+            f"is {first.actual}, but axis {b_axis} of {format_shape(frame[b].shape)} "
             f"is {second.actual}",
             second,
             first,
@@ -59,7 +59,9 @@ def require_same_size(frame: Frame, a: Value, a_axis: int, b: Value, b_axis: int
 def require_same_shape(frame: Frame, a: Value, b: Value) -> None:
     first, second = frame[a].shape, frame[b].shape
     if len(first) != len(second):
-        raise Trap(f"has operands of different ranks: {spell_shape(first)}, {spell_shape(second)}")
+        raise Trap(
+            f"has operands of different ranks: {format_shape(first)}, {format_shape(second)}"
+        )
     for axis in range(len(first)):
         require_same_size(frame, a, axis, b, axis)
 
@@ -103,7 +105,7 @@ class Window:
         self._kept_sizes = [sizes[axis] for axis in kept_axes]
         self._part_shape = tuple(self._sizes[axis] for axis in kept_axes)
         if any(size != 1 for axis, size in enumerate(self._sizes) if axis not in kept_axes):
-            raise Trap(f"has a type with too few axes for a slice of {spell_shape(self._sizes)}")
+            raise Trap(f"has a type with too few axes for a slice of {format_shape(self._sizes)}")
         triples = zip(frame.integers(offsets), self._sizes, frame.integers(strides), strict=True)
         self.index = tuple(_slice(axis, shape[axis], *each) for axis, each in enumerate(triples))
 
@@ -148,7 +150,7 @@ def _slice(axis: int, extent: int, offset: int, size: int, stride: int) -> slice
 
 def collapsed_shape(shape: Sequence[int], groups: Sequence[Sequence[int]]) -> list[int]:
     if not groups and prod(shape) != 1:
-        raise Trap(f"cannot make a scalar of {spell_shape(shape)} elements")
+        raise Trap(f"cannot make a scalar of {format_shape(shape)} elements")
     return [prod(shape[axis] for axis in group) for group in groups]
 
 
@@ -162,7 +164,7 @@ def expanded_shape(
         factors, found = [shape[each] for each in group], frame[source].shape[axis]
         if prod(factors) != found or min(factors) < 0:
             raise SizeMismatch(
-                f"cannot expand axis {axis}, whose size is {found}, into {spell_shape(factors)}",
+                f"cannot expand axis {axis}, whose size is {found}, into {format_shape(factors)}",
                 frame.size(source, axis),
                 Size(prod(factors)),
             )
@@ -172,7 +174,7 @@ def expanded_shape(
 def reshaped(frame: Frame, source: Tensor, shape: Sequence[int]) -> Tensor:
     if prod(shape) != prod(source.shape) or min(shape, default=0) < 0:
         raise SizeMismatch(
-            f"cannot reshape {spell_shape(source.shape)} into {spell_shape(shape)}",
+            f"cannot reshape {format_shape(source.shape)} into {format_shape(shape)}",
             Size(prod(source.shape)),
             Size(prod(shape)),
         )

@@ -134,5 +134,5 @@ def join(parts: Sequence[Tensor], combine: Callable[[list[Array]], Array]) -> Te
     return Tensor(combine([part.data for part in parts]), undefined)
 
 
-def spell_shape(shape: Iterable[int | None]) -> str:
+def format_shape(shape: Iterable[int | None]) -> str:
     return "x".join("?" if size is None else str(size) for size in shape) or "a scalar"

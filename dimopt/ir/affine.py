@@ -7,7 +7,7 @@ from functools import cached_property
 from math import gcd
 from typing import Literal, Self
 
-from dimopt.ir.interned import Interned, Speller
+from dimopt.ir.interned import Formatter, Interned
 
 Operator = Literal["+", "*", "floordiv", "ceildiv", "mod"]
 
@@ -68,10 +68,10 @@ class AffineExpr(Interned):
         """With each dim and symbol replaced; those past the end of the lists stay."""
         return self
 
-    def spell(self, show: Speller) -> str:
-        return self.spell_with(None, None)
+    def to_text(self, show: Formatter) -> str:
+        return self.to_text_with(None, None)
 
-    def spell_with(self, dims: Sequence[str] | None, symbols: Sequence[str] | None) -> str:
+    def to_text_with(self, dims: Sequence[str] | None, symbols: Sequence[str] | None) -> str:
         """As text, with the given names in place of `d0` and `s0`."""
         raise NotImplementedError
 
@@ -87,7 +87,7 @@ class Const(AffineExpr):
     def known_divisor(self) -> int:
         return abs(self.value)
 
-    def spell_with(self, dims: Sequence[str] | None, symbols: Sequence[str] | None) -> str:
+    def to_text_with(self, dims: Sequence[str] | None, symbols: Sequence[str] | None) -> str:
         return str(self.value)
 
 
@@ -102,7 +102,7 @@ class Dim(AffineExpr):
     def substitute(self, dims: Sequence[AffineExpr], symbols: Sequence[AffineExpr]) -> AffineExpr:
         return dims[self.position] if self.position < len(dims) else self
 
-    def spell_with(self, dims: Sequence[str] | None, symbols: Sequence[str] | None) -> str:
+    def to_text_with(self, dims: Sequence[str] | None, symbols: Sequence[str] | None) -> str:
         return dims[self.position] if dims else f"d{self.position}"
 
 
@@ -116,7 +116,7 @@ class Symbol(AffineExpr):
     def substitute(self, dims: Sequence[AffineExpr], symbols: Sequence[AffineExpr]) -> AffineExpr:
         return symbols[self.position] if self.position < len(symbols) else self
 
-    def spell_with(self, dims: Sequence[str] | None, symbols: Sequence[str] | None) -> str:
+    def to_text_with(self, dims: Sequence[str] | None, symbols: Sequence[str] | None) -> str:
         return symbols[self.position] if symbols else f"s{self.position}"
 
 
@@ -148,9 +148,9 @@ class Binary(AffineExpr):
         lhs, rhs = self.lhs.substitute(dims, symbols), self.rhs.substitute(dims, symbols)
         return combine(self.operator, lhs, rhs)
 
-    def spell_with(self, dims: Sequence[str] | None, symbols: Sequence[str] | None) -> str:
+    def to_text_with(self, dims: Sequence[str] | None, symbols: Sequence[str] | None) -> str:
         def loose(expr: AffineExpr) -> str:
-            return expr.spell_with(dims, symbols)
+            return expr.to_text_with(dims, symbols)
 
         def tight(expr: AffineExpr) -> str:
             return f"({loose(expr)})" if isinstance(expr, Binary) else loose(expr)

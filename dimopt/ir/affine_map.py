@@ -8,10 +8,10 @@ from typing import Self
 
 from dimopt.ir.affine import AffineExpr, Const, Dim, as_expr
 from dimopt.ir.attributes import Attribute
-from dimopt.ir.interned import Speller
+from dimopt.ir.interned import Formatter
 
 
-def _spell_inputs(dim_count: int, symbol_count: int) -> str:
+def _format_inputs(dim_count: int, symbol_count: int) -> str:
     dims = ", ".join(f"d{position}" for position in range(dim_count))
     symbols = ", ".join(f"s{position}" for position in range(symbol_count))
     return f"({dims})[{symbols}]" if symbols else f"({dims})"
@@ -63,8 +63,8 @@ class AffineMap(Attribute):
         values = tuple(expr.value for expr in results if isinstance(expr, Const))
         return values if len(values) == len(results) else None
 
-    def spell(self, show: Speller) -> str:
-        inputs = _spell_inputs(self.dim_count, self.symbol_count)
+    def to_text(self, show: Formatter) -> str:
+        inputs = _format_inputs(self.dim_count, self.symbol_count)
         return f"affine_map<{inputs} -> ({', '.join(map(str, self.results))})>"
 
 
@@ -85,7 +85,7 @@ class IntegerSet(Attribute):
     def input_count(self) -> int:
         return self.dim_count + self.symbol_count
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         rows = [f"{expr} {'==' if equal else '>='} 0" for expr, equal in self.constraints]
-        inputs = _spell_inputs(self.dim_count, self.symbol_count)
+        inputs = _format_inputs(self.dim_count, self.symbol_count)
         return f"affine_set<{inputs} : ({', '.join(rows)})>"

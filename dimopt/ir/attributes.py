@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Self
 
-from dimopt.ir.interned import PLAIN, Interned, Speller, spell_pieces
+from dimopt.ir.interned import PLAIN, Formatter, Interned, format_pieces
 from dimopt.ir.strings import bare_or_quoted, quote
 from dimopt.ir.types import F64, I1, I64, FloatType, IntegralType, Type
 
@@ -14,8 +14,8 @@ from dimopt.ir.types import F64, I1, I64, FloatType, IntegralType, Type
 class Attribute(Interned):
     """A compile-time value."""
 
-    def spell_briefly(self, show: Speller) -> str:
-        """The spelling inside an array, where `: i64` and `: f64` are left out."""
+    def to_brief_text(self, show: Formatter) -> str:
+        """Its text inside an array, where `: i64` and `: f64` are left out."""
         return show(self)
 
 
@@ -34,16 +34,16 @@ class IntegerAttr(Attribute):
     def unsigned(self) -> int:
         return self.type.unsigned(self.value)
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         if self.type is I1:
-            return spell_integer(self.value, I1)
-        return f"{spell_integer(self.value, self.type)} : {show(self.type)}"
+            return format_integer(self.value, I1)
+        return f"{format_integer(self.value, self.type)} : {show(self.type)}"
 
-    def spell_briefly(self, show: Speller) -> str:
+    def to_brief_text(self, show: Formatter) -> str:
         return str(self.value) if self.type is I64 else show(self)
 
 
-def spell_integer(value: int, type_: IntegralType) -> str:
+def format_integer(value: int, type_: IntegralType) -> str:
     if type_ is I1:
         return "true" if value else "false"
     # Python refuses to write an integer of more than 4300 decimal digits.
@@ -73,11 +73,11 @@ class FloatAttr(Attribute):
         """Whether `value` is the number itself, which for f80 and f128 it may not be."""
         return self.type.width <= 64 or self.type.format.encode(self.value) == self.bits
 
-    def spell(self, show: Speller) -> str:
-        return f"{self.type.format.spell(self.bits)} : {show(self.type)}"
+    def to_text(self, show: Formatter) -> str:
+        return f"{self.type.format.to_text(self.bits)} : {show(self.type)}"
 
-    def spell_briefly(self, show: Speller) -> str:
-        digits = self.type.format.spell(self.bits)
+    def to_brief_text(self, show: Formatter) -> str:
+        digits = self.type.format.to_text(self.bits)
         return digits if self.type is F64 and "." in digits else show(self)
 
 
@@ -89,7 +89,7 @@ class StringAttr(Attribute):
     def __new__(cls, value: str, type_: Type | None = None) -> Self:
         return cls._intern(value, type_)
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         return quote(self.value) + (f" : {show(self.type)}" if self.type else "")
 
 
@@ -97,7 +97,7 @@ class UnitAttr(Attribute):
     def __new__(cls) -> Self:
         return cls._intern()
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         return "unit"
 
 
@@ -108,7 +108,7 @@ class TypeAttr(Attribute):
     def __new__(cls, value: Type) -> Self:
         return cls._intern(value)
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         return show(self.value)
 
 
@@ -121,7 +121,7 @@ class SymbolRefAttr(Attribute):
     def __new__(cls, *path: str) -> Self:
         return cls._intern(path)
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         return "::".join(f"@{bare_or_quoted(name)}" for name in self.path)
 
 
@@ -132,8 +132,8 @@ class ArrayAttr(Attribute):
     def __new__(cls, items: Iterable[Attribute]) -> Self:
         return cls._intern(tuple(items))
 
-    def spell(self, show: Speller) -> str:
-        return f"[{', '.join([item.spell_briefly(show) for item in self.items])}]"
+    def to_text(self, show: Formatter) -> str:
+        return f"[{', '.join([item.to_brief_text(show) for item in self.items])}]"
 
 
 class DictionaryAttr(Attribute):
@@ -143,11 +143,11 @@ class DictionaryAttr(Attribute):
     def __new__(cls, entries: Mapping[str, Attribute]) -> Self:
         return cls._intern(tuple(sorted(entries.items())))
 
-    def spell(self, show: Speller) -> str:
-        return f"{{{spell_entries(self.entries, show)}}}"
+    def to_text(self, show: Formatter) -> str:
+        return f"{{{format_entries(self.entries, show)}}}"
 
 
-def spell_entries(entries: Iterable[tuple[str, Attribute]], show: Speller) -> str:
+def format_entries(entries: Iterable[tuple[str, Attribute]], show: Formatter) -> str:
     return ", ".join(
         [
             bare_or_quoted(name) if value is UNIT else f"{bare_or_quoted(name)} = {show(value)}"
@@ -166,12 +166,12 @@ class DenseArrayAttr(Attribute):
     def __new__(cls, values: Iterable[int], element: IntegralType | FloatType = I64) -> Self:
         return cls._intern(tuple(values), element)
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         element = self.element
         if isinstance(element, FloatType):
-            items = [element.format.spell(bits) for bits in self.values]
+            items = [element.format.to_text(bits) for bits in self.values]
         else:
-            items = [spell_integer(value, element) for value in self.values]
+            items = [format_integer(value, element) for value in self.values]
         return f"array<{show(element)}{': ' if items else ''}{', '.join(items)}>"
 
 
@@ -185,7 +185,7 @@ class StridedLayoutAttr(Attribute):
     def __new__(cls, strides: Iterable[int | None], offset: int | None = 0) -> Self:
         return cls._intern(tuple(strides), offset)
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         *strides, offset = ("?" if n is None else str(n) for n in (*self.strides, self.offset))
         return f"strided<[{', '.join(strides)}]{'' if offset == '0' else f', offset: {offset}'}>"
 
@@ -199,10 +199,10 @@ class LocationAttr(Attribute):
     def __new__(cls, *pieces: str | Attribute) -> Self:
         return cls._intern(pieces)
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         return f"loc({self._inside(show)})"
 
-    def _inside(self, show: Speller) -> str:
+    def _inside(self, show: Formatter) -> str:
         texts = []
         for piece in self.pieces:
             text = piece if isinstance(piece, str) else show(piece)
@@ -231,11 +231,11 @@ class OpaqueAttr(Attribute):
     @cached_property
     def text(self) -> str:
         """What stands between the outer brackets, with aliases written out."""
-        return spell_pieces(self.body, PLAIN)[1:-1]
+        return format_pieces(self.body, PLAIN)[1:-1]
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         suffix = f" : {show(self.type)}" if self.type else ""
-        return f"{self.name}{spell_pieces(self.body, show)}{suffix}"
+        return f"{self.name}{format_pieces(self.body, show)}{suffix}"
 
 
 UNIT = UnitAttr()

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Self
 
-from dimopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, spell_integer
-from dimopt.ir.interned import Speller
+from dimopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, format_integer
+from dimopt.ir.interned import Formatter
 from dimopt.ir.limits import MAX_NESTING
 from dimopt.ir.strings import bare_or_quoted
 from dimopt.ir.types import I1, ComplexType, FloatType, IntegralType, ShapedType, Type
@@ -40,15 +40,15 @@ def _scalar(data: bytes, type_: Type) -> Scalar:
     return IntegerAttr(bits, type_)
 
 
-def _spell_element(data: bytes, type_: Type) -> str:
+def _format_element(data: bytes, type_: Type) -> str:
     if isinstance(type_, ComplexType):
         half = len(data) // 2
-        real, imaginary = (_spell_element(d, type_.element) for d in (data[:half], data[half:]))
+        real, imaginary = (_format_element(d, type_.element) for d in (data[:half], data[half:]))
         return f"({real},{imaginary})"
     scalar = _scalar(data, type_)
     if isinstance(scalar, FloatAttr):
-        return scalar.type.format.spell(scalar.bits)
-    return spell_integer(scalar.value, scalar.type)
+        return scalar.type.format.to_text(scalar.bits)
+    return format_integer(scalar.value, scalar.type)
 
 
 class DenseAttr(Attribute):
@@ -100,14 +100,14 @@ class DenseAttr(Attribute):
         start = 0 if self.is_splat else 2 * flat_index * size
         return [_scalar(self.data[at : at + size], part) for at in (start, start + size)]
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         element, size = self.type.element, storage_size(self.type.element)
         # Eras disagree on how i1 is packed in hexadecimal, while all of them read a list.
         is_long = len(self.data) > _LONGEST_LIST * size and element is not I1
         if is_long or (self.type.rank > MAX_NESTING and not self.is_splat):
             return f'dense<"0x{hexlify(self.data).upper().decode()}"> : {show(self.type)}'
         starts = range(0, len(self.data), size)
-        items = [_spell_element(self.data[start : start + size], element) for start in starts]
+        items = [_format_element(self.data[start : start + size], element) for start in starts]
         if len(items) > 1:
             items = _nest(items, self.type.static_shape or ())
         return f"dense<{''.join(items)}> : {show(self.type)}"
@@ -140,5 +140,5 @@ class DenseResourceAttr(Attribute):
     def __new__(cls, resource: Resource, type_: ShapedType) -> Self:
         return cls._intern(resource, type_)
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         return f"dense_resource<{bare_or_quoted(self.resource.name)}> : {show(self.type)}"

@@ -110,7 +110,7 @@ class FloatFormat(NamedTuple):
         except OverflowError:
             return sign * math.inf
 
-    def spell(self, bits: int) -> str:
+    def to_text(self, bits: int) -> str:
         """Six digits if they read back the same, else all the digits, else hexadecimal."""
         if self.is_finite(bits):
             sign = "-" if bits & self._sign_bit else ""

@@ -7,18 +7,18 @@ from typing import Any, ClassVar, Self
 from dimopt.ir.eras import Era
 
 
-class Speller:
+class Formatter:
     """Turns a nested type or attribute into text. The printer's kind substitutes aliases."""
 
     def __call__(self, item: Interned) -> str:
-        return item.spell(self)
+        return item.to_text(self)
 
     def era_of(self, kind: type) -> Era:
         """The era in which to write a type or attribute that has several spellings."""
         return Era.MLIR22
 
 
-PLAIN = Speller()
+PLAIN = Formatter()
 
 
 class Interned:
@@ -48,14 +48,14 @@ class Interned:
         """The fields' values, in order."""
         return tuple(getattr(self, name) for name in self.__match_args__)
 
-    def spell(self, show: Speller) -> str:
-        """This value as MLIR text, with `show` spelling what is nested in it."""
+    def to_text(self, show: Formatter) -> str:
+        """This value as MLIR text, with `show` formatting what is nested in it."""
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        return self.spell(PLAIN)
+        return self.to_text(PLAIN)
 
 
-def spell_pieces(pieces: tuple[str | Interned, ...], show: Speller) -> str:
+def format_pieces(pieces: tuple[str | Interned, ...], show: Formatter) -> str:
     """Text that was kept as written, around the aliases that it mentioned."""
     return "".join([piece if isinstance(piece, str) else show(piece) for piece in pieces])

@@ -8,7 +8,7 @@ from math import prod
 from typing import TYPE_CHECKING, Literal, Self
 
 from dimopt.ir.floats import FLOAT_FORMATS, FloatFormat
-from dimopt.ir.interned import Interned, Speller, spell_pieces
+from dimopt.ir.interned import Formatter, Interned, format_pieces
 
 if TYPE_CHECKING:
     from dimopt.ir.attributes import Attribute
@@ -45,7 +45,7 @@ class IntegerType(IntegralType):
     def __new__(cls, width: int, signedness: Signedness = "") -> Self:
         return cls._intern(width, signedness)
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         return f"{self.signedness}i{self.width}"
 
 
@@ -58,7 +58,7 @@ class IndexType(IntegralType):
     def __new__(cls) -> Self:
         return cls._intern()
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         return "index"
 
 
@@ -77,7 +77,7 @@ class FloatType(Type):
     def width(self) -> int:
         return self.format.width
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         return self.name
 
 
@@ -85,7 +85,7 @@ class NoneType(Type):
     def __new__(cls) -> Self:
         return cls._intern()
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         return "none"
 
 
@@ -96,7 +96,7 @@ class ComplexType(Type):
     def __new__(cls, element: Type) -> Self:
         return cls._intern(element)
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         return f"complex<{show(self.element)}>"
 
 
@@ -107,7 +107,7 @@ class TupleType(Type):
     def __new__(cls, members: Iterable[Type]) -> Self:
         return cls._intern(tuple(members))
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         return f"tuple<{', '.join(map(show, self.members))}>"
 
 
@@ -119,11 +119,11 @@ class FunctionType(Type):
     def __new__(cls, inputs: Iterable[Type], results: Iterable[Type]) -> Self:
         return cls._intern(tuple(inputs), tuple(results))
 
-    def spell(self, show: Speller) -> str:
-        return f"({', '.join(map(show, self.inputs))}) -> {spell_results(self.results, show)}"
+    def to_text(self, show: Formatter) -> str:
+        return f"({', '.join(map(show, self.inputs))}) -> {format_results(self.results, show)}"
 
 
-def spell_results(types: Sequence[Type], show: Speller) -> str:
+def format_results(types: Sequence[Type], show: Formatter) -> str:
     """What follows an arrow: parentheses unless there is just one plain type."""
     if len(types) == 1 and not isinstance(types[0], FunctionType):
         return show(types[0])
@@ -166,7 +166,7 @@ class ShapedType(ContainerType):
     def with_shape(self, shape: Iterable[int | None]) -> Self:
         return self._intern(tuple(shape), *self.parts[1:])
 
-    def _spell_shape(self, show: Speller) -> str:
+    def _format_shape(self, show: Formatter) -> str:
         sizes = ["?x" if size is None else f"{size}x" for size in self.shape]
         return "".join(sizes) + show(self.element)
 
@@ -182,9 +182,9 @@ class TensorType(ShapedType):
     ) -> Self:
         return cls._intern(tuple(shape), element, encoding)
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         encoding = f", {show(self.encoding)}" if self.encoding else ""
-        return f"tensor<{self._spell_shape(show)}{encoding}>"
+        return f"tensor<{self._format_shape(show)}{encoding}>"
 
 
 class UnrankedTensorType(ContainerType):
@@ -193,7 +193,7 @@ class UnrankedTensorType(ContainerType):
     def __new__(cls, element: Type) -> Self:
         return cls._intern(element)
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         return f"tensor<*x{show(self.element)}>"
 
 
@@ -213,9 +213,9 @@ class MemRefType(ShapedType):
     ) -> Self:
         return cls._intern(tuple(shape), element, layout, space)
 
-    def spell(self, show: Speller) -> str:
-        extras = [f", {extra.spell_briefly(show)}" for extra in (self.layout, self.space) if extra]
-        return f"memref<{self._spell_shape(show)}{''.join(extras)}>"
+    def to_text(self, show: Formatter) -> str:
+        extras = [f", {extra.to_brief_text(show)}" for extra in (self.layout, self.space) if extra]
+        return f"memref<{self._format_shape(show)}{''.join(extras)}>"
 
 
 class UnrankedMemRefType(ContainerType):
@@ -225,8 +225,8 @@ class UnrankedMemRefType(ContainerType):
     def __new__(cls, element: Type, space: Attribute | None = None) -> Self:
         return cls._intern(element, space)
 
-    def spell(self, show: Speller) -> str:
-        space = f", {self.space.spell_briefly(show)}" if self.space else ""
+    def to_text(self, show: Formatter) -> str:
+        space = f", {self.space.to_brief_text(show)}" if self.space else ""
         return f"memref<*x{show(self.element)}{space}>"
 
 
@@ -239,7 +239,7 @@ class VectorType(ShapedType):
     ) -> Self:
         return cls._intern(tuple(shape), element, tuple(scalable_axes))
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         sizes = [
             f"[{size}]x" if axis in self.scalable_axes else f"{size}x"
             for axis, size in enumerate(self.shape)
@@ -257,8 +257,8 @@ class OpaqueType(Type):
     def __new__(cls, name: str, body: Iterable[str | Interned] = ()) -> Self:
         return cls._intern(name, tuple(body))
 
-    def spell(self, show: Speller) -> str:
-        return f"!{self.name}{spell_pieces(self.body, show)}"
+    def to_text(self, show: Formatter) -> str:
+        return f"!{self.name}{format_pieces(self.body, show)}"
 
 
 INDEX = IndexType()

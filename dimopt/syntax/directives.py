@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from dimopt.ir.queries import DYNAMIC, Mixed, join_mixed
-from dimopt.ir.types import spell_results
+from dimopt.ir.types import format_results
 from dimopt.syntax.draft import Draft
 from dimopt.syntax.elements import Directive
 from dimopt.syntax.op_parser import OpParser
@@ -64,4 +64,4 @@ class ArrowTypes(Directive):
 
     def write(self, printer: Printer, op: Any) -> None:
         if types := [value.type for value in op.schema.members(op, self.fields[0])]:
-            printer.write(f" -> {spell_results(types, printer.show)}")
+            printer.write(f" -> {format_results(types, printer.show)}")

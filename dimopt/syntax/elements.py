@@ -35,7 +35,7 @@ class Element:
         raise NotImplementedError
 
     def homes(self, eras: Era) -> Iterator[tuple[str, Era]]:
-        """The keys of the attributes that it spells, each with the eras in which it does."""
+        """The keys of the attributes that it writes, each with the eras in which it does."""
         return iter(())
 
 
@@ -160,7 +160,7 @@ class Inherent(Element):
     def write(self, printer: Printer, op: Operation) -> None:
         attribute = op.attributes.get(self.key, self.field.default_attribute)
         if attribute and self.kind is not PRESENT:
-            printer.write(self.kind.spell(attribute, printer.show))
+            printer.write(self.kind.to_text(attribute, printer.show))
 
     def homes(self, eras: Era) -> Iterator[tuple[str, Era]]:
         yield self.key, eras
@@ -206,19 +206,19 @@ class Functional(Element):
 
 
 class Leftovers(Element):
-    """The attributes that no other element spells."""
+    """The attributes that no other element writes."""
 
     def __init__(self) -> None:
-        self.spelled_in: dict[str, Era] = {}
-        self._spelled: dict[Era, set[str]] = {}
+        self.written_in: dict[str, Era] = {}
+        self._written: dict[Era, set[str]] = {}
 
-    def unspelled(self, op: Operation, era: Era) -> dict[str, Any]:
-        if era not in self._spelled:
-            self._spelled[era] = {key for key, eras in self.spelled_in.items() if eras & era}
-        spelled = self._spelled[era]
-        if spelled.issuperset(op.attributes):
+    def remaining(self, op: Operation, era: Era) -> dict[str, Any]:
+        if era not in self._written:
+            self._written[era] = {key for key, eras in self.written_in.items() if eras & era}
+        written = self._written[era]
+        if written.issuperset(op.attributes):
             return {}
-        return {key: value for key, value in op.attributes.items() if key not in spelled}
+        return {key: value for key, value in op.attributes.items() if key not in written}
 
 
 class AttrDict(Leftovers):
@@ -236,11 +236,11 @@ class AttrDict(Leftovers):
         for key, value in parser.dictionary().items():
             if draft.attributes.setdefault(key, value) is not value:
                 raise draft.error(f"attribute '{key}' occurs more than once in the attribute list")
-            if key in self.spelled_in:
-                draft.saw(~self.spelled_in[key])
+            if key in self.written_in:
+                draft.saw(~self.written_in[key])
 
     def write(self, printer: Printer, op: Operation) -> None:
-        if op.attributes and (entries := self.unspelled(op, printer.era)):
+        if op.attributes and (entries := self.remaining(op, printer.era)):
             printer.dictionary(entries, self.keyword)
 
 
@@ -275,13 +275,13 @@ class PropDict(Leftovers):
             draft.attributes[key] = attribute
 
     def write(self, printer: Printer, op: Operation) -> None:
-        present = self.unspelled(op, printer.era)
+        present = self.remaining(op, printer.era)
         texts = []
         for key, field in op.schema.attributes.items():
             if key in present and isinstance(kind := field.kind, Kind):
                 is_flag = kind is PRESENT
                 texts.append(
-                    key if is_flag else f"{key} = {kind.spell(present[key], printer.show)}"
+                    key if is_flag else f"{key} = {kind.to_text(present[key], printer.show)}"
                 )
         if texts:
             printer.write(f" <{', '.join(texts)}>")

@@ -31,10 +31,10 @@ def compile_format(kind: type[Operation], text: str) -> list[Element]:
         for key, eras in element.homes(ANY_ERA):
             homes[key] = homes.get(key, eras) | eras
     for prop_dict, eras in compiler.prop_dicts:
-        prop_dict.spelled_in = homes
+        prop_dict.written_in = homes
         homes = {key: homes.get(key, eras) | eras for key in kind.schema.attributes}
     for attr_dict in compiler.attr_dicts:
-        attr_dict.spelled_in = homes
+        attr_dict.written_in = homes
     return elements
 
 

@@ -13,7 +13,7 @@ from dimopt.ir.registry import find_op
 from dimopt.ir.types import I32, Type
 from dimopt.ir.values import Value
 from dimopt.syntax.kinds import INT32_ARRAY
-from dimopt.syntax.spellings import eras_of_name
+from dimopt.syntax.op_names import eras_of_name
 
 SEGMENTS = "operandSegmentSizes"
 

@@ -20,7 +20,7 @@ from dimopt.ir.attributes import (
     TypeAttr,
 )
 from dimopt.ir.fields import AttrCodec
-from dimopt.ir.interned import Speller, spell_pieces
+from dimopt.ir.interned import Formatter, format_pieces
 from dimopt.ir.strings import bare_or_quoted
 from dimopt.ir.types import I32, I64, INDEX, IntegralType, Type
 from dimopt.syntax.cursor import is_bare, is_number, is_string
@@ -47,7 +47,7 @@ class Kind(AttrCodec[V]):
     def read(self, parser: Parser) -> Attribute | None:
         return parser.attribute()
 
-    def spell(self, attribute: Any, show: Speller) -> str:
+    def to_text(self, attribute: Any, show: Formatter) -> str:
         return show(attribute)
 
 
@@ -84,9 +84,9 @@ class Stripped(Raw[OpaqueAttr]):
     def read(self, parser: Parser) -> Attribute:
         return parser.stripped_attribute(self.name)
 
-    def spell(self, attribute: OpaqueAttr, show: Speller) -> str:
+    def to_text(self, attribute: OpaqueAttr, show: Formatter) -> str:
         text = show(attribute)
-        return spell_pieces(attribute.body, show) if text.startswith(f"#{self.name}<") else text
+        return format_pieces(attribute.body, show) if text.startswith(f"#{self.name}<") else text
 
 
 class Integer(Kind[int]):
@@ -112,7 +112,7 @@ class Integer(Kind[int]):
     def read(self, parser: Parser) -> Attribute:
         return self.encode(parser.integer(self.type.width + 1))
 
-    def spell(self, attribute: IntegerAttr, show: Speller) -> str:
+    def to_text(self, attribute: IntegerAttr, show: Formatter) -> str:
         return str(attribute.value)
 
 
@@ -176,7 +176,7 @@ class _SymbolName(_Text):
     def read(self, parser: Parser) -> Attribute:
         return self.encode(parser.symbol_name())
 
-    def spell(self, attribute: Any, show: Speller) -> str:
+    def to_text(self, attribute: Any, show: Formatter) -> str:
         return f"@{bare_or_quoted(self.decode(attribute))}"
 
 
@@ -200,7 +200,7 @@ class _Visibility(_Text):
     def read(self, parser: Parser) -> Attribute:
         return self.encode(parser.keyword("public", "private", "nested"))
 
-    def spell(self, attribute: StringAttr, show: Speller) -> str:
+    def to_text(self, attribute: StringAttr, show: Formatter) -> str:
         return attribute.value
 
 
@@ -244,7 +244,7 @@ class IntegerArray(Kind[Sequence[int]]):
     def read(self, parser: Parser) -> Attribute:
         return self.encode(parser.bracketed("[", lambda: parser.integer(self.element.width)))
 
-    def spell(self, attribute: DenseArrayAttr, show: Speller) -> str:
+    def to_text(self, attribute: DenseArrayAttr, show: Formatter) -> str:
         return str(list(attribute.values))
 
 
@@ -300,7 +300,7 @@ class Choice(Kind[str]):
             return self.encode(parser.string())
         return self.encode(parser.keyword(*self.keywords))
 
-    def spell(self, attribute: Attribute, show: Speller) -> str:
+    def to_text(self, attribute: Attribute, show: Formatter) -> str:
         return self.decode(attribute)
 
 
@@ -351,7 +351,7 @@ class Flags(Kind[frozenset[str]]):
         words = parser.bracketed("<", lambda: parser.keyword(*self.meanings))
         return self.encode(frozenset(flag for word in words for flag in self.meanings[word]))
 
-    def spell(self, attribute: OpaqueAttr, show: Speller) -> str:
+    def to_text(self, attribute: OpaqueAttr, show: Formatter) -> str:
         return show(self.encode(self.decode(attribute))).removeprefix(self.name)
 
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from dimopt.ir.attributes import Attribute, LocationAttr, spell_entries
+from dimopt.ir.attributes import Attribute, LocationAttr, format_entries
 from dimopt.ir.blocks import Block, Region
 from dimopt.ir.diagnostics import Location
 from dimopt.ir.eras import Era
 from dimopt.ir.operation import Operation, style_of
 from dimopt.ir.strings import quote
 from dimopt.ir.values import Value
-from dimopt.syntax.alias_speller import AliasSpeller
+from dimopt.syntax.alias_formatter import AliasFormatter
 from dimopt.syntax.names import Names
 
 
@@ -31,7 +31,7 @@ class Printer:
     def __init__(self, root: Operation, options: PrintOptions) -> None:
         self.options = options
         self.style = style_of(root)
-        self.show = AliasSpeller(self.style, uses_aliases=not options.local_scope)
+        self.show = AliasFormatter(self.style, uses_aliases=not options.local_scope)
         self.pieces: list[str] = []
         self.write = self.pieces.append
         self.era = Era.MLIR22
@@ -63,7 +63,7 @@ class Printer:
     def dictionary(self, entries: Mapping[str, Attribute], keyword: str = "") -> None:
         """Writes ` {a = 1}` after `keyword`, or nothing if there are no entries."""
         if entries:
-            text = spell_entries(sorted(entries.items()), self.show)
+            text = format_entries(sorted(entries.items()), self.show)
             self.write(f" {keyword} {{{text}}}" if keyword else f" {{{text}}}")
 
     def newline(self, extra_indent: int = 0) -> None:

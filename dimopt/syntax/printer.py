@@ -19,8 +19,8 @@ from dimopt.syntax.elements import Blank, Element, Literal
 from dimopt.syntax.formats import syntax_of
 from dimopt.syntax.generic import generic_form
 from dimopt.syntax.names import Names
+from dimopt.syntax.op_names import name_in, word_for_op
 from dimopt.syntax.op_printer import Printer, PrintOptions, location_attribute
-from dimopt.syntax.spellings import name_in, word_for_op
 
 
 def print_op(op: Operation, options: PrintOptions = PrintOptions()) -> str:  # noqa: B008

@@ -22,11 +22,11 @@ from dimopt.syntax.formats import syntax_of
 from dimopt.syntax.generic import build_generic_op
 from dimopt.syntax.grammar import Parse
 from dimopt.syntax.lexer import END
+from dimopt.syntax.op_names import SHARED_WORD, op_for_word, unknown_op_message
 from dimopt.syntax.op_parser import OpParser
 from dimopt.syntax.repeats import RepeatReader, without_names
 from dimopt.syntax.scopes import Argument, RegionScope
 from dimopt.syntax.source import is_dump
-from dimopt.syntax.spellings import SHARED_WORD, op_for_word, unknown_op_message
 from dimopt.syntax.tokens import Token
 
 ResultNames = Sequence[tuple[int, int]]

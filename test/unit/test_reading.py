@@ -86,7 +86,7 @@ def test_small_floats_match_numpy_and_read_back(name):
         assert format_.decode(bits).hex() == value.hex()
         if math.isfinite(value):
             assert format_.encode(value) == bits
-        text = format_.spell(bits)
+        text = format_.to_text(bits)
         assert (int(text, 16) if "x" in text else format_.encode(float(text))) == bits
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from dimopt.dialects.scf.directives import declare, read_carried, spell_carried
+from dimopt.dialects.scf.directives import declare, format_carried, read_carried
 from dimopt.ir import INDEX, AffineMap, IntegerSet, Value
 from dimopt.ir.affine import Const, Symbol, fits_i64
 from dimopt.syntax import Directive, Draft, OpParser, Printer, Use
@@ -18,7 +18,7 @@ def _read_inputs(parser: OpParser) -> tuple[list[Use], list[Use]]:
     return dims, parser.bracketed("[", parser.operand) if parser.peek() == "[" else []
 
 
-def _spell_applied(printer: Printer, map_: AffineMap | IntegerSet, inputs: Sequence[Value]) -> str:
+def _format_applied(printer: Printer, map_: AffineMap | IntegerSet, inputs: Sequence[Value]) -> str:
     dims, symbols = (printer.names(v) for v in (inputs[: map_.dim_count], inputs[map_.dim_count :]))
     return f"{printer.show(map_)}({dims}){f'[{symbols}]' if symbols else ''}"
 
@@ -39,7 +39,7 @@ class AppliedMap(Directive):
         draft.parts[self.names[1]] = dims + symbols
 
     def write(self, printer: Printer, op: Any) -> None:
-        printer.write(_spell_applied(printer, getattr(op, self.names[0]), op.operands))
+        printer.write(_format_applied(printer, getattr(op, self.names[0]), op.operands))
 
 
 class Subscripts(Directive):
@@ -56,7 +56,7 @@ class Subscripts(Directive):
 def format_subscripts(printer: Printer, map_: AffineMap, inputs: Sequence[Value]) -> str:
     names = [printer.name(value) for value in inputs]
     symbols = [f"symbol({name})" for name in names[map_.dim_count :]]
-    return ", ".join(expr.spell_with(names, symbols) for expr in map_.results)
+    return ", ".join(expr.to_text_with(names, symbols) for expr in map_.results)
 
 
 class AffineLoop(Directive):
@@ -104,20 +104,20 @@ class AffineLoop(Directive):
         draft.parts[f"{side}_bound_operands"] = uses
 
     def write(self, printer: Printer, op: Any) -> None:
-        lower = self._spell_bound(printer, op.lower_bound_map, op.lower_bound_operands, "max ")
-        upper = self._spell_bound(printer, op.upper_bound_map, op.upper_bound_operands, "min ")
+        lower = self._format_bound(printer, op.lower_bound_map, op.lower_bound_operands, "max ")
+        upper = self._format_bound(printer, op.upper_bound_map, op.upper_bound_operands, "min ")
         step = f" step {op.step}" if op.step != 1 else ""
-        carried = spell_carried(printer, "iter_args", op.body, op.inits)
+        carried = format_carried(printer, "iter_args", op.body, op.inits)
         printer.write(f"{printer.name(op.induction_var)} = {lower} to {upper}{step}{carried} ")
         printer.region(op.body, entry_arguments=False)
 
-    def _spell_bound(
+    def _format_bound(
         self, printer: Printer, map_: AffineMap, inputs: Sequence[Value], keyword: str
     ) -> str:
         if map_ is _ONE_SYMBOL:
             return printer.name(inputs[0])
         if len(map_.results) != 1:
-            return keyword + _spell_applied(printer, map_, inputs)
+            return keyword + _format_applied(printer, map_, inputs)
         if not inputs and isinstance(map_.results[0], Const):
             return str(map_.results[0])
-        return _spell_applied(printer, map_, inputs)
+        return _format_applied(printer, map_, inputs)

@@ -64,7 +64,7 @@ class Tolerances(Directive):
         # IREE cannot read an `rtol` with no `atol` ahead of it, although it prints one.
         count = 2 if "rtol" in op.attributes else "atol" in op.attributes
         for name in self.names[:count]:
-            printer.write(f", {name} {F32.format.spell(F32.format.encode(getattr(op, name)))}")
+            printer.write(f", {name} {F32.format.to_text(F32.format.encode(getattr(op, name)))}")
 
 
 class ExpectOp(Operation):

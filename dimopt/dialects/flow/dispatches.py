@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from dimopt.dialects.tensor.sized import SizedResults, listed_size
-from dimopt.dialects.util.dims import ListedSizesOp, read_dims, spell_dims
+from dimopt.dialects.util.dims import ListedSizesOp, format_dims, read_dims
 from dimopt.dialects.util.ties import TiedResults, format_results, format_tied, read_tied_results
 from dimopt.dialects.util.workgroups import COUNT_TYPES, WorkgroupQuery, verify_returns
 from dimopt.ir import (
@@ -85,7 +85,7 @@ class RegionResults(Directive):
         draft.types["outputs"] = parser.bracketed("(", read_one) if parser.accept("->") else []
 
     def write(self, printer: Printer, op: Any) -> None:
-        texts = [printer.show(r.type) + spell_dims(printer, op.dims_of(r)) for r in op.outputs]
+        texts = [printer.show(r.type) + format_dims(printer, op.dims_of(r)) for r in op.outputs]
         printer.write(f"-> ({', '.join(texts)})")
 
 
@@ -139,7 +139,7 @@ class DispatchType(Directive):
         draft.parts.update(argument_dims=argument_dims, result_dims=result_dims)
 
     def write(self, printer: Printer, op: DispatchLike) -> None:
-        sizes = (spell_dims(printer, dims) for _, dims in op.tensors_and_sizes())
+        sizes = (format_dims(printer, dims) for _, dims in op.tensors_and_sizes())
 
         def sized(text: str, value: Value) -> str:
             return text + next(sizes) if isinstance(value.type, ShapedType) else text

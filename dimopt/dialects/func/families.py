@@ -91,7 +91,7 @@ class FunctionSignature(Directive):
         results = op.function_type.results
         if results:
             texts = [
-                _with(printer, self.spell_result(printer, op, n), attributes_at(op.res_attrs, n))
+                _with(printer, self.format_result(printer, op, n), attributes_at(op.res_attrs, n))
                 for n in range(len(results))
             ]
             is_bare = len(texts) == 1 and not attributes_at(op.res_attrs, 0) and texts[0][0] != "("
@@ -107,7 +107,7 @@ class FunctionSignature(Directive):
                 texts.append(_with(printer, printer.show(type_), attributes))
         printer.write(f"({', '.join(texts)})")
 
-    def spell_result(self, printer: Printer, op: Any, index: int) -> str:
+    def format_result(self, printer: Printer, op: Any, index: int) -> str:
         return printer.show(op.function_type.results[index])
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dimopt.dialects.gpu.attributions import HasAttributions, read_attributions, write_attributions
-from dimopt.dialects.scf.directives import declare, read_bindings, spell_bindings
+from dimopt.dialects.scf.directives import declare, format_bindings, read_bindings
 from dimopt.ir import (
     BOUNDS,
     CONVERT,
@@ -105,7 +105,7 @@ class LaunchBody(Directive):
         for word, level, first_id, first_size in _LEVELS:
             if sizes := op.sizes(level):
                 ids = printer.names(arguments[first_id : first_id + 3])
-                bindings = spell_bindings(printer, arguments[first_size:], sizes)
+                bindings = format_bindings(printer, arguments[first_size:], sizes)
                 words.append(f"{word}({ids}) in {bindings}")
         if size := op.dynamic_shared_memory_size:
             words.append(f"dynamic_shared_memory_size {printer.name(size)}")

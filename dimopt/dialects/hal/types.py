@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from dimopt.ir import I32, I64, Attribute, IntegerAttr, IntegralType, OpaqueAttr, OpaqueType
-from dimopt.ir.interned import Speller
+from dimopt.ir.interned import Formatter
 from dimopt.syntax import Parser
 from dimopt.syntax.cursor import is_string
 from dimopt.syntax.kinds import Kind, Stripped
@@ -18,7 +18,7 @@ FENCE = OpaqueType("hal.fence")
 
 
 class _WrittenInFull(Stripped):
-    def spell(self, attribute: OpaqueAttr, show: Speller) -> str:
+    def to_text(self, attribute: OpaqueAttr, show: Formatter) -> str:
         return show(attribute)
 
 
@@ -65,7 +65,7 @@ class BitFlags(Kind[frozenset[str]]):
             raise parser.error(f"expected one of: None, {', '.join(self.words)}", at)
         return self.encode(words)
 
-    def spell(self, attribute: Attribute, show: Speller) -> str:
+    def to_text(self, attribute: Attribute, show: Formatter) -> str:
         words = sorted(self.decode(attribute), key=self.words.index)
         return words[0] if len(words) == 1 else f'"{"|".join(words) or "None"}"'
 

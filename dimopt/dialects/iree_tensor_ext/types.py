@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Self
 
 from dimopt.ir import SINCE_MLIR22, UNTIL_MLIR19, Constraint, TensorType, Type
-from dimopt.ir.interned import Speller
+from dimopt.ir.interned import Formatter
 from dimopt.syntax import Parser, dialect_type
 
 
@@ -29,7 +29,7 @@ class DispatchTensorType(Type):
     def with_tensor(self, tensor: TensorType) -> DispatchTensorType:
         return DispatchTensorType(self.access, tensor)
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         dialect = "flow" if show.era_of(DispatchTensorType) & UNTIL_MLIR19 else "iree_tensor_ext"
         return f"!{dialect}.dispatch.tensor<{self.access}:{show(self.bound)}>"
 

@@ -51,7 +51,7 @@ def tensor_types(values: Sequence[Value]) -> list[Type]:
     return [value.type for value in values if isinstance(value.type, TensorType)]
 
 
-def spell_shape(shape: Shape) -> str:
+def format_shape(shape: Shape) -> str:
     return f"[{', '.join('?' if size is None else str(size) for size in shape)}]"
 
 

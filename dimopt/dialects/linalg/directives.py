@@ -22,12 +22,12 @@ from dimopt.ir import (
     UnknownOp,
     Value,
 )
-from dimopt.ir.attributes import spell_entries
+from dimopt.ir.attributes import format_entries
 from dimopt.ir.registry import op_class
 from dimopt.ir.strings import BARE_NAME
 from dimopt.syntax import Directive, Draft, OpParser, Printer, kinds
 from dimopt.syntax.generic import SEGMENTS, build_generic_op, generic_form
-from dimopt.syntax.spellings import name_in
+from dimopt.syntax.op_names import name_in
 
 INS = "(`ins` `(` $inputs^ `:` type($inputs) `)`)?"
 OUTS = "(`outs` `(` $outputs^ `:` type($outputs) `)`)?"
@@ -64,7 +64,7 @@ class NamedAttrs(LeadingAttrs):
         if printer.era is Era.MLIR24:
             entries.sort(key=lambda entry: entry[0] in op.schema.attributes)
         if entries:
-            printer.write(f" {{{spell_entries(entries, printer.show)}}}")
+            printer.write(f" {{{format_entries(entries, printer.show)}}}")
 
 
 class GenericTraits(Directive):

@@ -16,7 +16,7 @@ from dimopt.interp.dtypes import is_float, precisely, round_to, widen
 from dimopt.interp.plans import lanewise
 from dimopt.interp.shapes import require_same_shape, require_shape
 from dimopt.interp.structured import run_structured
-from dimopt.interp.tensors import Index, spell_shape
+from dimopt.interp.tensors import Index, format_shape
 from dimopt.ir import EXECUTE, Mixed
 
 EXECUTE.model(LinalgOp)(run_structured)
@@ -97,8 +97,8 @@ def pack(op: PackOp, frame: Frame) -> list[Tensor]:
         if op.padding_value is None:
             axis = next(at for at, size in enumerate(source.shape) if size != tiling.padded[at])
             raise SizeMismatch(
-                f"has no padding value, but {spell_shape(source.shape)} does not fill whole tiles, "
-                f"as {spell_shape(tiling.padded)} would",
+                f"has no padding value, but {format_shape(source.shape)} does not fill whole "
+                f"tiles, as {format_shape(tiling.padded)} would",
                 frame.size(op.source, axis),
                 Size(tiling.padded[axis]),
             )

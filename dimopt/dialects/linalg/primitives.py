@@ -8,9 +8,9 @@ from itertools import pairwise
 from dimopt.dialects.linalg.base import (
     DestinationOp,
     LinalgOp,
+    format_shape,
     looped_element,
     looped_shape,
-    spell_shape,
 )
 from dimopt.dialects.linalg.directives import INS
 from dimopt.dialects.linalg.named import ImpliedBodyOp
@@ -76,8 +76,8 @@ class MapOp(LinalgOp, name="linalg.map"):
         for value in self.inputs:
             if value.type.shape != self.init.type.shape:
                 raise self.error(
-                    f"expected shape of input ({spell_shape(value.type.shape)}) to match shape of "
-                    f"output ({spell_shape(self.init.type.shape)})"
+                    f"expected shape of input ({format_shape(value.type.shape)}) to match shape of "
+                    f"output ({format_shape(self.init.type.shape)})"
                 )
 
     def adopt_generic(self) -> None:
@@ -146,8 +146,8 @@ class ReduceOp(LinalgOp, name="linalg.reduce"):
         kept, got = _picked(source.shape, self.loop_maps()[-1]), self.inits[0].type.shape
         if kept != got:
             raise self.error(
-                f"init dimensions {spell_shape(got)} doesn't match input dimensions after "
-                f"reduction {spell_shape(kept)}"
+                f"init dimensions {format_shape(got)} doesn't match input dimensions after "
+                f"reduction {format_shape(kept)}"
             )
 
 
@@ -166,8 +166,8 @@ class RearrangingOp(ImpliedBodyOp):
             if place is not None and size != self.init.type.shape[place]:
                 raise self.error(
                     f"input dim {axis} should match init dim {place}. "
-                    f"input: {spell_shape(self.input.type.shape)}, "
-                    f"init: {spell_shape(self.init.type.shape)}"
+                    f"input: {format_shape(self.input.type.shape)}, "
+                    f"init: {format_shape(self.init.type.shape)}"
                 )
 
 

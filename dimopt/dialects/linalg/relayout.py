@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dimopt.dialects.linalg.base import DestinationOp, spell_shape
+from dimopt.dialects.linalg.base import DestinationOp, format_shape
 from dimopt.ir import (
     CONVERT,
     DYNAMIC,
@@ -141,7 +141,8 @@ class RelayoutOp(DestinationOp):
         is_short = any(a and b is not None and a > b for a, b in zip(least, got, strict=True))
         if is_short or (self.has_spare_tiles and not self.eras & UNTIL_MLIR19):
             raise self.error(
-                f"expected {spell_shape(least)} for the packed domain value, got {spell_shape(got)}"
+                f"expected {format_shape(least)} for the packed domain value, "
+                f"got {format_shape(got)}"
             )
 
 

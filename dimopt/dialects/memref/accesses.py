@@ -58,7 +58,7 @@ class AccessHints(Directive):
     def write(self, printer: Printer, op: Operation) -> None:
         for name in self.names:
             if attribute := op.attributes.get(name):
-                printer.write(f" {name}({self._kind(name).spell(attribute, printer.show)})")
+                printer.write(f" {name}({self._kind(name).to_text(attribute, printer.show)})")
 
 
 def _access_syntax(hints: str) -> str:

@@ -16,7 +16,7 @@ from dimopt.interp.dtypes import as_indices
 from dimopt.interp.encoding import is_native
 from dimopt.interp.layouts import layout_of, packed_strides, require_layout, view_of
 from dimopt.interp.shapes import collapsed_shape, expanded_shape, shape_from
-from dimopt.interp.tensors import index_scalar, spell_shape
+from dimopt.interp.tensors import format_shape, index_scalar
 from dimopt.ir import EXECUTE, I1, Operation
 
 _ADDRESS_SPACING = 1 << 40
@@ -49,7 +49,7 @@ def _admit_view(frame: Frame, shape: Sequence[int], source: Buffer) -> None:
 def _reshaped(source: Buffer, shape: Sequence[int], strides: Sequence[int]) -> Buffer:
     view = source.rearranged(lambda array: array.reshape(shape))
     if source.data.size and not np.may_share_memory(view.data, source.data):
-        raise Trap(f"cannot view memory that is not contiguous as {spell_shape(shape)}")
+        raise Trap(f"cannot view memory that is not contiguous as {format_shape(shape)}")
     view.layout = layout_of(source)._replace(strides=tuple(strides))
     return view
 
@@ -83,7 +83,7 @@ def reshape(op: ops.ReshapeOp, frame: Frame) -> Buffer:
     source = frame.buffer(op.source)
     shape = as_indices(frame.defined(frame.tensor(op.shape), "a size")).tolist()
     if prod(shape) != source.data.size or min(shape, default=0) < 0:
-        raise Trap(f"cannot reshape {spell_shape(source.shape)} into {spell_shape(shape)}")
+        raise Trap(f"cannot reshape {format_shape(source.shape)} into {format_shape(shape)}")
     _admit_view(frame, shape, source)
     return _reshaped(source, shape, packed_strides(shape))
 

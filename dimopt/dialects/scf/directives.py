@@ -23,7 +23,7 @@ def read_bindings(parser: OpParser) -> tuple[list[Use], list[Use]]:
     return [name for name, _ in pairs], [value for _, value in pairs]
 
 
-def spell_bindings(printer: Printer, arguments: Sequence[Value], values: Sequence[Value]) -> str:
+def format_bindings(printer: Printer, arguments: Sequence[Value], values: Sequence[Value]) -> str:
     pairs = zip(arguments, values, strict=False)
     return f"({', '.join(f'{printer.name(new)} = {printer.name(old)}' for new, old in pairs)})"
 
@@ -47,10 +47,10 @@ def read_carried(parser: OpParser, draft: Draft, keyword: str, field: str) -> li
     return declare(parser, names, types)
 
 
-def spell_carried(printer: Printer, keyword: str, body: Region, inits: Sequence[Value]) -> str:
+def format_carried(printer: Printer, keyword: str, body: Region, inits: Sequence[Value]) -> str:
     if not inits:
         return ""
-    bindings = spell_bindings(printer, body.entry.arguments[-len(inits) :], inits)
+    bindings = format_bindings(printer, body.entry.arguments[-len(inits) :], inits)
     return f" {keyword}{bindings} -> ({printer.types_of(inits)})"
 
 
@@ -71,7 +71,7 @@ class CountedLoop(Directive):
     def write(self, printer: Printer, op: Any) -> None:
         counter, lower, upper, step = map(printer.name, (op.induction_var, *op.operands[:3]))
         printer.write(f"{counter} = {lower} to {upper} step {step}")
-        printer.write(f"{spell_carried(printer, 'iter_args', op.body, op.init_args)} ")
+        printer.write(f"{format_carried(printer, 'iter_args', op.body, op.init_args)} ")
         if op.step.type is not INDEX:
             printer.write(f" : {printer.show(op.step.type)} ")
         printer.region(op.body, entry_arguments=False)
@@ -94,7 +94,7 @@ class WhileHead(Directive):
 
     def write(self, printer: Printer, op: Any) -> None:
         if op.inits:
-            printer.write(f" {spell_bindings(printer, op.before.entry.arguments, op.inits)}")
+            printer.write(f" {format_bindings(printer, op.before.entry.arguments, op.inits)}")
         printer.write(f" : {printer.show(FunctionType(op.operand_types, op.result_types))} ")
         printer.region(op.before, entry_arguments=False)
 
@@ -131,7 +131,7 @@ class ParallelLoop(Directive):
         if not op.is_normalized:
             space = f"= {listed(op.lower_bounds)} to {listed(op.upper_bounds)}"
             space += f" step {listed(op.steps)}"
-        shared = spell_carried(printer, "shared_outs", op.body, op.outputs)
+        shared = format_carried(printer, "shared_outs", op.body, op.outputs)
         printer.write(f"{listed(op.induction_vars)} {space}{shared} ")
         is_needed = op.results or op.in_parallel.attributes or op.in_parallel.body.entry.first
         printer.region(op.body, entry_arguments=False, terminator=bool(is_needed))

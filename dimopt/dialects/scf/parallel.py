@@ -26,7 +26,7 @@ from dimopt.ir import (
     Value,
     constant_int,
 )
-from dimopt.ir.types import spell_results
+from dimopt.ir.types import format_results
 from dimopt.syntax import Directive, Draft, OpParser, Printer
 
 
@@ -47,7 +47,7 @@ class ReducingLoop(Directive):
         lists = (op.induction_vars, op.lower_bounds, op.upper_bounds, op.steps)
         printer.write("({}) = ({}) to ({}) step ({}) ".format(*map(printer.names, lists)))
         if op.inits:
-            types = spell_results(op.result_types, printer.show)
+            types = format_results(op.result_types, printer.show)
             printer.write(f"init ({printer.names(op.inits)}) -> {types} ")
         printer.region(op.body, entry_arguments=False, terminator=True)
 

@@ -8,13 +8,13 @@ from dimopt.dialects.shapex import ops
 from dimopt.interp import Frame, Tensor, Trap
 from dimopt.interp.dtypes import wrap
 from dimopt.interp.shapes import require_shape, shape_from
-from dimopt.interp.tensors import spell_shape
+from dimopt.interp.tensors import format_shape
 from dimopt.ir import EXECUTE, IntegralType, Value, shapes_compatible
 
 
 def _shape(sizes: tuple[int, ...]) -> Tensor:
     if not all(0 <= size < 1 << 63 for size in sizes):
-        raise Trap(f"is given an impossible shape: {spell_shape(sizes)}")
+        raise Trap(f"is given an impossible shape: {format_shape(sizes)}")
     return Tensor(np.array(sizes, np.int64))
 
 
@@ -35,7 +35,7 @@ def make_shape(op: ops.ShapeOp, frame: Frame) -> Tensor:
 def get_shape(op: ops.GetRankedShapeOp, frame: Frame) -> Tensor:
     shape = frame.shaped(op.operand).shape
     if not shapes_compatible(shape, op.shape.type.shape):
-        raise Trap(f"gives the shape {spell_shape(shape)} the type '{op.shape.type}'")
+        raise Trap(f"gives the shape {format_shape(shape)} the type '{op.shape.type}'")
     return _shape(shape)
 
 

@@ -30,7 +30,7 @@ from dimopt.ir import (
     join_mixed,
     shapes_compatible,
 )
-from dimopt.ir.interned import Speller
+from dimopt.ir.interned import Formatter
 from dimopt.syntax import Parser, dialect_type
 from dimopt.syntax.kinds import INT64
 
@@ -48,7 +48,7 @@ class RankedShapeType(Type):
     def dynamic_axes(self) -> tuple[int, ...]:
         return tuple(axis for axis, size in enumerate(self.shape) if size is None)
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         sizes = ["?" if size is None else str(size) for size in self.shape]
         return f"!shapex.ranked_shape<[{','.join(sizes)}]>"
 

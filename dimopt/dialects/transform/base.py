@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from dimopt.ir import SINCE_MLIR19, Constraint, OpaqueType, Operation, Type, Value
-from dimopt.ir.interned import PLAIN, spell_pieces
+from dimopt.ir.interned import PLAIN, format_pieces
 
 _HANDLES = ("transform.any_op", "transform.op", "pdl.operation")
 _PARAMS = ("transform.param", "transform.any_param", "transform.type", "transform.affine_map")
@@ -28,7 +28,7 @@ def is_param(type_: Type) -> bool:
 def restriction(type_: Type) -> str:
     """The `x` of `!transform.op<"x">` or `!transform.param<x>`; nothing for other types."""
     body = type_.body if isinstance(type_, OpaqueType) else ()
-    return spell_pieces(body, PLAIN)[1:-1].strip('"')
+    return format_pieces(body, PLAIN)[1:-1].strip('"')
 
 
 def _is_script_type(type_: Type) -> bool:

@@ -49,7 +49,7 @@ class TransformKeywords(Directive):
     def write(self, printer: Printer, op: Any) -> None:
         for key, kind in self._kinds().items():
             if attribute := op.attributes.get(key):
-                value = "" if kind is PRESENT else f" = {kind.spell(attribute, printer.show)}"
+                value = "" if kind is PRESENT else f" = {kind.to_text(attribute, printer.show)}"
                 printer.write(f" {key}{value}")
 
 

@@ -30,7 +30,7 @@ def read_dims(parser: OpParser) -> list[Use]:
     return []
 
 
-def spell_dims(printer: Printer, dims: Sequence[Value]) -> str:
+def format_dims(printer: Printer, dims: Sequence[Value]) -> str:
     return f"{{{printer.names(dims)}}}" if dims else ""
 
 
@@ -51,7 +51,7 @@ class SizedType(Directive):
 
     def write(self, printer: Printer, op: Any) -> None:
         value, dims = getattr(op, self.names[0]), getattr(op, self.names[1])
-        printer.write(printer.show(value.type) + spell_dims(printer, dims))
+        printer.write(printer.show(value.type) + format_dims(printer, dims))
 
 
 class ListedSizesOp(Operation):

@@ -58,7 +58,7 @@ class TiedSignature(FunctionSignature):
             texts.append(f"%arg{index}: {printer.show(type_)}{suffix}")
         printer.write(f"({', '.join(texts)})")
 
-    def spell_result(self, printer: Printer, op: FuncOp, index: int) -> str:
+    def format_result(self, printer: Printer, op: FuncOp, index: int) -> str:
         signature, tie = op.function_type, op.tied_to(index)
         if tie is None:
             return printer.show(signature.results[index])

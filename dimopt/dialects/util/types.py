@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Self
 
 from dimopt.ir import SINCE_MLIR19, Constraint, Era, OpaqueType, Type
-from dimopt.ir.interned import Speller
+from dimopt.ir.interned import Formatter
 from dimopt.syntax import Parser, dialect_type
 
 DEVICE = OpaqueType("hal.device")
@@ -20,7 +20,7 @@ class PointerType(Type):
     def __new__(cls, target: Type) -> Self:
         return cls._intern(target)
 
-    def spell(self, show: Speller) -> str:
+    def to_text(self, show: Formatter) -> str:
         dialect = "iree" if show.era_of(PointerType) is Era.Y2021 else "util"
         return f"!{dialect}.ptr<{show(self.target)}>"
 

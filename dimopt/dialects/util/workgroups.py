@@ -7,7 +7,7 @@ from typing import Any
 
 from dimopt.ir import BOUNDS, FACTS, INDEX, PURE, Attr, Operation, Region, Result, Type
 from dimopt.ir.interned import PLAIN
-from dimopt.ir.types import spell_results
+from dimopt.ir.types import format_results
 from dimopt.syntax import Directive, Draft, OpParser, Printer
 from dimopt.syntax.kinds import INDEX_INT
 
@@ -46,13 +46,13 @@ class CountRegion(Directive):
         arguments = parser.bracketed("(", parser.argument)
         at = parser.position
         if tuple(parser.arrow_types()) != self.result_types:
-            raise parser.error(f"expected '-> {spell_results(self.result_types, PLAIN)}'", at)
+            raise parser.error(f"expected '-> {format_results(self.result_types, PLAIN)}'", at)
         draft.parts[self.names[0]] = [parser.isolated_region(arguments)]
 
     def write(self, printer: Printer, op: Any) -> None:
         region = getattr(op, self.names[0])
         arguments = ", ".join(map(printer.argument, region.entry.arguments))
-        printer.write(f"({arguments}) -> {spell_results(self.result_types, printer.show)} ")
+        printer.write(f"({arguments}) -> {format_results(self.result_types, printer.show)} ")
         printer.region(region, entry_arguments=False)
 
 

@@ -23,7 +23,7 @@ from dimopt.ir import (
     VectorType,
     element_type,
 )
-from dimopt.ir.interned import Speller
+from dimopt.ir.interned import Formatter
 from dimopt.ir.operation import GenericForm
 from dimopt.ir.traits import Trait
 from dimopt.syntax import Parser, kinds
@@ -89,7 +89,7 @@ class AngledChoice(kinds.DialectChoice):
         parser.expect(">")
         return self.encode(word)
 
-    def spell(self, attribute: Attribute, show: Speller) -> str:
+    def to_text(self, attribute: Attribute, show: Formatter) -> str:
         return f"<{self.decode(attribute)}>"
 
 

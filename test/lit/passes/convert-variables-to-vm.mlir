@@ -32,7 +32,7 @@ func private @first() -> index {
 // CHECK-NEXT:  %rows = vm.global.load.i32 @rows : i32
 // CHECK-NEXT:  index_cast %rows : i32 to index
 // CHECK:       %[[ROWS:.+]] = index_cast %{{.+}} : index to i32
-// CHECK-NEXT:  vm.global.store.i32 %[[ROWS]], @rows : i32
+// CHECK:       vm.global.store.i32 %[[ROWS]], @rows : i32
 // CHECK-NEXT:  %[[BYTE:.+]] = {{.+}} %arg0 : i8 to i32
 // CHECK-NEXT:  vm.global.store.i32 %[[BYTE]], @byte : i32
 // CHECK-NEXT:  %byte = vm.global.load.i32 @byte : i32

@@ -1,4 +1,4 @@
-"""Spells types and attributes for the printer, and collects the aliases and blobs they need."""
+"""Formats types and attributes for the printer, and collects the aliases and blobs they need."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ from dimopt.ir.affine_map import AffineMap, IntegerSet
 from dimopt.ir.attributes import LocationAttr
 from dimopt.ir.dense import DenseResourceAttr, Resource
 from dimopt.ir.eras import Era, Style
-from dimopt.ir.interned import Interned, Speller
+from dimopt.ir.interned import Formatter, Interned
 from dimopt.ir.strings import bare_or_quoted
 
 _NUMBERED = {AffineMap: "#map", IntegerSet: "#set"}
 
 
-class AliasSpeller(Speller):
+class AliasFormatter(Formatter):
     def __init__(self, style: Style, uses_aliases: bool) -> None:
         self.style = style
         self.uses_aliases = uses_aliases
@@ -32,7 +32,7 @@ class AliasSpeller(Speller):
         return text
 
     def _first_mention(self, item: Interned) -> str:
-        text = item.spell(self)
+        text = item.to_text(self)
         if isinstance(item, DenseResourceAttr):
             self._resources[item.resource.name] = item.resource
         if not self.uses_aliases:
