@@ -17,6 +17,7 @@ from dimopt.interp.affine import LARGEST_INDEX, evaluate
 from dimopt.interp.dtypes import wrap
 from dimopt.interp.footprints import innermost_footprint, load_vector
 from dimopt.interp.nest import points
+from dimopt.interp.parallel import element_access, load_element, run_parallel, store_element
 from dimopt.interp.plans import holds_vectors, lanewise
 from dimopt.interp.shapes import element_index
 from dimopt.interp.tensors import Index, either, if_any, index_scalar
@@ -116,6 +117,9 @@ def parallel(op: ops.AffineParallelOp, frame: Frame) -> list[Any]:
     starts = [_bound(frame, np.maximum, map_, op.lower_operands) for map_ in op.lower_maps]
     stops = [_bound(frame, np.minimum, map_, op.upper_operands) for map_ in op.upper_maps]
     ranges = [counted(frame, *each) for each in zip(starts, stops, op.steps, strict=True)]
+    if not op.results:
+        run_parallel(frame, op, ranges)
+        return []
     combiners = []
     for kind, type_ in zip(op.reductions, op.result_types, strict=True):
         if (name := combiner_name(kind)) is None:
@@ -146,16 +150,17 @@ def _place(op: ops.AffineLoadOp | ops.AffineStoreOp, frame: Frame) -> Index:
 
 
 @EXECUTE.model(ops.AffineLoadOp)
-@lanewise
+@element_access
 @holds_vectors
 def load(op: ops.AffineLoadOp, frame: Frame) -> Tensor:
-    return frame.buffer(op.memref).read(_place(op, frame))
+    return load_element(frame, frame.buffer(op.memref), _place(op, frame))
 
 
 @EXECUTE.model(ops.AffineStoreOp)
+@element_access
 @holds_vectors
 def store(op: ops.AffineStoreOp, frame: Frame) -> None:
-    frame.buffer(op.memref).write(_place(op, frame), frame[op.value])
+    store_element(frame, frame.buffer(op.memref), _place(op, frame), frame[op.value])
 
 
 def _starts(op: ops.AffineVectorLoadOp | ops.AffineVectorStoreOp, frame: Frame) -> list[int]:

@@ -14,6 +14,7 @@ from dimopt.dialects.tensor.execute import dim, rank, undefined_tensor
 from dimopt.interp import Buffer, CannotRunError, Frame, Tensor, Trap, dtype_of
 from dimopt.interp.globals import GlobalStorage
 from dimopt.interp.layouts import laid_out
+from dimopt.interp.parallel import element_access, load_element, store_element
 from dimopt.interp.plans import holds_vectors, lanewise
 from dimopt.interp.shapes import (
     element_index,
@@ -67,18 +68,20 @@ def alloca_scope(op: ops.AllocaScopeOp, frame: Frame) -> list[Any]:
 
 
 @EXECUTE.model(ops.LoadOp)
-@lanewise
+@element_access
 @holds_vectors
 def load(op: ops.LoadOp, frame: Frame) -> Tensor:
     buffer = frame.buffer(op.memref)
-    return buffer.read(element_index(frame, buffer.shape, frame.all(op.indices)))
+    return load_element(frame, buffer, element_index(frame, buffer.shape, frame.all(op.indices)))
 
 
 @EXECUTE.model(ops.StoreOp)
+@element_access
 @holds_vectors
 def store(op: ops.StoreOp, frame: Frame) -> None:
     buffer = frame.buffer(op.memref)
-    buffer.write(element_index(frame, buffer.shape, frame.all(op.indices)), frame[op.value])
+    index = element_index(frame, buffer.shape, frame.all(op.indices))
+    store_element(frame, buffer, index, frame[op.value])
 
 
 @EXECUTE.model(PrefetchLike)

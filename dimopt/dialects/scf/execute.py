@@ -13,6 +13,7 @@ from dimopt.interp import Array, Frame, Tensor, Trap, dtype_of
 from dimopt.interp.dtypes import wrap
 from dimopt.interp.errors import Divergence
 from dimopt.interp.nest import points
+from dimopt.interp.parallel import run_parallel
 from dimopt.interp.plans import holds_vectors, lanewise, step_of
 from dimopt.interp.poison import Poison
 from dimopt.interp.tensors import choose, index_scalar
@@ -139,6 +140,9 @@ def forall(op: ops.ForallOp, frame: Frame) -> list[Any]:
 def parallel(op: ops.ParallelOp, frame: Frame) -> list[Any]:
     """The iterations run, and their values are reduced, in row-major order."""
     ranges = [counted(frame, *frame.integers(bounds)) for bounds in op.loop_bounds]
+    if not op.results:
+        run_parallel(frame, op, ranges)
+        return []
     totals, combiners = frame.all(op.inits), op.body.entry.terminator.regions
     for point in points(ranges):
         terms = frame.run_region(op.body, [*map(index_scalar, point)])
