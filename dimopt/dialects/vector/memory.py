@@ -53,9 +53,6 @@ class BaseAccess(Operation):
     def effects(self) -> Effect:
         return Effect.READ if isinstance(self.base.type, MemRefType) else Effect.NONE
 
-    def may_trap(self) -> bool:
-        return True
-
     def verify_indices(self) -> None:
         if len(self.indices) != self.base.type.rank:
             raise self.error(f"requires {self.base.type.rank} indices")

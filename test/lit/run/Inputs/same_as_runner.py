@@ -16,7 +16,7 @@ STAGES = [
     "--lower-affine --lower-vector-multi-reduction --convert-vector-to-scf",
     "--expand-strided-metadata --lower-affine --convert-scf-to-cf --convert-complex-to-standard",
 ]
-TO_LLVM = "--convert-math-to-libm --convert-func-to-llvm --convert-vector-to-llvm --convert-to-llvm"
+TO_LLVM = "--convert-math-to-llvm --convert-func-to-llvm --convert-vector-to-llvm --convert-to-llvm"
 
 opt, runner, *files = sys.argv[1:]
 libraries = Path(runner).resolve().parent.parent / "lib"
