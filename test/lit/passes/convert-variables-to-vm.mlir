@@ -14,7 +14,7 @@
 // CHECK-NEXT:   call @first()
 // CHECK-NEXT:   index_cast
 // WIDE:       vm.global.i64 @rows mutable -4 : i64
-// EXPLAIN:    remark: @rows is now a vm.global.i32, so each index stored to it must fit in 32 bits
+// EXPLAIN:    remark: @rows is now a vm.global.i32, so each stored index is checked to fit in 32 bits
 // EXPLAIN:    remark: @scale stays
 hal.variable @rows mutable = -4 : index
 flow.variable @flag true
