@@ -6,7 +6,6 @@ import os
 import sys
 import zlib
 from collections.abc import Container
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -35,12 +34,19 @@ _EXPECTATIONS = {
 }
 
 
-def _cache_path(grammar: str) -> str:
-    """In the user's own folder, since Lark's cache is a pickle. Versions do not share a file."""
+def _cache_path(grammar: str) -> str | None:
+    """Lark's cache is a pickle, so it is kept only in a folder that no one else can write to."""
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     folder = os.path.join(home, "dimopt")
-    with suppress(OSError):  # Lark then builds the tables on each run.
+    if not os.path.isabs(folder):
+        return None
+    try:
         os.makedirs(folder, mode=0o700, exist_ok=True)
+        status = os.stat(folder)
+    except OSError:
+        return None
+    if os.name == "posix" and (status.st_uid != os.getuid() or status.st_mode & 0o022):
+        return None
     version = zlib.crc32(f"{grammar}{lark.__version__}{sys.version}".encode())
     return os.path.join(folder, f"lark-{version:08x}")
 
@@ -55,7 +61,7 @@ def _lark() -> lark.Lark:
         lexer="basic",
         start=_STARTS,
         transformer=Actions(),
-        cache=_cache_path(grammar),
+        cache=_cache_path(grammar) or False,
     )
 
 

@@ -114,6 +114,9 @@ def test_the_grammar_cache_does_no_harm(tmp_path):
         done = dimopt(XDG_CACHE_HOME=tmp_path)
         assert (done.stdout, done.stderr) == (wanted, "")
     assert dimopt(XDG_CACHE_HOME=source).stdout == wanted  # No folder can be made in a file.
+    cache.unlink()
+    cache.parent.chmod(0o777)
+    assert dimopt(XDG_CACHE_HOME=tmp_path).stdout == wanted and not cache.exists()
 
 
 def test_a_plugin_is_found_through_its_entry_point(tmp_path):
