@@ -93,9 +93,10 @@ def run_stages(
 
 
 def _checker(context: Context) -> Observer:
-    from dimopt.check.each import CheckEach
+    from dimopt.check import CheckOptions
+    from dimopt.check.instrumentation import CheckEach
 
-    return CheckEach(context, 0, False, None)
+    return CheckEach(context, CheckOptions())
 
 
 def _own_fault(step: Step, failure: InternalError) -> BaseException:

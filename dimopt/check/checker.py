@@ -1,25 +1,26 @@
-"""Holds a module to the trials of the one before it."""
+"""Runs two modules on the same inputs and compares their outputs."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice, permutations
 
-from dimopt.check.effort import ORDINARY, Effort
-from dimopt.check.inquiry import Inquiry, mismatch_of, run_after
-from dimopt.check.narrowing import narrowing_guard
+from dimopt.check.compare.comparator import Comparator
+from dimopt.check.function_check import Campaign, Corpus, FunctionCheck
+from dimopt.check.options import EXACT, ORDINARY, CheckOptions, Effort, Tolerance
 from dimopt.check.program import Program
-from dimopt.check.refinement import telling_elements
-from dimopt.check.rounding import Referee
-from dimopt.check.runner import Call, Observer, Result, Runner
-from dimopt.check.search import Trial
-from dimopt.check.trials import Trials, spell_error
-from dimopt.check.verdicts import Verdict
-from dimopt.interp import RunError, Trap
-from dimopt.ir import Attribute, Operation
+from dimopt.check.run.calls import Call
+from dimopt.check.run.grids import with_workloads
+from dimopt.check.run.missing_data import Weights
+from dimopt.check.run.runner import Runner
+from dimopt.check.run.undefined import IndexFits
+from dimopt.check.verdicts import Counterexample, Difference, Verdict
+from dimopt.interp import Provider, Signature
+from dimopt.ir import DenseResourceAttr, Operation
 
-_USUAL_TILE = 32
-_WORKGROUP = "hal.interface.workgroup."
+_MOST_PAIRS = 32
 
 
 def check_modules(
@@ -28,170 +29,159 @@ def check_modules(
     seed: int = 0,
     effort: Effort = ORDINARY,
     check_facts: bool = False,
+    *,
+    tolerance: Tolerance = EXACT,
+    provider: Provider | None = None,
+    functions: Collection[str] | None = None,
 ) -> list[Verdict]:
-    """A verdict for each public function of `before`."""
-    return Checker(Program(before), Program(after), seed, effort, check_facts).check()
+    """A verdict for each public function of `before`, or for each of `functions`.
+
+    A private function gets one too if it has changed and nothing in `before` uses it.
+    """
+    # A `dimopt.Module` stands for its root op.
+    before, after = (getattr(each, "operation", each) for each in (before, after))
+    options = CheckOptions(seed, effort, check_facts, tolerance, provider)
+    return Checker.of(before, after, options).check(functions)
 
 
 class Checker:
-    def __init__(
-        self,
-        before: Program,
-        after: Program,
-        seed: int,
-        effort: Effort,
-        check_facts: bool = False,
-        tick: Callable[[], object] = lambda: None,
-    ) -> None:
-        self.before, self.after = before, after
-        self.seed = seed
-        self.effort = effort
-        self.check_facts = check_facts
-        self.tick = tick
-        """Is called after each run."""
-        self.common = [name for name in before.entries if name in after.entries]
+    def __init__(self, before: Runner, after: Runner, corpora: Mapping[str, Corpus] = {}) -> None:
+        """`corpora` are those of the check that had `before` as its second module."""
+        self.before, self.after = before.program, after.program
+        self.corpora = dict(corpora)
+        fits = IndexFits(self.before, self.after)
+        before.guard = fits if fits.stored else None
+        if before.guard or (
+            self.before.has_state and self.before.entries.keys() - self.after.entries.keys()
+        ):
+            self.corpora.clear()
+        self._campaign = Campaign(Comparator(before, after))
 
-    @cached_property
-    def guard(self) -> Observer | None:
-        return narrowing_guard(self.before, self.after)
+    @staticmethod
+    def of(before: Operation, after: Operation, options: CheckOptions) -> Checker:
+        first, weights = Program(before), Weights(options)
+        second = with_workloads(first, after)
+        return Checker(Runner(first, options, weights), Runner(second, options, weights))
 
-    def check(
-        self, names: Collection[str] | None = None, given: Call | None = None
-    ) -> list[Verdict]:
-        """Of the entries `names`, or of all; on the `given` input, or on generated ones."""
-        wanted = [name for name in self.common if names is None or name in names]
-        trials = self.new_trials()
-        if given is None:
-            self.draw(trials, wanted)
-        elif wanted:
-            trials.give(given)
-        lost = [verdict for verdict in self.lost() if names is None or verdict.function in names]
-        return self.judge(trials, wanted) + lost
+    @property
+    def common(self) -> list[str]:
+        """The entries that can be called in the same way in both modules."""
+        names = []
+        for name, old in self.before.entries.items():
+            new = self.after.entries.get(name)
+            if new and (new.is_public if old.is_public else old.function_type is new.function_type):
+                names.append(name)
+        return names
 
-    def new_trials(self) -> Trials:
-        return Trials(self._runner(self.before), self.seed)
+    def has_changed(self, name: str) -> bool:
+        return self.before.fingerprint(name) != self.after.fingerprint(name)
 
-    def draw(self, trials: Trials, names: Sequence[str]) -> None:
-        trials.runner = self._runner(self.before)
-        trials.runner.guard = self.guard
-        trials.draw({name: self.landmarks(name) for name in names}, self.tick)
+    def check(self, names: Collection[str] | None = None) -> list[Verdict]:
+        """Of the entries `names`, or of all but the private ones that have not changed."""
+        if names is None:
+            entries = self.before.entries
+            wanted = [at for at in self.common if entries[at].is_public or self.has_changed(at)]
+        else:
+            wanted = [name for name in self.common if name in names]
+        lost = [each for each in self.lost() if names is None or each.function in names]
+        checks = {name: self._function_check(name) for name in wanted}
+        wrappers = {name: inner for name in wanted if (inner := self._wrapped(name, checks))}
+        _take_turns([check.run() for name, check in checks.items() if name not in wrappers])
+        for name, inner in sorted(wrappers.items(), key=lambda x: len(self.before.reached(x[0]))):
+            checks[name].effort = checks[name].effort._replace(inputs=1, least_inputs=1, work=0)
+            _take_turns([checks[name].run(self._calls_through(name, checks[inner]))])
+        self._call_in_each_order(checks)
+        return self._verdicts(checks) + lost
 
-    def landmarks(self, name: str) -> list[int]:
-        """Those that the change brought in come first: a tile size is one."""
-        old = self.before.landmarks(name)
-        return sorted(self.after.landmarks(name) - old, reverse=True) + sorted(
-            old, key=lambda number: (number > _USUAL_TILE, -number)
-        )
+    def check_calls(self, calls: Sequence[Call]) -> list[Verdict]:
+        """On these calls alone, with no generated input."""
+        names = [*dict.fromkeys(call.function for call in calls)]
+        checks = {name: self._function_check(name) for name in names if name in self.common}
+        for name, check in checks.items():
+            uses = Signature(self.before.entries[name]).binding_uses
+            own = [replace(call, binding_uses=uses) for call in calls if call.function == name]
+            _take_turns([check.run(own, generates=False)])
+        return self._verdicts(checks) + [each for each in self.lost() if each.function in names]
 
     def lost(self) -> list[Verdict]:
+        common, difference = (
+            self.common,
+            Difference("signature", "it is not a public function after"),
+        )
         return [
-            Verdict(name, function.location, difference="it is not a public function after")
+            Verdict(name, function.location, counterexample=Counterexample(difference))
             for name, function in self.before.entries.items()
-            if name not in self.after.entries and not self.before.may_lose(name, self.common)
+            if name not in common and not self.before.may_lose(name, common)
         ]
 
-    def judge(self, trials: Trials, names: Sequence[str]) -> list[Verdict]:
-        """Each trial that passes takes the new outputs, so that it can serve the next module."""
-        verdicts = {
-            name: Verdict(
-                name, self.before.entries[name].location, obstacle=self._obstacle(trials, name)
+    def _function_check(self, name: str) -> FunctionCheck:
+        return FunctionCheck(self._campaign, name, self.corpora.get(name, Corpus()))
+
+    def _wrapped(self, name: str, checks: Mapping[str, FunctionCheck]) -> str | None:
+        """The checked function that `name` calls, if all of its changes are in such functions.
+
+        IREE's `main` is such a wrapper around `main$async`, and needs next to no inputs of its own.
+        """
+        others = [other for other in checks if other != name]
+        if not others or self._campaign.states.are_kept:
+            return None
+        reached, changes = {*self.before.reached(name)}, checks[name].changes
+        inner = [at for at in others if self.before.entries[at] in reached]
+        if not inner or any(self.before.entries[name] in self.before.reached(at) for at in inner):
+            return None
+        for program in (self.before, self.after):
+            own = {*program.reached(name)}.difference(*map(program.reached, inner))
+            if any(map(changes.is_changed, own)):
+                return None
+        return inner[0]
+
+    def _calls_through(self, wrapper: str, inner: FunctionCheck) -> list[Call]:
+        """A call of `inner`, made on its wrapper: the one that differs, if there is one."""
+        signatures = (Signature(self.before.entries[name]) for name in (wrapper, inner.name))
+        first, second = ([each.type for each in x.data_arguments] for x in signatures)
+        found = inner.verdict.counterexample
+        calls = found.calls if found else [trial.call for trial in inner.corpus.trials[:1]]
+        return [replace(call, function=wrapper) for call in calls] if first == second else []
+
+    def _call_in_each_order(self, checks: Mapping[str, FunctionCheck]) -> None:
+        states = self._campaign.states
+        pairs = (pair for pair in permutations(states.first, 2) if states.share_globals(*pair))
+        for first, second in islice(pairs, _MOST_PAIRS):
+            for previous in dict.fromkeys([states.first[first], states.latest[first]]):
+                checks[second].draw_after(previous)
+
+    def _verdicts(self, checks: Mapping[str, FunctionCheck]) -> list[Verdict]:
+        for name, check in checks.items():
+            check.verdict.elements = (
+                check.verdict.elements or self._campaign.states.seen_later[name]
             )
-            for name in names
-        }
-        runner, has_state = self._runner(self.after), self.before.has_state or self.after.has_state
-        history: list[Call] = []
-        setters: dict[Attribute, set[str]] = {}
-        for position, trial in enumerate(trials.drawn):
-            verdict = verdicts.get(trial.call.function)
-            if verdict is None or verdict.obstacle or (verdict.difference and not has_state):
-                continue
-            result = run_after(runner, trial.call)
-            self.tick()
-            if not verdict.difference:  # Or else it is run only to keep the globals in step.
-                self._compare(verdict, trial, result, history, trials)
-            if not (verdict.difference or isinstance(result, RunError)):
-                count = self._elements(trial)
-                verdict.elements += count
-                if has_state:
-                    self._credit_setters(trial, count, setters, verdicts)
-                trials.drawn[position] = trial._replace(outputs=result)
-            if has_state:
-                history.append(trial.call)
-                if isinstance(result, RunError):
-                    self._abandon(verdicts.values(), verdict)
-        for verdict in verdicts.values():
-            for call in verdict.calls[:-1]:
-                reason = f"@{verdict.function} differs after a call of it"
-                verdicts[call.function].obstacle = reason
-        if self.check_facts:
-            for program in (self.before, self.after):
-                self._audit(program, trials.drawn, verdicts)
+            self.corpora[name] = check.corpus
+        verdicts = {name: check.finish() for name, check in checks.items()}
+        for name, verdict in verdicts.items():
+            for call in verdict.counterexample.calls[:-1] if verdict.counterexample else ():
+                if call.function in verdicts:
+                    verdicts[call.function].doubt = f"@{name} differs after a call of it"
+            if verdict.outcome == "agrees":
+                verdict.doubt = self._elided_weights(name)
         return [*verdicts.values()]
 
-    def _compare(
-        self, verdict: Verdict, trial: Trial, result: Result, history: list[Call], trials: Trials
-    ) -> None:
-        if isinstance(result, RunError) and not isinstance(result, Trap):
-            verdict.obstacle = f"after, it cannot be run to its end: {spell_error(result)}"
-            trials.obstacles[verdict.function] = verdict.obstacle
-            return
-        verdict.inputs += 1
-        if found := mismatch_of(trial, result):
-            inquiry = Inquiry(self._referee, history, trials.searches.get(verdict.function))
-            inquiry.decide(verdict, trial, found)
+    def _elided_weights(self, name: str) -> str:
+        """All `__elided__` weights of one type get the same data, so a mix-up would not show."""
+        ops = [*self.before.reached(name), *self.before.globals.values()]
+        resources = (
+            x for op in ops for x in op.attributes.values() if isinstance(x, DenseResourceAttr)
+        )
+        counts = Counter(each.type for each in resources if each.resource.name == "__elided__")
+        for type_, count in counts.most_common(1):
+            if count > 1 and self.has_changed(name):
+                return (
+                    f"{count} weights of type '{type_}' are elided and cannot be told apart, so "
+                    "using the wrong one would not show; print the files with their weights"
+                )
+        return ""
 
-    def _obstacle(self, trials: Trials, name: str) -> str:
-        reads_id = [each.mentions(name, _WORKGROUP + "id") for each in (self.before, self.after)]
-        if reads_id == [False, True] and not self.after.mentions(name, _WORKGROUP + "count"):
-            return "after, it is spread over a grid of workgroups whose size is not known"
-        return trials.obstacles.get(name, "")
 
-    @cached_property
-    def _referee(self) -> Referee:
-        return Referee(self.before, self.after, self.seed, self.effort)
-
-    def _runner(self, program: Program) -> Runner:
-        return Runner(program, self.seed, self.effort)
-
-    def _credit_setters(
-        self,
-        trial: Trial,
-        count: int,
-        setters: dict[Attribute, set[str]],
-        verdicts: dict[str, Verdict],
-    ) -> None:
-        """What a function with no outputs stores is compared when a later call reads it."""
-        name = trial.call.function
-        symbols = self.before.globals_of(name)
-        for setter in {each for symbol in symbols for each in setters.get(symbol, ())}:
-            verdicts[setter].elements += count
-        for symbol in () if trial.outputs else symbols:
-            setters.setdefault(symbol, set()).add(name)
-
-    def _abandon(self, verdicts: Collection[Verdict], cause: Verdict) -> None:
-        for verdict in verdicts:
-            verdict.obstacle = (
-                verdict.obstacle or f"the globals are unknown after @{cause.function}"
-            )
-
-    def _elements(self, trial: Trial) -> int:
-        call = trial.call
-        if not trial.outputs:  # A program that checks itself has compared something by ending.
-            return sum(op.name.startswith("check.") for op in self.after.reached(call.function))
-        count = telling_elements(trial.outputs)
-        return count if call.written is None else min(count, call.written)
-
-    def _audit(
-        self, program: Program, trials: Sequence[Trial], verdicts: dict[str, Verdict]
-    ) -> None:
-        from dimopt.check.facts import FactsAudit
-
-        runner, audit = self._runner(program), FactsAudit(program.module)
-        history: list[Call] = []
-        for call, *_ in trials:
-            verdict, audit.breach = verdicts.get(call.function), ""
-            if verdict is None or verdict.difference or verdict.obstacle:
-                continue
-            history = [*history, call] if program.has_state else [call]
-            if not isinstance(runner.attempt(call, observer=audit), RunError) and audit.breach:
-                verdict.difference, verdict.calls = audit.breach, history
+def _take_turns(runs: list[Iterator[None]]) -> None:
+    """So that each function finds the globals as the others leave them."""
+    while runs:
+        runs = [run for run in runs if next(run, False) is None]

@@ -6,48 +6,61 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 
+from dimopt.dialects.memref.globals import GlobalOp as BufferGlobalOp
 from dimopt.dialects.util.families import GlobalLike
+from dimopt.interp import Signature
 from dimopt.ir import (
-    AffineMap,
-    ArrayAttr,
     Attribute,
     Block,
-    CallLike,
-    DenseArrayAttr,
+    DenseResourceAttr,
     FunctionLike,
-    IntegerAttr,
-    LaunchLike,
     Operation,
     SymbolRefAttr,
     Value,
     functions_in,
+    lookup_symbol,
     symbol_name,
 )
-from dimopt.ir.symbols import is_private
+from dimopt.ir.symbols import is_private, symbol_references
 
 _NOT_CALLED_FROM_OUTSIDE = ("transform.", "gpu.")
 
 
 class Program:
-    """The module must not change while this is in use."""
+    """A module and its entries: the functions that are run. It must not change while in use."""
 
     def __init__(self, module: Operation) -> None:
         self.module = module
         self.functions = functions_in(module)
-        public = [
-            function
-            for function in self.functions
-            if function.is_public
-            and not function.name.startswith(_NOT_CALLED_FROM_OUTSIDE)
-            and not any(holder.name == "flow.executable" for holder in function.ancestors())
-        ]
-        counts = Counter(function.symbol for function in public)
+        self._reached: dict[Operation, list[Operation]] = {}
+        entries = [function for function in self.functions if self._is_entry(function)]
+        counts = Counter(function.symbol for function in entries)
         self.entries: dict[str, FunctionLike] = {
             _path(function) if counts[function.symbol] > 1 else function.symbol or "": function
-            for function in public
+            for function in entries
         }
-        """The public functions. Namesakes in different modules are told apart by their paths."""
-        self._reached: dict[str, list[Operation]] = {}
+        """The public functions, and the private ones that nothing uses. Namesakes in different
+        modules are told apart by their paths."""
+
+    def _is_entry(self, function: FunctionLike) -> bool:
+        if function.symbol is None or function.name.startswith(_NOT_CALLED_FROM_OUTSIDE):
+            return False
+        if any(holder.name == "flow.executable" for holder in function.ancestors()):
+            return False  # Only a `flow.dispatch` can give it its arguments.
+        if function.is_public and not any(map(is_private, function.ancestors())):
+            return True
+        return function not in self._used_functions
+
+    @cached_property
+    def _used_functions(self) -> set[FunctionLike]:
+        users = [*self.functions, *self.declarations]
+        return {
+            callee
+            for user in users
+            for op in user.walk()
+            for callee in _functions_named_by(op)
+            if callee is not user
+        }
 
     @cached_property
     def declarations(self) -> list[Operation]:
@@ -56,42 +69,39 @@ class Program:
         return [op for table in tables if table for op in table.ops if not op.regions]
 
     @cached_property
+    def globals(self) -> dict[str, Operation]:
+        kinds = GlobalLike | BufferGlobalOp
+        return {_path(op): op for op in self.declarations if isinstance(op, kinds)}
+
+    @cached_property
     def has_state(self) -> bool:
         """Whether a call may see what an earlier one did."""
-        return any(
-            op.is_mutable
-            if isinstance(op, GlobalLike)
-            else op.name == "memref.global" and "constant" not in op.attributes
-            for op in self.declarations
-        )
+        return any(map(is_mutable, self.globals.values()))
+
+    @cached_property
+    def initializers(self) -> list[FunctionLike]:
+        return [function for function in self.functions if function.symbol is None]
 
     def reached(self, name: str) -> list[Operation]:
-        """The ops of an entry and of all that it calls, each callee's at its first call."""
-        if name not in self._reached:
-            self._reached[name] = list(_through_calls(self.entries[name]))
-        return self._reached[name]
+        """The ops of an entry and of all that it may run, each callee's after its first call."""
+        entry = self.entries[name]
+        if entry not in self._reached:
+            self._reached[entry] = list(_through_calls(entry))
+        return self._reached[entry]
 
     def may_lose(self, name: str, survivors: Iterable[str]) -> bool:
-        """Whether a pass may drop the entry: it is in a private symbol, or has a public wrapper."""
+        """Whether a pass may drop the entry, because no caller outside can rely on it.
+
+        That holds of IREE's `main$async` too: its fences go when its wrapper takes its place.
+        """
         function = self.entries[name]
-        return any(map(is_private, function.ancestors())) or any(
-            function in self.reached(other) for other in survivors
-        )
+        if any(map(is_private, [function, *function.ancestors()])):
+            return True
+        takes_fences = len(Signature(function).data_arguments) < len(function.function_type.inputs)
+        return takes_fences and any(function in self.reached(other) for other in survivors)
 
-    def globals_of(self, name: str) -> set[Attribute]:
-        """The symbols that the entry refers to, other than by calling them."""
-        ops = [op for op in self.reached(name) if not isinstance(op, CallLike)]
-        return {
-            each for op in ops for each in op.attributes.values() if type(each) is SymbolRefAttr
-        }
-
-    def mentions(self, name: str, op_name: str) -> bool:
-        return any(op.name == op_name for op in self.reached(name))
-
-    def landmarks(self, name: str) -> set[int]:
-        """The integers that the entry mentions. Tile sizes and thresholds are among them."""
-        attributes = {each for op in self.reached(name) for each in op.attributes.values()}
-        return {number for attribute in attributes for number in _integers_in(attribute)}
+    def symbols_of(self, name: str) -> set[SymbolRefAttr]:
+        return {symbol for op in self.reached(name) for symbol in symbol_references(op)}
 
     def fingerprint(self, name: str) -> Hashable:
         """Equal for two modules only if the entry and all that it uses are the same in both."""
@@ -99,42 +109,57 @@ class Program:
 
     @cached_property
     def _surroundings(self) -> Hashable:
-        initializers = [function for function in self.functions if function.symbol is None]
-        if self.has_state or initializers:
+        if self.has_state or self.initializers:
             return hash(_fingerprint(self.module.walk()))
-        return hash(_fingerprint(self.declarations))
+        one_of_each_table = {function.parent: function for function in self.functions}.values()
+        return hash(_fingerprint(op for each in one_of_each_table for op in _beside(each)))
 
 
-def _path(function: FunctionLike) -> str:
-    names = [symbol_name(op) for op in (function, *function.ancestors())]
+def is_mutable(declaration: Operation) -> bool:
+    if isinstance(declaration, GlobalLike):
+        return declaration.is_mutable
+    return isinstance(declaration, BufferGlobalOp) and not declaration.constant
+
+
+def attributes_key(op: Operation) -> Hashable:
+    """The attributes, in a form that is equal between files. Each file has its own resources."""
+    return frozenset((key, _portable(value)) for key, value in op.attributes.items())
+
+
+def _portable(attribute: Attribute) -> Hashable:
+    if isinstance(attribute, DenseResourceAttr):
+        resource = attribute.resource
+        return resource.literal or resource.name, attribute.type
+    return attribute
+
+
+def _path(symbol: Operation) -> str:
+    names = [symbol_name(op) for op in (symbol, *symbol.ancestors()) if op.parent]
     return "::".join(filter(None, reversed(names)))
+
+
+def _beside(function: FunctionLike) -> Iterator[Operation]:
+    """The ops beside a dispatch and beside its module, such as the one that gives its grid."""
+    for holder in (function, function.parent_op):
+        for op in holder.block.ops if holder and holder.parent else ():
+            yield from () if functions_in(op) else op.walk()
+
+
+def _functions_named_by(op: Operation) -> Iterator[FunctionLike]:
+    """A reference into an executable stands for all of its functions."""
+    for reference in symbol_references(op):
+        if target := lookup_symbol(op, reference.path[0]):
+            yield from functions_in(target)
 
 
 def _through_calls(entry: FunctionLike) -> Iterator[Operation]:
     seen, pending = {entry}, entry.walk()[::-1]
     while pending:
         yield (op := pending.pop())
-        callee = op.launched() if isinstance(op, LaunchLike) else None
-        callee = op.target() if isinstance(op, CallLike) else callee
-        if callee and callee not in seen:
-            seen.add(callee)
-            pending += reversed(callee.walk())
-
-
-def _integers_in(attribute: Attribute) -> Iterator[int]:
-    if isinstance(attribute, IntegerAttr):
-        yield attribute.value
-    elif isinstance(attribute, DenseArrayAttr):
-        yield from (number for number in attribute.values if isinstance(number, int))
-    elif isinstance(attribute, ArrayAttr):
-        for item in attribute.items:
-            yield from _integers_in(item)
-    elif isinstance(attribute, AffineMap):
-        words = str(attribute)[:400].translate(_PUNCTUATION).split()
-        yield from (int(word) for word in words if word.isdecimal())
-
-
-_PUNCTUATION = str.maketrans("()<>[],-", " " * 8)
+        for callee in _functions_named_by(op) if op.attributes else ():
+            if callee not in seen:
+                seen.add(callee)
+                pending += reversed(callee.walk())
 
 
 def _fingerprint(ops: Iterable[Operation]) -> Hashable:
@@ -148,7 +173,7 @@ def _fingerprint(ops: Iterable[Operation]) -> Hashable:
             op.name,
             op.segments,
             op.parent and number(op.parent),
-            *op.attributes.items(),
+            attributes_key(op),
             *map(number, op.operands),
             *map(number, op.successors),
             *[(number(value), value.type) for value in op.results],

@@ -7,14 +7,23 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
-@contextmanager
-def progress(title: str) -> Iterator[Callable[[], object]]:
-    """Gives what to call after each run. Nothing shows in the first second, or off a terminal."""
-    if not sys.stderr.isatty():
-        yield lambda: None
-        return
-    from tqdm import tqdm
+class Progress:
+    """Nothing shows in the first second, or off a terminal."""
 
-    # Sizes are given because tqdm shows nothing on a terminal that does not report its own.
-    with tqdm(desc=title, unit=" runs", delay=1, leave=False, ncols=79, nrows=24) as bar:
-        yield bar.update
+    def __init__(self) -> None:
+        self._update: Callable[[], object] = lambda: None
+
+    def tick(self) -> None:
+        self._update()
+
+    @contextmanager
+    def showing(self, title: str) -> Iterator[None]:
+        if not sys.stderr.isatty():
+            yield
+            return
+        from tqdm import tqdm
+
+        # Sizes are given because tqdm shows nothing on a terminal that does not report its own.
+        with tqdm(desc=title, unit=" inputs", delay=1, leave=False, ncols=79, nrows=24) as bar:
+            self._update = bar.update
+            yield

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from dimopt.check.program import Program
-from dimopt.check.verdicts import Verdict
+from dimopt.check.run.calls import Call
 from dimopt.files import new_folder
 from dimopt.interp import Array, Tensor
 from dimopt.interp.dtypes import SMALL_FLOATS
@@ -22,39 +23,52 @@ _ENTER_FOLDER = 'CDPATH= cd -- "$(dirname -- "$0")" || exit'
 
 
 def save_reproducer(
-    folder: str, before: Program, after: Program, verdict: Verdict, seed: int
+    folder: str,
+    before: Program,
+    after: Program,
+    calls: Sequence[Call],
+    seed: int,
+    parameters: Sequence[str] = (),
 ) -> list[str]:
     """Saves into a new folder named after the function. Returns the commands, as run from here."""
-    stem = re.sub(r"[^\w-]|^-|^$", "_", verdict.function)[:100]
+    stem = re.sub(r"[^\w-]|^-|^$", "_", calls[-1].function)[:100]
     place = Path(new_folder(folder, stem.encode()[:200].decode(errors="ignore")))
     for side, program in zip(_SIDES, (before, after), strict=True):
         _save_text(place / f"{side}.mlir", [print_op(program.module, PrintOptions())])
-    for number in range(len(verdict.calls)):
-        for name, array in _input_files(verdict, number):
+    for number in range(len(calls)):
+        for name, array in _input_files(calls, number):
             if array.dtype != object:
                 _save_array(place / name, array)
     flags = ["--ordered", f"--seed={seed}"] if _lacks_data(before) else ["--ordered"]
-    _save_text(place / "run.sh", [_ENTER_FOLDER, *_commands(Path(), before, verdict, flags)])
-    return _commands(place, before, verdict, flags)
+    for scope, equals, path in (
+        spec.partition("=") if "=" in spec else ("", "", spec) for spec in parameters
+    ):
+        flags.append(f"--parameters={scope}{equals}{Path(path).absolute()}")
+    _save_text(place / "run.sh", [_ENTER_FOLDER, *_commands(Path(), before, calls, flags)])
+    return _commands(place, before, calls, flags)
 
 
-def _input_files(verdict: Verdict, number: int) -> list[tuple[str, Array]]:
+def _input_files(calls: Sequence[Call], number: int) -> list[tuple[str, Array]]:
     """The inputs of a call, each with the name of its file."""
-    stem = "input" if number == len(verdict.calls) - 1 else f"call{number}_"
-    return [(f"{stem}{at}.npy", array) for at, array in enumerate(verdict.calls[number].inputs)]
+    stem = "input" if number == len(calls) - 1 else f"call{number}_"
+    return [(f"{stem}{at}.npy", array) for at, array in enumerate(calls[number].inputs)]
 
 
-def _commands(place: Path, program: Program, verdict: Verdict, options: list[str]) -> list[str]:
+def _commands(
+    place: Path, program: Program, calls: Sequence[Call], options: list[str]
+) -> list[str]:
     *earlier, (symbol, *inputs) = [
         [
             program.entries[call.function].symbol or "",
-            *(_format_input(array, place / name) for name, array in _input_files(verdict, number)),
+            *(_format_input(array, place / name) for name, array in _input_files(calls, number)),
         ]
-        for number, call in enumerate(verdict.calls)
+        for number, call in enumerate(calls)
     ]
     flags = [f"--function={symbol}", *options]
     flags += [f"--call-first={shlex.join(words)}" for words in earlier]
-    flags += [f"--constant={number}" for number in verdict.calls[-1].constants]
+    flags += [f"--constant={number}" for number in calls[-1].constants]
+    if grid := calls[-1].workgroups:
+        flags.append(f"--workgroup_count={','.join(map(str, grid))}")
     flags += [f"--input={text}" for text in inputs]
     return [shlex.join(["dimopt-run", str(place / f"{side}.mlir"), *flags]) for side in _SIDES]
 

@@ -2,36 +2,43 @@
 
 from __future__ import annotations
 
+import json
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import click
 
-from dimopt.check import THOROUGH, worst
+from dimopt.check import THOROUGH, Call, CheckOptions, Verdict, worst
 from dimopt.check.checker import Checker
 from dimopt.check.program import Program
-from dimopt.check.progress import progress
+from dimopt.check.progress import Progress
 from dimopt.check.reproducer import save_reproducer
-from dimopt.check.runner import Call
-from dimopt.cli import common
-from dimopt.cli.run import byte_count, push_constant
+from dimopt.cli import check_options, common
+from dimopt.cli.common import section
+from dimopt.cli.run import push_constant
+from dimopt.interp import Signature
+from dimopt.interp.encoding import encode, is_native, stored_width
 from dimopt.interp.limits import Budget
 from dimopt.interp.notation import ValueReader
 from dimopt.ir import UsageError
 from dimopt.ir.diagnostics import suggestion
 
-_STATUS = {"agrees": 0, "differs": 1, "inconclusive": 3}
+_STATUS = {"agrees": 0, "differs": 1, "inconclusive": check_options.INCONCLUSIVE}
 
 
-@click.command("dimopt-check", context_settings=common.SETTINGS)
+@click.command("dimopt-check", cls=common.GroupedCommand, context_settings=common.SETTINGS)
 @click.argument("before")
 @click.argument("after")
-@click.option("--function", "functions", multiple=True, metavar="NAME", help="Check only this.")
+@section("Inputs")
+@click.option(
+    "--function", "functions", multiple=True, metavar="NAME", help="Check only this function."
+)
 @click.option(
     "--input",
     "inputs",
     multiple=True,
     metavar="VALUE",
-    help="The next argument or binding, as for dimopt-run. Then no input is generated.",
+    help="The next argument or binding, as for dimopt-run. No other input is then generated.",
 )
 @click.option(
     "--constant",
@@ -41,63 +48,43 @@ _STATUS = {"agrees": 0, "differs": 1, "inconclusive": 3}
     metavar="N",
     help="The next push constant that goes with the given inputs.",
 )
-@click.option("--seed", default=0, show_default=True, metavar="N", help="Of the generated inputs.")
 @click.option(
-    "--trials",
-    type=click.IntRange(1),
-    metavar="N",
-    help=f"Draw this many inputs for each function.  [default: up to {THOROUGH.inputs}, by cost]",
+    "--seed", default=0, show_default=True, metavar="N", help="Seed for the generated inputs."
 )
-@click.option("--check-facts", is_flag=True, help="Also hold each analysis fact to the real value.")
-@click.option("--reproducer", metavar="DIR", help="Save what differs, with commands that show it.")
+@section("Tolerances and limits")
+@check_options.declare
+@section("Reports")
+@click.option("--json", "as_json", is_flag=True, help="Print the verdicts as JSON.")
 @click.option(
-    "--max-memory",
-    type=byte_count,
-    default=f"{THOROUGH.max_memory >> 30}G",
-    show_default=True,
-    metavar="SIZE",
-    help="Give up on a run whose tensors would take more than this.",
+    "--reproducer", metavar="DIR", help="Save each difference, with the commands that show it."
 )
+@section("Other options")
 @click.option(
-    "--max-steps",
-    type=click.IntRange(1),
-    default=THOROUGH.max_steps,
-    show_default=True,
-    metavar="N",
-    help="Give up on a run of more ops than this.",
+    "--check-facts", is_flag=True, help="Also test each analysis fact on the real values."
 )
 @common.plugin_option
 @common.debug_option
 @common.version_option
 def command(**flags: Any) -> int:
-    """Runs each public function of BEFORE and AFTER on the same inputs, and compares by bits.
+    """Runs each public function of BEFORE and AFTER on the same inputs, and compares the outputs.
 
     Exits 0 if all agree, 1 if one differs, 3 if one is inconclusive, and 2 for a wrong call or an
     unreadable file. Either file may be - for standard input.
     """
     if flags["before"] == flags["after"] == "-":
         raise UsageError("only one of the two files can be standard input")
-    before, after = (Program(common.load_module(flags[side])) for side in ("before", "after"))
-    effort = THOROUGH._replace(max_steps=flags["max_steps"], max_memory=flags["max_memory"])
-    if flags["trials"]:
-        effort = effort._replace(inputs=flags["trials"], least_inputs=flags["trials"])
-    names = [_entry(before, name.removeprefix("@")) for name in flags["functions"]]
-    given = None
-    if flags["inputs"] or flags["constants"]:
-        names = [_only(names or [*before.entries])]
-        budget = Budget(effort.max_memory, effort.max_steps)
-        inputs = [value.data for value in ValueReader(budget).read_all(flags["inputs"])]
-        given = Call(names[0], inputs, flags["constants"])
-    with progress("checking") as tick:
-        checker = Checker(before, after, flags["seed"], effort, flags["check_facts"], tick)
-        verdicts = checker.check(names or None, given)
-    for verdict in verdicts:
-        print(verdict)
-        if flags["reproducer"] and verdict.calls:
-            for line in save_reproducer(flags["reproducer"], before, after, verdict, flags["seed"]):
-                print(f"  {line}")
-    if not verdicts:
-        print("inconclusive: the files have no public function in common")
+    progress = Progress()
+    options = check_options.resolve(flags, THOROUGH, flags["seed"], flags["check_facts"])
+    before, after = (common.load_module(flags[side]) for side in ("before", "after"))
+    checker = Checker.of(before, after, options._replace(on_input=progress.tick))
+    names = [_entry(checker.before, name.removeprefix("@")) for name in flags["functions"]]
+    with progress.showing("checking"):
+        if flags["inputs"] or flags["constants"]:
+            verdicts = checker.check_calls([_given_call(checker.before, names, flags, options)])
+        else:
+            verdicts = checker.check(names or None)
+    commands = [_save(verdict, checker, flags) for verdict in verdicts]
+    (_print_json if flags["as_json"] else _print_text)(verdicts, commands)
     return _STATUS[worst(verdicts)]
 
 
@@ -107,10 +94,56 @@ def _entry(program: Program, name: str) -> str:
     return name
 
 
-def _only(names: list[str]) -> str:
+def _given_call(
+    program: Program, names: list[str], flags: dict[str, Any], options: CheckOptions
+) -> Call:
+    names = (
+        names
+        or [name for name, each in program.entries.items() if each.is_public]
+        or [*program.entries]
+    )
     if len(names) != 1 and "main" not in names:
         raise UsageError("say with one --function which function the inputs are for")
-    return names[0] if len(names) == 1 else "main"
+    name = names[0] if len(names) == 1 else "main"
+    signature = Signature(program.entries[name])
+    types = [each.type for each in signature.data_arguments]
+    reader = ValueReader(Budget(options.effort.max_memory, options.effort.max_steps))
+    values = reader.read_all(flags["inputs"], types)
+    signature.place_bindings(len(values))  # It refuses a wrong number of inputs.
+    arrays = [each.data for each in values]
+    for at, binding in enumerate(values[len(types) :], len(types)):
+        if binding.element and not is_native(binding.element):
+            arrays[at] = encode(binding.data, binding.element, stored_width(binding.element))
+    return Call(name, arrays, flags["constants"])
+
+
+def _save(verdict: Verdict, checker: Checker, flags: dict[str, Any]) -> list[str]:
+    calls = verdict.counterexample.calls if verdict.counterexample else ()
+    if not (flags["reproducer"] and calls):
+        return []
+    return save_reproducer(
+        flags["reproducer"],
+        checker.before,
+        checker.after,
+        calls,
+        flags["seed"],
+        flags["parameters"],
+    )
+
+
+def _print_text(verdicts: Sequence[Verdict], commands: Sequence[list[str]]) -> None:
+    for verdict, lines in zip(verdicts, commands, strict=True):
+        print(verdict, *lines, sep="\n  ")
+    if not verdicts:
+        print("inconclusive: the files have no public function in common")
+
+
+def _print_json(verdicts: Sequence[Verdict], commands: Sequence[list[str]]) -> None:
+    entries = [
+        verdict.to_json() | {"reproducer": lines}
+        for verdict, lines in zip(verdicts, commands, strict=True)
+    ]
+    print(json.dumps({"outcome": worst(verdicts), "verdicts": entries}, indent=2))
 
 
 def main() -> NoReturn:

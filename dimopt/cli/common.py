@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from io import TextIOWrapper
@@ -69,6 +70,13 @@ plugin_option = click.option(
     callback=_load_plugins,
     help="Load a Python module, file or package that adds ops, models or passes.",
 )
+
+
+def byte_count(text: str | int) -> int:
+    match = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]+)?) ?([kmgt]?)(?:i?b)?", str(text).lower())
+    if not match:
+        raise ValueError(f"'{text}' is not a size such as 1000000, 512M or 2G")
+    return int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " "))
 
 
 def read_source(path: str) -> Source:

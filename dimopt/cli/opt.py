@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from dimopt.cli import common
+from dimopt.cli import check_options, common
 from dimopt.cli.session import Request, Session
 from dimopt.ir import UsageError
 from dimopt.ir.diagnostics import suggestion
@@ -84,7 +84,9 @@ def _flag(*names: str, says: str) -> Callable[[Callable[..., int]], Callable[...
 )
 @_flag("--check-each", says="Run the program around each pass, and stop at one that changes it.")
 @_flag("--check-facts", says="Assert each analysis fact while checking. Implies --check-each.")
-@click.option("--seed", type=click.IntRange(min=0), default=0, help="Seeds the checks' inputs.")
+@_flag("--allow-inconclusive", says="Exit 0, and not 3, if a change could not be checked.")
+@click.option("--seed", type=click.IntRange(min=0), default=0, help="Seed for the checks' inputs.")
+@check_options.declare
 @click.option("--reproducer", metavar="DIR", help="Save what shows a difference or a crash again.")
 @_flag("--split-input-file", says="Treat the chunks between '// -----' lines as separate files.")
 @_flag("--verify-diagnostics", says="Match diagnostics against the file's 'expected-...' comments.")
@@ -139,7 +141,8 @@ def opt(
 
         click.echo(listings.passes() if list_passes else listings.interfaces())
         return 0
-    return Session(Request(steps=_steps(flags, context.meta["options"]), **options)).run()
+    steps, check_flags = _steps(flags, context.meta["options"]), check_options.take_from(options)
+    return Session(Request(steps=steps, check_flags=check_flags, **options)).run()
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 import click
 
 from dimopt.cli import common, outputs
-from dimopt.cli.common import Decorator, section
+from dimopt.cli.common import Decorator, byte_count, section
 from dimopt.cli.flagfile import expand_flagfiles
 from dimopt.cli.tracing import tracing
 from dimopt.interp import Instance, Provider, RunError, Signature, Tensor
@@ -40,13 +40,6 @@ _FLAGS_OF_A_CALL = (
 class RunCommand(common.GroupedCommand):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         return super().parse_args(ctx, [*expand_flagfiles(args)])
-
-
-def byte_count(text: str | int) -> int:
-    match = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]+)?) ?([kmgt]?)(?:i?b)?", str(text).lower())
-    if not match:
-        raise ValueError(f"'{text}' is not a size such as 1000000, 512M or 2G")
-    return int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " "))
 
 
 def push_constant(text: str) -> int:
@@ -284,7 +277,7 @@ def _warn_of_unread(reader: ValueReader) -> None:
 def _made_up_data(seed: int | None) -> Provider | None:
     if seed is None:
         return None
-    from dimopt.check.data import missing_data
+    from dimopt.check.run.missing_data import missing_data
 
     return partial(missing_data, seed)
 

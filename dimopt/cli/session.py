@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from dimopt.cli import common
+from dimopt.cli import check_options, common
 from dimopt.cli.observers import Dumper, Stopwatch, save_crash_reproducer
 from dimopt.files import write_text
 from dimopt.ir import Diagnostic, DimoptError, Operation, Source, verify
@@ -30,6 +30,8 @@ class Request(NamedTuple):
     explain: str | None
     check_each: bool
     check_facts: bool
+    allow_inconclusive: bool
+    check_flags: Mapping[str, Any]
     seed: int
     reproducer: str | None
     split_input_file: bool
@@ -56,6 +58,7 @@ class Session:
         )
         self.explanations: list[dict[str, object]] = []
         self.has_failed = False
+        self.is_inconclusive = False
         self.has_run_a_pass = False
 
     def run(self) -> int:
@@ -74,7 +77,14 @@ class Session:
             write_text(request.output, pieces[1:])
         if request.timing:
             common.report(self.stopwatch.table())
-        return common.FAILED if self.has_failed else 0
+        if self.has_failed:
+            return common.FAILED
+        if self.is_inconclusive and not request.allow_inconclusive:
+            common.report(
+                "dimopt: some changes could not be checked; --allow-inconclusive accepts that"
+            )
+            return check_options.INCONCLUSIVE
+        return 0
 
     def _run_chunk(self, source: Source) -> list[str]:
         diagnostics: list[Diagnostic] = []
@@ -112,6 +122,7 @@ class Session:
                 self._collect_explanations(context, diagnostics)
             if _has_error(diagnostics):
                 return []
+        self.is_inconclusive |= context.statistics["check-inconclusive"] > 0
         with self.stopwatch.timing("print"):
             return self._print(module)
 
@@ -119,9 +130,12 @@ class Session:
         request = self.request
         if not (request.check_each or request.check_facts):
             return [self.dumper, self.stopwatch]
-        from dimopt.check.each import CheckEach
+        from dimopt.check import ORDINARY
+        from dimopt.check.instrumentation import CheckEach
 
-        checker = CheckEach(context, request.seed, request.check_facts, request.reproducer)
+        flags = request.check_flags
+        options = check_options.resolve(flags, ORDINARY, request.seed, request.check_facts)
+        checker = CheckEach(context, options, request.reproducer, flags["parameters"])
         return [checker, self.dumper, self.stopwatch]
 
     def _collect_explanations(self, context: Context, diagnostics: list[Diagnostic]) -> None:

@@ -21,6 +21,9 @@ class LoopBounds(NamedTuple):
 class LoopLike(Operation):
     """An op that may run its regions any number of times, and perhaps never."""
 
+    is_parallel = False
+    """Whether it promises that its iterations may run in any order, or all at once."""
+
     @property
     def induction_vars(self) -> Sequence[Value]:
         """The counters, which are the first arguments of its first region."""

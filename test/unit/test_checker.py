@@ -25,7 +25,7 @@ def changed(text, old, new):
 
 
 def sizes(verdict):
-    return [array.shape or int(array) for array in verdict.calls[-1].inputs]
+    return [array.shape or int(array) for array in verdict.counterexample.calls[-1].inputs]
 
 
 RAMP = """
@@ -119,24 +119,20 @@ def test_one_term_missing_from_a_long_sum_is_caught(type_, parts):
 
 
 @pytest.mark.parametrize("type_", ["f16", "f32", "f64"])
-def test_a_reordered_sum_agrees_exactly_on_integers(type_):
+def test_a_reordered_sum_agrees(type_):
     before, after = total(type_, (0, 4096)), total(type_, (2048, 2048), (0, 2048))
     (verdict,) = check(before, after, effort=QUICK)
-    assert (verdict.outcome, verdict.is_reordered, verdict.is_approximate) == (
-        "agrees",
-        True,
-        False,
-    )
+    assert verdict.outcome == "agrees" and "runs in f64 show to be rounding" in verdict.notes[0]
 
 
-def test_a_reordered_sum_that_cannot_be_exact_is_called_approximate():
+def test_a_reordered_sum_of_fractions_is_told_from_one_that_lost_a_term():
     def of_sines(text):
         sines = "%a = math.sin %x : tensor<4096xf32>\n%s0 ="
         return changed(changed(text, "%a: ", "%x: "), "%s0 =", sines)
 
     before, after = total("f32", (0, 4096)), total("f32", (2048, 2048), (0, 2048))
     (verdict,) = check(of_sines(before), of_sines(after), effort=QUICK)
-    assert (verdict.outcome, verdict.is_approximate) == ("agrees", True)
+    assert verdict.outcome == "agrees"
     after = total("f32", (2048, 2048), (0, 2047))
     assert worst(check(of_sines(before), of_sines(after), effort=QUICK)) == "differs"
 
@@ -265,7 +261,7 @@ def test_a_call_that_traps_leaves_no_trace_in_the_globals():
 def test_state_counts_and_only_the_calls_that_matter_are_shown():
     setter, verdict = check(COUNTER, changed(COUNTER, "addi %old, %x", "addi %x, %x"))
     assert (setter.outcome, verdict.outcome) == ("inconclusive", "differs")
-    assert [call.function for call in verdict.calls] == ["add", "read"]
+    assert [call.function for call in verdict.counterexample.calls] == ["add", "read"]
 
 
 def test_missing_data_is_the_same_on_both_sides_and_differs_by_name():
@@ -287,8 +283,8 @@ def test_a_wrong_fact_is_caught(monkeypatch):
     assert worst(check(DEMANDING, check_facts=True)) == "agrees"
     monkeypatch.setattr(Facts, "axis", lambda self, value, axis: constant(64, 1))
     (verdict,) = check(DEMANDING, check_facts=True)
-    assert "axis 0 of argument 0" in verdict.difference
-    assert "is said to be exactly 1" in verdict.difference
+    assert "of argument 0" in verdict.reason
+    assert "is said to be exactly 1" in verdict.reason
 
 
 def test_a_tiny_fault_beside_a_reordered_sum_is_not_taken_for_rounding():

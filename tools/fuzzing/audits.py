@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
 from random import Random
 
 import numpy as np
 
 from dimopt.analysis.bounds import ValueBounds
+from dimopt.check import Call
 from dimopt.check.program import Program
-from dimopt.check.runner import Call
-from dimopt.check.search import Trial
-from dimopt.check.trials import Trials
-from dimopt.interp import RunError, Tensor
+from dimopt.interp import Tensor
 from dimopt.interp.dtypes import dtype_of
 from dimopt.ir import IntegerType, IntegralType, TensorType, Value
 
@@ -25,22 +23,23 @@ Slot = tuple[int, int | None]
 """A result that is an integer, or an axis of one."""
 
 
-def try_every_input(program: Program, trials: Trials) -> bool:
-    """Fills `trials` if the entry takes only a few bits, and says whether it did."""
+Runs = Mapping[Call, Sequence[Tensor]]
+"""Calls of the entry, each with its outputs."""
+
+
+def every_input(program: Program) -> list[Call]:
+    """All the calls of the entry if it takes only a few bits, and else none."""
     if ENTRY not in program.entries or program.has_state:
-        return False
+        return []
     types = program.entries[ENTRY].function_type.inputs
     narrow = [type_ for type_ in types if isinstance(type_, IntegerType)]
     if not narrow or len(narrow) < len(types) or sum(each.width for each in narrow) > _MOST_BITS:
-        return False
+        return []
     columns = [
         [np.array(each.signed(bits)).astype(dtype_of(each)) for bits in range(1 << each.width)]
         for each in narrow
     ]
-    for inputs in product(*columns):
-        if not isinstance(outputs := trials.runner.attempt(call := Call(ENTRY, inputs)), RunError):
-            trials.drawn.append(Trial(call, outputs))
-    return bool(trials.drawn)
+    return [Call(ENTRY, inputs) for inputs in product(*columns)]
 
 
 def _slots(results: Sequence[Value]) -> Iterator[Slot]:
@@ -58,7 +57,7 @@ def _observed(outputs: Sequence[Tensor], slot: Slot) -> int | None:
     return None if output.mask else int(output.data)
 
 
-def wrong_bound(program: Program, trials: Trials, random: Random) -> str:
+def wrong_bound(program: Program, runs: Runs, random: Random) -> str:
     """Says which difference between two results is outside its value bounds, if one is."""
     function = program.entries.get(ENTRY)
     if function is None or len(ends := function.returns()) != 1:
@@ -71,7 +70,7 @@ def wrong_bound(program: Program, trials: Trials, random: Random) -> str:
             for at, axis in pair
         )
         low, high = known.interval(first - second)
-        for call, outputs, *_ in trials.drawn:
+        for call, outputs in runs.items():
             a, b = (_observed(outputs, slot) for slot in pair)
             if a is None or b is None:
                 continue

@@ -10,10 +10,8 @@ from random import Random
 
 import run_mlir
 
-from dimopt.check import QUICK, Verdict
-from dimopt.check.checker import Checker
+from dimopt.check import QUICK, CheckOptions, SequenceChecker, Verdict
 from dimopt.check.program import Program
-from dimopt.check.trials import Trials
 from dimopt.interp import Tensor
 from dimopt.interp.comparison import difference
 from dimopt.ir import DimoptError, Operation, verify
@@ -22,9 +20,9 @@ from dimopt.passes.manager import InternalError, run_steps
 from dimopt.passes.pipeline import parse_pipeline
 from dimopt.syntax import PrintOptions, print_op, read_module
 from dimopt.syntax.source import text_source
-from fuzzing.audits import try_every_input, wrong_bound
+from fuzzing.audits import ENTRY, Runs, every_input, wrong_bound
 
-_EFFORT = QUICK._replace(inputs=3, work=600)
+_EFFORT = QUICK._replace(inputs=3, work=1200)
 _TOLERANCE = 1e-3
 _NOT_UPSTREAM = r"\b(util|flow|hal|vm|shapex|iree\w*)\."
 
@@ -65,7 +63,9 @@ class Examination:
         self.seed = seed
         self.counts = counts
         self._program = Program(self.root.clone())
-        self._trials: Trials | None = None
+        self._checker: SequenceChecker | None = None
+        self._calls = every_input(self._program)
+        self._runs: Runs = {}
 
     def run_pass(self, spelling: str) -> None:
         """A pass may refuse with a located error, and is then undone."""
@@ -90,22 +90,28 @@ class Examination:
             return
         self.counts[f"changed/{cause}"] += 1
         # Auditing the facts costs more than all the rest of a check, so only the first does it.
-        checker = Checker(before, after, self.seed, _EFFORT, audits and self._trials is None)
-        if self._trials is None:
-            self._trials = checker.new_trials()
-            if try_every_input(before, self._trials):
-                self.counts["tried on every input"] += 1
-            else:
-                checker.draw(self._trials, checker.common)
-            if audits and (said := wrong_bound(before, self._trials, Random(self.seed))):
-                raise Fault("a value bound is wrong", said)
-        for verdict in checker.lost() + checker.judge(self._trials, checker.common):
+        is_first = self._checker is None
+        self.counts["tried on every input"] += is_first and bool(self._calls)
+        options = CheckOptions(self.seed, _EFFORT, audits and is_first)
+        checker = self._checker = self._checker or SequenceChecker(before.module, options)
+        checker.options, reference = options, checker.reference
+        for verdict in checker.check(module, self._calls):
             self._record(verdict, cause)
+        checker.advance()
+        if is_first and ENTRY in checker.corpora:
+            calls = [trial.call for trial in checker.corpora[ENTRY].trials]
+            runs = {call: reference.execution(call).outputs for call in calls}
+            self._runs = {
+                call: [each for name, each in outputs.items() if name.startswith("result")]
+                for call, outputs in runs.items()
+            }
+            if audits and (said := wrong_bound(before, self._runs, Random(self.seed))):
+                raise Fault("a value bound is wrong", said)
 
     def _record(self, verdict: Verdict, cause: str) -> None:
         self.counts[f"check/{verdict.outcome}"] += 1
         if verdict.outcome == "differs":
-            raise Fault(f"{cause} differs: {gist(verdict.difference)}", str(verdict))
+            raise Fault(f"{cause} differs: {gist(verdict.reason)}", str(verdict))
         if verdict.outcome == "inconclusive":
             self.counts[f"inconclusive/{gist(verdict.reason)}"] += 1
 
@@ -122,9 +128,9 @@ class Examination:
 
     def check_compiled(self, text: str) -> None:
         """The first input must give the same through LLVM as in the interpreter."""
-        if not self._trials or not self._trials.drawn or self._trials.obstacles:
+        if not self._runs:
             return
-        call, wanted, _ = self._trials.drawn[0]
+        call, wanted = next(iter(self._runs.items()))
         try:
             found = run_mlir.run(text, call.inputs).outputs
         except run_mlir.ToolError:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from large_programs import every_pass
 
-from dimopt.check import QUICK
+from dimopt.check import QUICK, CheckOptions
 from dimopt.check.checker import Checker
 from dimopt.check.program import Program
 from dimopt.ir import DimoptError, Operation, UsageError, verify
@@ -134,14 +134,14 @@ def _transform(
 def _require_same_meaning(
     before: Program, after: Program, cause: str, counts: Counter[str]
 ) -> None:
-    checker = Checker(before, after, 0, _EFFORT, check_facts=True)
-    names = [name for name in checker.common if before.fingerprint(name) != after.fingerprint(name)]
+    checker = Checker.of(before.module, after.module, CheckOptions(0, _EFFORT, check_facts=True))
+    names = [*filter(checker.has_changed, checker.common)]
     for verdict in checker.check(names) if names else ():
         counts[f"checks: {verdict.outcome}"] += 1
         if verdict.outcome == "inconclusive":
             counts[f"inconclusive: {re.split(':| of type', verdict.reason)[0]}"] += 1
         if verdict.outcome == "differs":
-            raise Fault(f"{cause} differs: {gist(verdict.difference)}", str(verdict))
+            raise Fault(f"{cause} differs: {gist(verdict.reason)}", str(verdict))
 
 
 @contextmanager

@@ -126,7 +126,7 @@ def parallel(op: ops.AffineParallelOp, frame: Frame) -> list[Any]:
             raise CannotRunError(f"cannot be run: the result of '{kind}' depends on the order")
         combiners.append(ArrayCombiner(frame, name, type_))
     totals = [combiner.neutral() for combiner in combiners]
-    for point in points(ranges):
+    for point in points(frame.in_any_order(ranges)):
         terms = frame.run_region(op.body, [*map(index_scalar, point)])
         totals = [combiner(a, b) for combiner, a, b in zip(combiners, totals, terms, strict=True)]
     return totals

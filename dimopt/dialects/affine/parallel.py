@@ -150,6 +150,7 @@ class AffineParallelOp(RegionFlow, LoopLike, name="affine.parallel"):
         ) attr-dict
     """
     promises = {PATTERNS, CONVERT, FACTS, BOUNDS, EXECUTE}
+    is_parallel = True
 
     @property
     def induction_vars(self) -> Sequence[Value]:

@@ -20,6 +20,7 @@ from dimopt.ir import (
     FloatType,
     IntegerAttr,
     IntegerType,
+    Numerics,
     Operand,
     Operation,
     OptionalAttr,
@@ -50,6 +51,7 @@ class ComplexUnary(ComplexOp):
     fastmath = Attr(FAST_MATH, default=NO_FLAGS)
 
     syntax = f"$operand {FAST_MATH_SYNTAX} attr-dict `:` type($operand)"
+    numerics = Numerics.ROUNDS
 
 
 class RealValued(ComplexUnary):
@@ -63,6 +65,7 @@ class ComplexBinary(ComplexOp):
     fastmath = Attr(FAST_MATH, default=NO_FLAGS)
 
     syntax = f"$lhs `,` $rhs {FAST_MATH_SYNTAX} attr-dict `:` type($result)"
+    numerics = Numerics.ROUNDS
 
 
 class ComplexComparison(ComplexOp):
@@ -120,6 +123,7 @@ class BitcastOp(ComplexOp, name="complex.bitcast"):
     result = Result()
 
     syntax = "$operand attr-dict `:` type($operand) `to` type($result)"
+    numerics = Numerics.READS_BITS
 
     def verify(self) -> None:
         source, result = self.operand.type, self.result.type

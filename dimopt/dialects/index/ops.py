@@ -19,6 +19,7 @@ from dimopt.ir import (
     Attr,
     Attribute,
     IntegralType,
+    Numerics,
     Operand,
     Operation,
     Result,
@@ -121,11 +122,15 @@ class MaxSOp(IndexBinary, name="index.maxs"):
 
     counterpart = arith.MaxSIOp
 
+    numerics = Numerics.COMPARES
+
 
 class MaxUOp(IndexBinary, name="index.maxu"):
     """The unsigned maximum."""
 
     counterpart = arith.MaxUIOp
+
+    numerics = Numerics.COMPARES
 
 
 class MinSOp(IndexBinary, name="index.mins"):
@@ -133,11 +138,15 @@ class MinSOp(IndexBinary, name="index.mins"):
 
     counterpart = arith.MinSIOp
 
+    numerics = Numerics.COMPARES
+
 
 class MinUOp(IndexBinary, name="index.minu"):
     """The unsigned minimum."""
 
     counterpart = arith.MinUIOp
+
+    numerics = Numerics.COMPARES
 
 
 class ShlOp(IndexBinary, name="index.shl"):
@@ -192,6 +201,8 @@ class CmpOp(ArithAlias, name="index.cmp"):
 
     syntax = "$predicate `(` $lhs `,` $rhs `)` attr-dict"
     counterpart = arith.CmpIOp
+
+    numerics = Numerics.COMPARES
 
     def counterpart_attributes(self) -> dict[str, Attribute]:
         predicate = _ARITH_PREDICATE.kind.encode(self.predicate)

@@ -144,7 +144,7 @@ def parallel(op: ops.ParallelOp, frame: Frame) -> list[Any]:
         run_parallel(frame, op, ranges)
         return []
     totals, combiners = frame.all(op.inits), op.body.entry.terminator.regions
-    for point in points(ranges):
+    for point in points(frame.in_any_order(ranges)):
         terms = frame.run_region(op.body, [*map(index_scalar, point)])
         triples = zip(combiners, totals, terms, strict=True)
         totals = [frame.run_region(region, pair)[0] for region, *pair in triples]

@@ -267,6 +267,7 @@ class ForallOp(RegionFlow, LoopLike, name="scf.forall"):
         ) attr-dict
     """
     promises = {PATTERNS, FACTS, BOUNDS, EXECUTE, BLOCKING, SHAPES}
+    is_parallel = True
 
     @property
     def rank(self) -> int:

@@ -118,6 +118,7 @@ class ParallelOp(RegionFlow, LoopLike, name="scf.parallel"):
 
     syntax = "custom<ReducingLoop>() attr-dict"
     promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
+    is_parallel = True
 
     @property
     def induction_vars(self) -> Sequence[Value]:

@@ -29,6 +29,7 @@ from dimopt.ir import (
     DictionaryAttr,
     Era,
     FloatType,
+    Numerics,
     Operand,
     OptionalOperand,
     Result,
@@ -56,6 +57,7 @@ class FMAOp(VectorOp, name="vector.fma"):
     )
 
     syntax = "$lhs `,` $rhs `,` $acc attr-dict `:` type($result)"
+    numerics = Numerics.ROUNDS
 
 
 class Combining(VectorOp):
@@ -102,6 +104,8 @@ class ContractionOp(Combining, Maskable, name="vector.contract"):
         custom<ContractionTraits>($indexing_maps, $iterator_types, $kind, $fastmath)
         $lhs `,` $rhs `,` $acc attr-dict `:` type($lhs) `,` type($rhs) `into` type($result)
     """
+
+    numerics = Numerics.ANY_ORDER
 
     @property
     def reduction_loops(self) -> list[int]:
@@ -189,6 +193,7 @@ class OuterProductOp(Combining, Maskable, name="vector.outerproduct"):
     result = Result(RANKED_VECTOR)
 
     syntax = "$lhs `,` $rhs (`,` $acc^)? `` custom<OuterProductTail>()"
+    numerics = Numerics.ROUNDS | Numerics.APPROXIMATE
 
     @property
     def mask_type(self) -> VectorType:
@@ -219,6 +224,8 @@ class ReductionOp(Combining, Maskable, name="vector.reduction"):
         attr-dict `:` type($source) `into` type($result)
     """
 
+    numerics = Numerics.ANY_ORDER
+
     @property
     def mask_type(self) -> VectorType:
         return mask_like(self.source.type)
@@ -244,6 +251,8 @@ class MultiDimReductionOp(Combining, ListsIntegers, Maskable, name="vector.multi
         `:` type($source) `to` type($result)
     """
     listed_key = "reduction_dims"
+
+    numerics = Numerics.ANY_ORDER
 
     @property
     def mask_type(self) -> VectorType:
@@ -275,6 +284,8 @@ class ScanOp(Combining, name="vector.scan"):
         @mlir24 (`reduction_dim` `=` $reduction_dim^ `,` `inclusive` `=` $inclusive)?
         attr-dict `:` type($source) `,` type($initial_value)
     """
+
+    numerics = Numerics.ANY_ORDER
 
     def verify(self) -> None:
         axes, along = axes_of(self.source.type), self.reduction_dim

@@ -20,6 +20,7 @@ from dimopt.ir import (
     Attr,
     DenseArrayAttr,
     MemRefType,
+    Numerics,
     Operand,
     Result,
     Type,
@@ -76,6 +77,8 @@ class ShapeCastOp(VectorCast, name="vector.shape_cast"):
 
 class BitCastOp(VectorCast, name="vector.bitcast"):
     """Reads the bits of each innermost row as elements of another type."""
+
+    numerics = Numerics.READS_BITS
 
     def verify(self) -> None:
         source, result = self.source.type, self.result.type

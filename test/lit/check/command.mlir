@@ -6,13 +6,18 @@
 // RUN: rm -rf %t && mkdir %t && sed 's/arith.mulf/arith.addf/; s/arith.divsi/arith.divui/' %s > %t/wrong.mlir
 // RUN: bash -c 'dimopt-check %s %t/wrong.mlir --reproducer=%t; echo "exit $?"; sh %t/scale/run.sh' | filecheck %s --check-prefix=WRONG
 // WRONG:      @scale: differs
-// WRONG-NEXT:   element [0] of output 0 is {{.+}} before and {{.+}} after (4 of 4 differ)
-// WRONG-NEXT:   input 0: 4xf32=
-// WRONG-NEXT:   input 1: i64=4
+// WRONG-NEXT:   wrong.mlir:{{[0-9]+}}:8: the first op that goes wrong is '{{.+}}'
+// WRONG-NEXT:     %r = {{.*}}addf
+// WRONG-NEXT:   command.mlir:{{[0-9]+}}:8: its counterpart is '{{.+}}'
+// WRONG-NEXT:     %r = {{.*}}mulf
+// WRONG-NEXT:   of its result is
+// WRONG-NEXT:   of result 0 is {{.+}} before and {{.+}} after, off by {{.+}}; it is the worst of 4 in 4 that differ
+// WRONG-NEXT:   argument 0: 4xf32=
+// WRONG-NEXT:   argument 1: i64=4
 // WRONG-NEXT:   dimopt-run {{.+}}before.mlir --function=scale --ordered --input=@{{.+}}input0.npy
 // WRONG:      @halve: differs
-// WRONG-NEXT:   output 0 is 0 before and 127 after
-// WRONG-NEXT:   input 0: i8=-1
+// WRONG:        result 0 is 0 before and 127 after
+// WRONG-NEXT:   argument 0: i8=-1
 // WRONG:      exit 1
 // WRONG:      4xf32=[[SQUARES:.+]]
 // WRONG-NOT:  [[SQUARES]]
@@ -22,7 +27,7 @@
 // GIVEN: @halve: agrees (1 input, 1 element compared)
 
 // RUN: bash -c 'dimopt-check %s %s --function=scale --input=3xf32=1 --input=3; echo "exit $?"' | filecheck %s --check-prefix=NOTHING
-// NOTHING:      @scale: inconclusive (0 inputs, 0 elements compared)
+// NOTHING:      @scale: inconclusive{{$}}
 // NOTHING-NEXT:   before, it traps on the given input: {{.+}} assumption does not hold
 // NOTHING-NEXT: exit 3
 

@@ -6,7 +6,8 @@
 
 // RUN: sed 's/extract %%table\[%%i\]/extract %%table[%%c0]/' %s | not dimopt-check %s - | filecheck %s --check-prefix=WRONG
 // WRONG:      @lookup: differs
-// WRONG-NEXT:   element [{{[0-9]+}}] of output 0 is
+// WRONG-NEXT:   the first op that goes wrong is 'tensor.extract'
+// WRONG:        element [{{[0-9]+}}] of binding 0 is
 // WRONG:        push constants: 8 0 {{[0-9]+}}
 
 #layout = #hal.pipeline.layout<constants = 3, bindings = [#hal.pipeline.binding<storage_buffer>]>

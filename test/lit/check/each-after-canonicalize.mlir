@@ -1,4 +1,4 @@
-// RUN: dimopt %s --split-input-file --canonicalize --check-each --check-facts 2> %t | filecheck %s
+// RUN: dimopt %s --split-input-file --canonicalize --check-each --allow-inconclusive --check-facts 2> %t | filecheck %s
 // RUN: filecheck %s --check-prefix=WARN < %t
 
 // A binding that nothing needs goes, and the inputs still fit the dispatch.

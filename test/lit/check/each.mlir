@@ -1,6 +1,6 @@
 // Narrowing an index global is right for the indices that fit, and no other is tried.
-// RUN: dimopt %s --cse --convert-variables-to-vm --check-each --check-facts 2>&1 | filecheck %s --check-prefix=RIGHT
-// RIGHT:     warning: the check of 'cse' on @opaque is inconclusive: before, it cannot be run
+// RUN: dimopt %s --cse --convert-variables-to-vm --check-each --allow-inconclusive --check-facts 2>&1 | filecheck %s --check-prefix=RIGHT
+// RIGHT:     warning: the check of 'convert-variables-to-vm' on @opaque is inconclusive: before, it cannot be run
 // RIGHT-NOT: warning
 // RIGHT:     vm.global.i32
 
@@ -8,7 +8,7 @@
 // makes up the same missing data.
 // RUN: rm -rf %t && env PYTHONPATH=%S/Inputs not dimopt %s --load-plugin=faulty_pass --cse --swap-subtractions --canonicalize --check-each --reproducer=%t 2>&1 | filecheck %s --check-prefix=WRONG
 // RUN: sh %t/level/run.sh | filecheck %s --check-prefix=AGAIN
-// WRONG:      error: @level differs after the pass 'swap-subtractions': output 0 is
+// WRONG:      error: @level differs after the pass 'swap-subtractions': result 0 is
 // WRONG-NEXT:   after @drain(
 // WRONG-NEXT:   dimopt-run {{.+}} --seed=0 '--call-first=drain
 // AGAIN:      result[0]: index=[[LEVEL:.+]]
@@ -16,7 +16,7 @@
 // AGAIN-NOT:  index=[[LEVEL]]
 // AGAIN:      2xf32=[[WEIGHTS]]
 
-hal.variable @water mutable = 100 : index
+hal.variable @water mutable = 100 : index attributes {sym_visibility = "private"}
 
 func.func @level() -> (index, tensor<2xf32>) {
   %water = hal.variable.load @water : index

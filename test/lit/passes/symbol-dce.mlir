@@ -1,4 +1,4 @@
-// RUN: dimopt %s --split-input-file --symbol-dce --check-each | filecheck %s
+// RUN: dimopt %s --split-input-file --symbol-dce --check-each --allow-inconclusive | filecheck %s
 // RUN: dimopt %s --split-input-file --symbol-dce --explain 2>&1 | filecheck %s --check-prefix=EXPLAIN
 
 // CHECK:      module {

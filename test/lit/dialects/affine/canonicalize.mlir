@@ -1,4 +1,4 @@
-// RUN: dimopt %s --canonicalize --mlir-print-local-scope --check-each | filecheck %s
+// RUN: dimopt %s --canonicalize --mlir-print-local-scope --check-each --allow-inconclusive | filecheck %s
 
 // CHECK-LABEL: @composes
 // CHECK-NEXT: %[[R:.+]] = affine.apply affine_map<()[s0] -> (s0 * 2 + 3)>()[%arg0]

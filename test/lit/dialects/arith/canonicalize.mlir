@@ -1,4 +1,4 @@
-// RUN: dimopt %s --canonicalize --check-each | filecheck %s
+// RUN: dimopt %s --canonicalize --check-each --allow-inconclusive | filecheck %s
 
 // CHECK-LABEL: func.func @integers_wrap
 // CHECK:       return %c44_i8, %c-33_i8, %c52_i8, %true

@@ -1,4 +1,4 @@
-// RUN: dimopt %s --canonicalize --check-each | filecheck %s
+// RUN: dimopt %s --canonicalize --check-each --allow-inconclusive | filecheck %s
 
 // CHECK-LABEL: @constant_path
 // CHECK-NEXT: return %arg1

@@ -1,4 +1,4 @@
-// RUN: dimopt %s --canonicalize --check-each | filecheck %s
+// RUN: dimopt %s --canonicalize --check-each --allow-inconclusive | filecheck %s
 
 // CHECK-LABEL: func.func @whole_slices
 // CHECK-NEXT:  return %arg0, %arg1

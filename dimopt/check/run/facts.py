@@ -1,4 +1,4 @@
-"""Holds the facts analysis to the values of real runs."""
+"""Tests the facts analysis against the values of real runs."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ import numpy as np
 
 from dimopt.analysis.facts import Facts, is_tracked
 from dimopt.analysis.lattice import IntFacts
-from dimopt.interp import Buffer, Tensor
+from dimopt.interp import Buffer, Listener, Tensor
 from dimopt.ir import Operation, ShapedType, Value
 
 
-class FactsAudit:
-    """An observer. Facts promise nothing of a run that traps, so read `breach` only if it ended."""
+class FactsAudit(Listener):
+    """Facts promise nothing of a run that traps, so read `breach` only if it ended."""
 
     def __init__(self, module: Operation) -> None:
         self._module = module
@@ -21,7 +21,7 @@ class FactsAudit:
         self._claims: dict[Value, list[tuple[int | None, IntFacts]]] = {}
         self.breach = ""
 
-    def __call__(self, value: Value, contents: Any) -> None:
+    def on_value(self, value: Value, contents: Any) -> None:
         claims = self._claims.get(value)
         if claims is None:
             claims = self._claims[value] = self._claims_about(value)

@@ -1,16 +1,24 @@
-"""A trap, read as a demand that some number be in some range."""
+"""Reads a trap as a constraint on two numbers, which the search for inputs can then meet."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from dimopt.analysis.progression import Progression, between, exactly
-from dimopt.check.runner import Observer
 from dimopt.dialects.arith.ops import AndIOp, CmpIOp
 from dimopt.dialects.util.assume import AssumeIntOp
-from dimopt.interp import BrokenAssumption, Origin, OutOfBounds, RunError, SizeMismatch
-from dimopt.ir import AssertLike, Value
+from dimopt.interp import (
+    BrokenAssumption,
+    FailedAssertion,
+    Frame,
+    Listener,
+    Origin,
+    OutOfBounds,
+    RunError,
+    SizeMismatch,
+)
+from dimopt.ir import AssertLike, Operation, Value
 
 _FAR = 1 << 64
 AT_MOST_ZERO = Progression(-_FAR, 0, 1)
@@ -29,16 +37,18 @@ class Side(NamedTuple):
     origin: Origin | None = None
 
 
-class Complaint(NamedTuple):
+class ViolatedConstraint(NamedTuple):
     error: RunError
     subject: Hashable = None
-    """Tells it from the other complaints that its op can make."""
+    """Tells it from the other constraints of its op."""
     left: Side = Side(0)
     right: Side = Side(0)
     allowed: Progression | None = None
     """What `left - right` must be, if that is known."""
     rows: Sequence[Progression] = ()
     """For an assumption, each alternative for `left`."""
+    is_of_data: bool = False
+    """Whether `left` may well be an element of a tensor."""
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -49,28 +59,36 @@ class Complaint(NamedTuple):
         return self.left.number - self.right.number
 
 
-def complaint_of(error: RunError, rerun: Callable[[Observer], object]) -> Complaint:
+def violated_constraint(error: RunError, rerun: Callable[[Listener], object]) -> ViolatedConstraint:
     if isinstance(error, SizeMismatch):
         found, wanted = error.found, error.wanted
         subject = found.value, found.axis, wanted.value, wanted.axis
         sides = Side(found.actual, found.origin), Side(wanted.actual, wanted.origin)
-        return Complaint(error, subject, *sides, exactly(0))
+        return ViolatedConstraint(error, subject, *sides, exactly(0))
     if isinstance(error, OutOfBounds):
         if error.index < 0:
-            return Complaint(error, ~error.axis, Side(error.index), Side(0), _DIFFERENCES["ge"])
-        return Complaint(error, error.axis, Side(error.index), Side(error.size), _DIFFERENCES["lt"])
+            return ViolatedConstraint(
+                error, ~error.axis, Side(error.index), Side(0), _DIFFERENCES["ge"], (), True
+            )
+        return ViolatedConstraint(
+            error, error.axis, Side(error.index), Side(error.size), _DIFFERENCES["lt"], (), True
+        )
     if isinstance(error, BrokenAssumption):
         return _of_assumption(error)
-    if isinstance(error.op, AssertLike) and error.op.condition:
+    if (
+        isinstance(error, FailedAssertion)
+        and isinstance(error.op, AssertLike)
+        and error.op.condition
+    ):
         return _of_assertion(error, error.op.condition, rerun)
-    return Complaint(error)
+    return ViolatedConstraint(error)
 
 
 def _members(umin: int | None, umax: int | None, udiv: int | None) -> Progression | None:
     return between(umin or 0, _FAR - 1 if umax is None else umax, udiv or 1, 0)
 
 
-def _of_assumption(error: BrokenAssumption) -> Complaint:
+def _of_assumption(error: BrokenAssumption) -> ViolatedConstraint:
     op, allowed = error.op, _members(*error.assumption)
     rows = [allowed]
     if isinstance(op, AssumeIntOp):
@@ -78,23 +96,37 @@ def _of_assumption(error: BrokenAssumption) -> Complaint:
     signed = error.actual - _FAR if error.actual >> 63 == 1 else error.actual
     left = Side(signed, error.origins[0] if len(error.origins) == 1 else None)
     possible = [*filter(None, rows)]  # A row may allow no value at all.
-    return Complaint(
+    return ViolatedConstraint(
         error, error.value, left, Side(0), allowed or next(iter(possible), None), possible
     )
 
 
-def _of_assertion(error: RunError, held: Value, rerun: Callable[[Observer], object]) -> Complaint:
+class _FrameAt(Listener):
+    def __init__(self, op: Operation | None) -> None:
+        self._op = op
+        self.frame: Frame | None = None
+
+    def before_op(self, op: Operation, frame: Frame) -> None:
+        if op is self._op:
+            self.frame = frame
+
+
+def _of_assertion(
+    error: RunError, held: Value, rerun: Callable[[Listener], object]
+) -> ViolatedConstraint:
     """The run is repeated to see the operands of the comparison that failed."""
-    seen: dict[Value, Any] = {}
-    rerun(seen.__setitem__)
-    pending = [held]
-    while pending:
+    rerun(watcher := _FrameAt(error.op))
+    frame, pending = watcher.frame, [held]
+    while frame and pending:
         condition = pending.pop()
         if isinstance(test := condition.op, AndIOp):
             pending += test.operands
-        elif isinstance(test, CmpIOp) and all(each in seen for each in (condition, *test.operands)):
-            sides = [seen[operand] for operand in test.operands]
-            if not any(side.shape for side in sides) and not seen[condition].data:
-                left, right = (Side(int(side.data), side.origin) for side in sides)
-                return Complaint(error, test, left, right, _DIFFERENCES.get(test.predicate[-2:]))
-    return Complaint(error)
+        elif isinstance(test, CmpIOp) and {condition, *test.operands} <= frame.values.keys():
+            sides = frame.all(test.operands)
+            if found := frame.offender(~frame[condition].data, *(side.data for side in sides)):
+                left, right = (Side(int(n), x.origin) for n, x in zip(found, sides, strict=True))
+                allowed = _DIFFERENCES.get(test.predicate[-2:])
+                return ViolatedConstraint(
+                    error, test, left, right, allowed, (), bool(sides[0].shape)
+                )
+    return ViolatedConstraint(error)

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import permutations
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from dimopt.check.parameters import Parameters, Recipe, filled
-from dimopt.check.runner import Call, Runner
-from dimopt.interp import Array, BindingTooSmall, BindingUse, RunError, dtype_of
+from dimopt.check.inputs.variables import FunctionInputs, InputSpec
+from dimopt.check.options import Effort
+from dimopt.check.run.calls import Call
+from dimopt.check.run.runner import Runner
+from dimopt.interp import Array, BindingTooSmall, BindingUse, Frame, Listener, Origin, dtype_of
 from dimopt.interp.bindings import BindingModel
 from dimopt.interp.encoding import encode, is_native, stored_width
 from dimopt.interp.limits import Budget
 from dimopt.interp.plans import model_of
-from dimopt.ir import INDEX, Operation, Value
+from dimopt.ir import Operation
 
 # Bytes past the last subspan, so that a store beyond it shows as a changed value.
 _MARGIN = 64
@@ -55,54 +59,53 @@ class _AllSeen(Exception):
     pass
 
 
-def find_layout(parameters: Parameters, call: Call, runner: Runner, budget: Budget) -> Layout:
-    """Runs the dispatch on zeros until it has opened each subspan, growing buffers as it asks."""
-    models = ((op, model_of(op)) for op in parameters.ops[1:])
-    uses = {op: model.use(op) for op, model in models if isinstance(model, BindingModel)}
-    sizes = [0] * (1 + max(use.number for use in uses.values()))
-    spans: dict[Operation, Span] = {}
-    numbers: dict[Value | None, Any] = {}
+class _SpanRecorder(Listener):
+    """Ends the run as soon as it has opened every subspan."""
 
-    def observe(value: Value, contents: Any) -> None:
-        if value.type is INDEX:
-            numbers[value] = contents.data
-        elif (op := value.op) in uses:
-            offset = numbers.get(getattr(op, "byte_offset", None), 0)
-            spans[op] = Span(op, uses[op], int(offset), prod(contents.shape))
-            if len(spans) == len(uses):
+    def __init__(self, uses: Mapping[Operation, BindingUse]) -> None:
+        self._uses = uses
+        self.spans: dict[Operation, Span] = {}
+
+    def after_op(self, op: Operation, frame: Frame) -> None:
+        if op in self._uses:
+            offset = frame.integer(getattr(op, "byte_offset", None) or 0)
+            self.spans[op] = Span(op, self._uses[op], offset, prod(frame[op.results[0]].shape))
+            if len(self.spans) == len(self._uses):
                 raise _AllSeen
 
+
+def find_layout(inputs: FunctionInputs, call: Call, runner: Runner, effort: Effort) -> Layout:
+    """Runs the dispatch on zeros until it has opened each subspan, growing buffers as it asks."""
+    models = ((op, model_of(op)) for op in inputs.ops[1:])
+    uses = {op: model.use(op) for op, model in models if isinstance(model, BindingModel)}
+    sizes = [0] * (1 + max(use.number for use in uses.values()))
+    budget = Budget(effort.max_memory // 4, effort.max_steps)  # Each is copied several times.
     while True:
-        blank = call._replace(inputs=[*call.inputs, *(np.zeros(size, _BYTE) for size in sizes)])
-        spans.clear()
-        try:
-            result = runner.attempt(blank, keep=False, observer=observe)
-        except _AllSeen:
-            break
-        if isinstance(result, BindingTooSmall):
-            sizes[result.position] = budget.admit([result.needed], _BYTE)
-        elif isinstance(result, RunError):
-            raise result
+        blank = replace(call, inputs=[*call.inputs, *(np.zeros(size, _BYTE) for size in sizes)])
+        recorder, error = _SpanRecorder(uses), None
+        with suppress(_AllSeen):
+            error = runner.run(blank, recorder, effort=effort).error
+        if isinstance(error, BindingTooSmall):
+            sizes[error.position] = budget.admit([error.needed], _BYTE)
+        elif error:
+            raise error
         else:
-            break
-    return Layout([*spans.values()], sizes)
+            return Layout([*recorder.spans.values()], sizes)
 
 
-def with_bindings(call: Call, layout: Layout, recipe: Recipe, budget: Budget) -> Call:
-    rng = np.random.default_rng([recipe.seed, 1])
+def with_bindings(call: Call, layout: Layout, inputs: FunctionInputs, spec: InputSpec) -> Call:
     buffers = []
     for number, size in enumerate(layout.sizes):
         spans = [span for span in layout.spans if span.use.number == number]
         raw = np.full(size + -size % 16 + _MARGIN, 0x3C, _BYTE)  # A small float of any type.
-        for span in spans:
+        for part, span in enumerate(spans):
             element = span.use.element
-            data = encode(
-                filled(rng, [span.length], element, recipe, budget), element, stored_width(element)
-            )
+            numbers = inputs.elements(spec, Origin("binding", number), [span.length], element, part)
+            data = encode(numbers, element, stored_width(element))
             raw[span.offset : span.offset + data.size] = data
         buffers.append(_typed(raw, spans))
     written = sum(span.length for span in layout.spans if span.use.is_writable)
-    return call._replace(inputs=[*call.inputs, *buffers], written=written)
+    return replace(call, inputs=[*call.inputs, *buffers], written=written)
 
 
 def _typed(raw: Array, spans: Sequence[Span]) -> Array:

@@ -1,4 +1,4 @@
-"""The values that a function's knobs may take, as far as is known, and telling ones among them."""
+"""The values that a function's input variables may take, and the telling ones among them."""
 
 from __future__ import annotations
 
@@ -7,10 +7,8 @@ from itertools import product
 from random import Random
 
 from dimopt.analysis.progression import Progression, exactly
-from dimopt.check.parameters import Knob
+from dimopt.check.inputs.variables import InputVariable, Numbers
 from dimopt.interp import Origin
-
-Numbers = Mapping[Origin, int]
 
 ANY_TURN = 9
 """A turn on which a size is drawn freely."""
@@ -23,26 +21,33 @@ _MOST_ALTERNATIVES = 64
 _SWEEP_FROM = 40  # From this turn on, a lone scalar with few values goes through them all.
 
 
-class Space:
-    """Knobs that must be equal are in one group, which is named by its first member."""
+class InputSpace:
+    """Variables that must be equal are in one group, which is named by its first member."""
 
-    def __init__(self, knobs: Mapping[Origin, Knob], landmarks: Sequence[int], rng: Random) -> None:
-        """`landmarks` are the integers that the programs mention, the most telling first."""
-        self.knobs = knobs
+    def __init__(
+        self, variables: Mapping[Origin, InputVariable], constants: Sequence[int], rng: Random
+    ) -> None:
+        self.variables = variables
         self.rng = rng
-        self.landmarks = landmarks
-        tiles = [number for number in landmarks if 2 < number <= _LARGEST_TILE]
-        self.tiles = [*dict.fromkeys([*tiles[:6], *_COMMON_TILES])]
+        self.aim_at(constants)
         self.forget()
 
+    def aim_at(self, constants: Sequence[int]) -> None:
+        """Takes the integers that the programs mention, the most telling first."""
+        self.constants = constants
+        tiles = [number for number in constants if 2 < number <= _LARGEST_TILE]
+        self.tiles = [*dict.fromkeys([*tiles[:6], *_COMMON_TILES])]
+
     def forget(self) -> None:
-        self.groups = {origin: [origin] for origin in self.knobs}
-        self.leaders = {origin: origin for origin in self.knobs}
+        self.groups = {origin: [origin] for origin in self.variables}
+        self.leaders = {origin: origin for origin in self.variables}
         self.domains: dict[Origin, list[Progression]] = {
-            origin: [*map(exactly, knob.options)] or [_whole_range(origin, knob)]
-            for origin, knob in self.knobs.items()
+            origin: [*map(exactly, variable.options)] or [_whole_range(origin, variable)]
+            for origin, variable in self.variables.items()
         }
         """For each group, alternatives that come from the rows of assumptions."""
+        self.ranges: Mapping[Origin, range] = {}
+        """What the tensors of integers are known to take."""
 
     def tie(self, a: Origin, b: Origin) -> None:
         a, b = self.leaders[a], self.leaders[b]
@@ -62,14 +67,14 @@ class Space:
         return [*common][:_MOST_ALTERNATIVES]
 
     def is_size(self, leader: Origin) -> bool:
-        return any(self.knobs[member].is_size for member in self.groups[leader])
+        return any(self.variables[member].is_size for member in self.groups[leader])
 
     def step(self, origin: Origin) -> int:
         return min(row.step for row in self.domains[self.leaders[origin]]) or 1
 
     def is_wild(self, origin: Origin, number: int) -> bool:
         """Whether it is a size far beyond any that its assumptions call for."""
-        if abs(number) <= MODEST or not self.knobs[origin].is_size:
+        if abs(number) <= MODEST or not self.variables[origin].is_size:
             return False
         rows = self.domains[self.leaders[origin]]
         return abs(number) > 16 * max(max(row.low, row.step) for row in rows)
@@ -80,6 +85,20 @@ class Space:
         nearest = [at_least(row, value) for row in self.domains[leader]]
         value = min(nearest, key=lambda each: (each < value, abs(each - value)))
         return {**numbers, **dict.fromkeys(self.groups[leader], value)}
+
+    def lowered(self, numbers: Numbers, origin: Origin, value: int) -> Numbers:
+        """With the group of `origin` at its first allowed value from `value` down, or its least."""
+        rows = self.domains[self.leaders[origin]]
+        nearest = [-at_least(row.negated(), -value) for row in rows]
+        return self.moved(numbers, origin, min(nearest, key=lambda x: (x > value, abs(x - value))))
+
+    def with_room_for(self, numbers: Numbers, origin: Origin) -> Numbers:
+        """With the other sizes as small as they can be, if that of `origin` is large."""
+        if abs(numbers[origin]) > _LARGEST_TILE and self.is_size(leader := self.leaders[origin]):
+            for other in self.groups:
+                if other != leader and any(each.axis is not None for each in self.groups[other]):
+                    numbers = self.moved(numbers, other, 1)
+        return numbers
 
     def draw(self, turn: int) -> Numbers:
         """Turn 0 gives plain sizes that differ from each other. Later turns visit the edges."""
@@ -137,7 +156,7 @@ class Space:
         return at_least(domain, wanted[place])
 
     def _scalar(self, leader: Origin, domain: Progression, turn: int) -> int:
-        rng, half = self.rng, 1 << self.knobs[leader].width >> 1
+        rng, half = self.rng, 1 << self.variables[leader].width >> 1
         if not turn and half > 1:
             return self.plain_size(domain)
         kind, count = rng.randrange(7), (domain.high - domain.low) // (domain.step or 1) + 1
@@ -152,8 +171,8 @@ class Space:
         elif kind == 3:
             wanted = rng.choice((1, -1)) * (1 << rng.randrange(half.bit_length() or 1))
             wanted += rng.randint(-1, 1)
-        elif kind == 4 and self.landmarks:
-            wanted = rng.choice(self.landmarks) + rng.randint(-1, 1)
+        elif kind == 4 and self.constants:
+            wanted = rng.choice(self.constants) + rng.randint(-1, 1)
         else:
             wanted = rng.randint(-4, 12) * (domain.step or 1)
         return at_least(domain, wanted + 2 * half if wanted < 0 <= domain.low else wanted)
@@ -165,8 +184,8 @@ def at_least(domain: Progression, value: int) -> int:
     return value + (domain.low - value) % (domain.step or 1)
 
 
-def _whole_range(origin: Origin, knob: Knob) -> Progression:
-    if knob.width <= 1:
-        return Progression(0, knob.width, knob.width)
-    half = 1 << knob.width >> 1
+def _whole_range(origin: Origin, variable: InputVariable) -> Progression:
+    if variable.width <= 1:
+        return Progression(0, variable.width, variable.width)
+    half = 1 << variable.width >> 1
     return Progression(-half if origin.axis is None else 0, half - 1, 1)

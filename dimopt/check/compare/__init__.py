@@ -1,0 +1,1 @@
+"""Deciding whether two runs agree, and finding the op at fault if they do not."""

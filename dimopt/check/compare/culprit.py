@@ -1,0 +1,228 @@
+"""Names the first op of the second module whose result went wrong.
+
+Both runs are recorded. Walking back from the wrong output, and stopping at each value that the
+first run has too, leaves the suspects. The first of them that computes numbers which the first run
+has nowhere is near the fault. It is compared with its counterpart, and blame moves on to an operand
+for as long as the two ops are alike and only their operands differ.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import zip_longest
+from math import prod
+
+import numpy as np
+
+from dimopt.check.changes import Changes
+from dimopt.check.compare.comparator import Comparator
+from dimopt.check.compare.matching import Matcher, Values
+from dimopt.check.compare.refinement import form_difference, value_difference, wrong_elements
+from dimopt.check.compare.trace import Event, Trace, has_body
+from dimopt.check.program import attributes_key
+from dimopt.check.run.calls import Call
+from dimopt.check.run.numerics import holds_floats, numerics_of
+from dimopt.check.verdicts import Culprit, Difference
+from dimopt.interp import RunError, Tensor, Trap
+from dimopt.ir import CONSTANT, Numerics, Operation, Value
+from dimopt.ir.structure import structure_of
+
+_MOST_SUSPECTS = 2000
+
+
+@np.errstate(all="ignore")
+def find_culprit(
+    comparator: Comparator, call: Call, difference: Difference, changes: Changes
+) -> Culprit | None:
+    if difference.kind not in ("value", "shape", "trap"):
+        return None
+    old, new = Trace(), Trace()
+    before, after = comparator.before.run(call, old), comparator.after.run(call, new)
+    if before.error or (after.error and not isinstance(after.error, Trap)):
+        return None
+    search = _Search(old, new, [*map(Tensor, call.inputs)], changes)
+    if after.error:
+        return search.behind_trap(after.error)
+    return search.behind(_roots(old, difference), _roots(new, difference))
+
+
+def _roots(trace: Trace, difference: Difference) -> Sequence[Event | None]:
+    """The events that made the wrong output."""
+    kind, _, number = (difference.output or "").partition(" ")
+    is_result = kind == "result" and int(number) < len(trace.results)
+    return [trace.results[int(number)]] if is_result else trace.writes
+
+
+class _Search:
+    def __init__(self, old: Trace, new: Trace, inputs: Sequence[Tensor], changes: Changes) -> None:
+        self._old, self._new = old, new
+        self._changes = changes
+        self._values = Values()
+        self._in_old = Matcher(old.events, inputs, self._values)
+        self._in_new = Matcher(new.events, inputs, self._values)
+
+    def behind_trap(self, error: RunError) -> Culprit | None:
+        """The op that traps, unless it was given a value that had gone wrong before."""
+        assert error.op
+        holders = (self._new.last_runs.get(op) for op in (error.op, *error.op.ancestors()))
+        if (event := next(filter(None, holders), None)) is None:
+            return Culprit(error.op)
+        twins = [each for each in self._old.last_runs.values() if _is_alike(each.op, event.op)]
+        if twins:
+            twin = max(twins, key=lambda each: self._likeness(each, event))
+            blamed, counterpart = self._descend(event, twin)
+            if blamed is not event:
+                return self._culprit(blamed, counterpart)
+        return Culprit(error.op)
+
+    def behind(
+        self, old_roots: Iterable[Event | None], new_roots: Iterable[Event | None]
+    ) -> Culprit | None:
+        suspects = [
+            each
+            for each in _unmatched(new_roots, self._in_old)
+            if self._changes.is_changed(each.op)
+        ]
+        if not suspects:
+            return None
+        computed = [*filter(_computes, suspects)][:_MOST_SUSPECTS]
+        matcher = self._in_old
+        apart = [each for each in computed if not matcher.has_close(each)]
+        strange = (each for each in apart if not matcher.has_similar(each))
+        novel = (each for each in (*apart, *computed, *suspects) if self._changes.is_novel(each.op))
+        event = next(strange, None) or next(novel, None) or (apart or computed or suspects)[0]
+        others = _unmatched(old_roots, self._in_new)
+        twin = max(others, key=lambda each: self._likeness(each, event), default=None)
+        if twin is None or not any(self._likeness(twin, event)[:3]):
+            return self._culprit(event, None)
+        return self._culprit(*self._descend(event, twin))
+
+    def _likeness(self, old: Event, new: Event) -> tuple[int, ...]:
+        """How well `old` does as the counterpart of `new`. Among equals, the first does best."""
+        keys = [{*map(self._telling_key, each.inputs)} - {None} for each in (old, new)]
+        is_first_wrong = all(x is None or self._in_new.has_equal(x) for x in old.operands)
+        return (
+            len(keys[0] & keys[1]) + is_first_wrong + _is_alike(old.op, new.op),
+            old.op.name == new.op.name,
+            is_first_wrong,
+            old.size == new.size,
+            -old.order,
+        )
+
+    def _telling_key(self, contents: object) -> Hashable:
+        """Many ops share an empty or a zeroed tensor, so that says nothing about which is which."""
+        if not isinstance(contents, Tensor):
+            return None
+        flat = self._values.flat(contents)
+        is_blank = bool(contents.shape) and bool((flat == flat[:1]).all())
+        return None if is_blank else self._values.key(contents)
+
+    def _descend(self, new: Event, old: Event) -> tuple[Event, Event]:
+        while _is_alike(old.op, new.op) and len(old.inputs) == len(new.inputs):
+            key, is_same_op = self._values.key, attributes_key(old.op) == attributes_key(new.op)
+            pairs = [
+                (self._values.are_close(a, b), at)
+                for at, (a, b) in enumerate(zip(old.inputs, new.inputs, strict=True))
+                if key(a) != key(b) and (is_same_op or _size_of(a) == _size_of(b))
+            ]
+            is_rounding, at = min(pairs, default=(True, -1))
+            if at < 0 or (is_rounding and not is_same_op):
+                break
+            first, second = self._maker(old.operands[at]), self._maker(new.operands[at])
+            if not (first and second and self._changes.is_changed(second.op)):
+                break  # The operand is right in itself, and is the wrong one to use here.
+            if not _computes(second) and first.op.name != second.op.name:
+                break
+            old, new = first, second
+        return new, old
+
+    def _maker(self, event: Event | None) -> Event | None:
+        """Looks through the ops that only give their operand another shape."""
+        key = self._values.key
+        while (
+            event and not event.op.regions and event.operands and event.op.numerics is Numerics.NONE
+        ):
+            if (
+                event.contents is None
+                or not event.contents.shape
+                or key(event.inputs[0]) != key(event.contents)
+            ):
+                break
+            event = event.operands[0]
+        return event
+
+    def _culprit(self, new: Event, old: Event | None) -> Culprit:
+        if old is None:
+            inner = (op for op in new.op.walk()[1:] if self._changes.is_novel(op) and op.results)
+            return Culprit(next(inner, new.op) if has_body(new.op) else new.op)
+        return Culprit(*_first_unlike(new.op, old.op), _result_difference(old, new))
+
+
+def _unmatched(roots: Iterable[Event | None], matcher: Matcher) -> list[Event]:
+    """The events behind `roots`, as far back as the other run does not have their contents."""
+    pending = [*filter(None, roots)]
+    seen, found = {*pending}, [*pending]
+    while pending:
+        for operand in pending.pop().operands:
+            if operand and operand not in seen:
+                seen.add(operand)
+                if not matcher.has_equal(operand):
+                    pending.append(operand)
+                    found.append(operand)
+    return sorted(found, key=lambda event: event.order)
+
+
+def _computes(event: Event) -> bool:
+    """Whether it makes new data. Sizes, slices and copies may rightly be unlike any before."""
+    op, contents = event.op, event.contents
+    if contents is None or not (contents.shape or holds_floats(contents)):
+        return False
+    if structure := structure_of(op):
+        body = structure.body()
+        return body is None or len(body.ops) > 1
+    return bool(numerics_of(op)) or has_body(op) or op.has_only_type_rules or CONSTANT in op.traits
+
+
+def _size_of(contents: object) -> int:
+    return prod(getattr(contents, "shape", ()))
+
+
+def _body_of(op: Operation) -> list[Operation]:
+    return op.walk()[1:] if has_body(op) else []
+
+
+def _forms(op: Operation) -> list[Hashable]:
+    """For each op of the body, what it does and to which values, but not what is outside."""
+    numbers: dict[Value, int] = {}
+    for inner in op.walk():
+        blocks = (block for region in inner.regions for block in region.blocks)
+        for value in (*inner.results, *(each for block in blocks for each in block.arguments)):
+            numbers[value] = len(numbers)
+    return [(x.name, attributes_key(x), *map(numbers.get, x.operands)) for x in _body_of(op)]
+
+
+def _is_alike(old: Operation, new: Operation) -> bool:
+    """Whether they do the same to each element. Blocking and tiling change only their maps."""
+    is_same = old.name == new.name and _forms(old) == _forms(new)
+    return is_same and (structure_of(old) is not None or attributes_key(old) == attributes_key(new))
+
+
+def _first_unlike(new: Operation, old: Operation) -> tuple[Operation, Operation]:
+    """The first ops at which two bodies part, or else the ops themselves."""
+    bodies = _body_of(new), _body_of(old)
+    if old.name == new.name and len(bodies[0]) == len(bodies[1]):
+        for at, forms in enumerate(zip_longest(_forms(new), _forms(old))):
+            if forms[0] != forms[1] and bodies[0][at].location.place:
+                return bodies[0][at], bodies[1][at]
+    return new, old
+
+
+def _result_difference(old: Event, new: Event) -> Difference | None:
+    if old.contents is None or new.contents is None:
+        return None
+    name = "its result"
+    after = new.contents.reshape(old.contents.shape) if old.size == new.size else new.contents
+    if found := form_difference(name, old.contents, after):
+        return found
+    wrong = wrong_elements(old.contents, after)
+    return None if wrong is None else value_difference(name, old.contents, after, wrong)

@@ -1,0 +1,116 @@
+"""Finds the values of one run among those of another, whatever their names and shapes."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from math import prod
+
+import numpy as np
+
+from dimopt.check.compare.trace import Event
+from dimopt.check.run.numerics import float_limits, holds_floats, in_f64
+from dimopt.interp import Array, Tensor
+
+# Of a larger tensor, which is most likely a weight, only so many elements are looked at.
+_MOST_ELEMENTS = 1 << 18
+_PROBES = 24
+_LAST_PLACES = 64
+
+
+class Values:
+    """What is worked out about each tensor once. The events must outlive this."""
+
+    def __init__(self) -> None:
+        self._flat: dict[int, Array] = {}
+        self._sorted: dict[int, Array] = {}
+        self._keys: dict[int, Hashable] = {}
+
+    def key(self, contents: object) -> Hashable:
+        """Equal for the same defined elements in the same row-major order."""
+        if not isinstance(contents, Tensor):
+            return None
+        if id(contents) not in self._keys:
+            flat = self.flat(contents)
+            bits = tuple(flat) if flat.dtype.hasobject else flat.tobytes()
+            self._keys[id(contents)] = prod(contents.shape), hash(bits)
+        return self._keys[id(contents)]
+
+    def flat(self, tensor: Tensor) -> Array:
+        if id(tensor) not in self._flat:
+            every = slice(None, None, prod(tensor.shape) // _MOST_ELEMENTS | 1)
+            flat = tensor.data.flat[every]
+            self._flat[id(tensor)] = flat if tensor.is_defined else flat[~tensor.mask.flat[every]]
+        return self._flat[id(tensor)]
+
+    def are_close(self, first: object, second: object) -> bool:
+        """Whether they are the same but for rounding."""
+        if not (isinstance(first, Tensor) and isinstance(second, Tensor) and holds_floats(first)):
+            return False
+        old, new = self.flat(first), self.flat(second)
+        if old.shape != new.shape or old.dtype != new.dtype or not old.size:
+            return False
+        error = min(_LAST_PLACES * float(float_limits(old.dtype).eps), 0.05)
+        old, new = in_f64(old), in_f64(new)
+        typical = np.median(np.abs(old[np.isfinite(old)])) if np.isfinite(old).any() else 0
+        return bool(np.allclose(new, old, error, error * typical, equal_nan=True))
+
+    def is_part(self, part: Tensor, whole: Tensor) -> bool:
+        """Whether the numbers of `part` all seem to occur in `whole`, in any order."""
+        numbers, pool = self._distinct(part), self._distinct(whole)
+        if part.dtype != whole.dtype or not 0 < numbers.size <= pool.size:
+            return False
+        probes = numbers[:: numbers.size // _PROBES + 1]
+        return bool((pool[np.searchsorted(pool, probes).clip(max=pool.size - 1)] == probes).all())
+
+    def varies(self, tensor: Tensor) -> bool:
+        return self._distinct(tensor).size > _PROBES // 4
+
+    def _distinct(self, tensor: Tensor) -> Array:
+        if id(tensor) not in self._sorted:
+            flat = self.flat(tensor)
+            flat = in_f64(flat) if holds_floats(flat) else flat
+            self._sorted[id(tensor)] = np.unique(flat[flat == flat])
+        return self._sorted[id(tensor)]
+
+
+class Matcher:
+    """Asks of the events of one run whether the `others` have their contents."""
+
+    def __init__(self, others: Sequence[Event], inputs: Sequence[Tensor], values: Values) -> None:
+        self._values = values
+        self._tensors = [*inputs, *(each.contents for each in others if each.contents)]
+        self._by_size: dict[int, list[Tensor]] = defaultdict(list)
+        for tensor in self._tensors:
+            self._by_size[prod(tensor.shape)].append(tensor)
+        self._keys: dict[int, set[Hashable]] = {}
+
+    def has_equal(self, event: Event) -> bool:
+        if event.contents is None:
+            return False
+        if event.size not in self._keys:
+            self._keys[event.size] = {*map(self._values.key, self._by_size[event.size])}
+        is_blank = not self._values.flat(event.contents).size
+        return is_blank or self._values.key(event.contents) in self._keys[event.size]
+
+    def has_close(self, event: Event) -> bool:
+        return any(self._values.are_close(x, event.contents) for x in self._by_size[event.size])
+
+    def has_similar(self, event: Event) -> bool:
+        """Whether it may be one of the others, transposed, cut into a tile or padded."""
+        values, own = self._values, event.contents
+        return own is not None and any(
+            values.is_part(own, other)
+            or (
+                values.varies(other)
+                and prod(other.shape) < event.size
+                and values.is_part(other, own)
+                and self._is_computed(other, event)
+            )
+            for other in self._tensors
+        )
+
+    def _is_computed(self, other: Tensor, event: Event) -> bool:
+        """A padded result holds a value of the other run that its own operands do not hold."""
+        given = (each for each in event.inputs if isinstance(each, Tensor))
+        return not any(self._values.is_part(other, each) for each in given)

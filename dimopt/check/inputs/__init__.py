@@ -1,0 +1,1 @@
+"""Generating inputs that the first module accepts and that reach the code of both."""

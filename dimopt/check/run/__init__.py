@@ -1,0 +1,1 @@
+"""Running one module for the checker, and recording all that a caller could see of it."""
