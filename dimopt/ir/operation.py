@@ -363,6 +363,17 @@ class UnknownOp(Operation):
         self.properties = original.properties
 
 
+class VerbatimOp(UnknownOp):
+    """An unknown op in custom form and all that follows it in its region, kept as text."""
+
+    pieces: Sequence[str | int] = ()
+    """The text, with the number of an operand in place of each value that is defined ahead."""
+
+    def inherit(self, original: Self) -> None:
+        super().inherit(original)
+        self.pieces = original.pieces
+
+
 class RootOp(Operation):
     """An op that can stand for a whole file, and so remembers how the file was written."""
 

@@ -26,6 +26,8 @@ NO_TERMINATOR = Trait("no-terminator")
 """Its blocks need no terminator."""
 GRAPH_REGIONS = Trait("graph-regions")
 """In its single-block regions, a use may come before the definition."""
+KEEPS_UNKNOWN_OPS = Trait("keeps-unknown-ops")
+"""An unknown custom op in its regions is no error: the region is kept as text from there on."""
 KEEPS_CONSTANTS = Trait("keeps-constants")
 """Constants in its regions are not hoisted out of them."""
 

@@ -51,7 +51,7 @@ class _Verifier:
             signature.append(value.type)
             if value not in defined:
                 self._verify_use(op, value)
-        if kind is not UnknownOp:
+        if not issubclass(kind, UnknownOp):
             signature.append(None)
             for value in op.results:
                 signature.append(value.type)

@@ -50,6 +50,10 @@ class Cursor:
     def location(self, at: int | None = None) -> Location:
         return Location(self.place, self.position if at is None else at)
 
+    def offset_of(self, at: int) -> int:
+        """Where the word at this position starts in `text`."""
+        return self._offsets()[at]
+
     def error(self, message: str, at: int | None = None) -> DimoptError:
         """An error to raise, at the next word or at the one at position `at`."""
         at = self.position if at is None else at

@@ -9,7 +9,7 @@ from dimopt.ir.blocks import Block, Region
 from dimopt.ir.diagnostics import DimoptError, Location
 from dimopt.ir.eras import Era
 from dimopt.ir.fields import AttrField, RegionField, ValueField
-from dimopt.ir.operation import Operation, UnknownOp
+from dimopt.ir.operation import Operation, UnknownOp, VerbatimOp
 from dimopt.ir.registry import op_class
 from dimopt.ir.traits import TERMINATOR
 from dimopt.ir.types import Type
@@ -129,6 +129,8 @@ class Draft:
                 region.append(Block())
             if field.implicit_terminator:
                 last = region.blocks[-1].last
+                if isinstance(last, VerbatimOp):  # The text has it, or leaves it implicit.
+                    continue
                 if last is None or isinstance(last, UnknownOp) or TERMINATOR not in last.traits:
                     terminator = op_class(field.implicit_terminator).create()
                     terminator.location = self.location

@@ -11,7 +11,7 @@ from dimopt.ir.diagnostics import DimoptError
 from dimopt.ir.dominance import successors_of
 from dimopt.ir.eras import Era
 from dimopt.ir.limits import MAX_NESTING, REGIONS_TOO_DEEP, make_room_for_nesting
-from dimopt.ir.operation import GenericForm, Operation, UnknownOp
+from dimopt.ir.operation import GenericForm, Operation, UnknownOp, VerbatimOp
 from dimopt.ir.strings import quote
 from dimopt.ir.traits import ISOLATED
 from dimopt.ir.types import FunctionType
@@ -87,6 +87,9 @@ class IRPrinter(Printer):
         key = (type(op), op.eras, self._default_dialect)
         self.era, steps = self._forms.get(key) or self._new_form(*key)
         if steps is None:
+            if isinstance(op, VerbatimOp):
+                self._verbatim(op)
+                return
             self._generic(op)
         else:
             for text, element in steps:
@@ -116,6 +119,10 @@ class IRPrinter(Printer):
             era = self.style.era_for(Operation, op.known_in)
         self._generic_forms[op] = generic_form(op, era)
         return self._generic_forms[op].regions
+
+    def _verbatim(self, op: VerbatimOp) -> None:
+        pieces = (self.name(op.operands[p]) if isinstance(p, int) else p for p in op.pieces)
+        self.write("".join(pieces).replace("\n", f"\n{self.indent}") + "\n")
 
     def _generic(self, op: Operation) -> None:
         name = op.name if isinstance(op, UnknownOp) else name_in(type(op), self.era)

@@ -10,11 +10,11 @@ from typing import Any
 from dimopt.ir.attributes import Attribute, OpaqueAttr
 from dimopt.ir.blocks import Block, Region
 from dimopt.ir.diagnostics import NOWHERE, Location, Source
-from dimopt.ir.eras import ANY_ERA
+from dimopt.ir.eras import ANY_ERA, Era
 from dimopt.ir.limits import MAX_NESTING, REGIONS_TOO_DEEP, make_room_for_nesting
 from dimopt.ir.operation import Operation, RootOp
 from dimopt.ir.registry import op_class
-from dimopt.ir.traits import ISOLATED
+from dimopt.ir.traits import ISOLATED, KEEPS_UNKNOWN_OPS
 from dimopt.ir.types import FunctionType, OpaqueType
 from dimopt.syntax.aliases import FileTables
 from dimopt.syntax.cursor import is_bare, is_string
@@ -28,6 +28,7 @@ from dimopt.syntax.repeats import RepeatReader, without_names
 from dimopt.syntax.scopes import Argument, RegionScope
 from dimopt.syntax.source import is_dump
 from dimopt.syntax.tokens import Token
+from dimopt.syntax.verbatim import read_verbatim
 
 ResultNames = Sequence[tuple[int, int]]
 """The position of each name left of `=`, and how many results it stands for."""
@@ -49,6 +50,8 @@ class Reader(OpParser):
         self._outer_scopes: list[RegionScope] = []
         self._entry_arguments: Sequence[Argument] = ()
         self._default_dialect = "builtin"
+        self._holder: type[Operation] = Operation
+        """The kind of the innermost custom op whose regions are being read."""
         self._custom_forms: dict[tuple[str, str], RepeatReader] = {}
         self._nameless_words = without_names(self.words)
 
@@ -149,6 +152,7 @@ class Reader(OpParser):
     def _read_custom_ops(self) -> None:
         """Reads ops up to the next thing that is not a custom op."""
         words, outer_dialect, first = self.words, self._default_dialect, self.position
+        holder = self._holder
         while True:
             start = self.position
             is_named_once = words[start + 1] == "=" and words[start][:1] == "%"
@@ -161,18 +165,24 @@ class Reader(OpParser):
                         raise self.error("expected operation name in quotes", at)
                     self.position = start
                     return
+                if KEEPS_UNKNOWN_OPS in holder.traits and not self._kind_at(at):
+                    self._add(read_verbatim(self, start, at), (), at)
+                    return
                 form = self._custom_form(at)
                 if words[at] != SHARED_WORD:
                     self._custom_forms[words[at], outer_dialect] = form
-            self._default_dialect = form.kind.default_dialect
+            self._holder, self._default_dialect = form.kind, form.kind.default_dialect
             op = form.read(self, at)
-            self._default_dialect = outer_dialect
+            self._holder, self._default_dialect = holder, outer_dialect
             if words[self.position] == "loc":
                 self.trailing_location(op.location)
             self._add(op, names, at)
 
+    def _kind_at(self, at: int) -> tuple[type[Operation], Era] | None:
+        return op_for_word(self.words[at], self.words[at + 1], self._default_dialect)
+
     def _custom_form(self, at: int) -> RepeatReader:
-        found = op_for_word(self.words[at], self.words[at + 1], self._default_dialect)
+        found = self._kind_at(at)
         if found is None:
             raise self.error(unknown_op_message(self.words[at]), at)
         kind, eras = found
