@@ -68,6 +68,7 @@ from dimopt.ir.interfaces import (
     PATTERNS,
     SHAPES,
     STRUCTURE,
+    TILING,
 )
 from dimopt.ir.loops import LoopBounds, LoopLike
 from dimopt.ir.numerics import Numerics
@@ -177,6 +178,7 @@ __all__ = [
     "SYMBOL_TABLE",
     "TENSOR_OR_MEMREF",
     "TERMINATOR",
+    "TILING",
     "TRUE",
     "UNIT",
     "UNTIL_MLIR19",

@@ -94,7 +94,9 @@ STRUCTURE = Interface("structure", "structure")
 """`(op) -> Structure`: the op as a loop nest. See `ir.structure`."""
 BLOCKING = Interface("blocking", "blocking")
 """`(op) -> BlockingModel`: its dim groups, and its blocked form. See `interfaces.blocking`."""
+TILING = Interface("tiling", "tiling")
+"""`(op, source) -> TilingModel`: a slice of its result. See `dialects.tensor.tileable`."""
 EXECUTE = Interface("execute", "execute")
 """What it computes. See `interp`."""
 
-INTERFACES = (CONVERT, FOLD, PATTERNS, FACTS, BOUNDS, SHAPES, STRUCTURE, BLOCKING, EXECUTE)
+INTERFACES = (CONVERT, FOLD, PATTERNS, FACTS, BOUNDS, SHAPES, STRUCTURE, BLOCKING, TILING, EXECUTE)

@@ -70,6 +70,15 @@ def effects_of(op: Operation) -> Effect:
     return effects
 
 
+def post_order(root: Operation) -> list[Operation]:
+    """`root` and the ops under it in the order of the text, but each after those inside it."""
+    ops, pending = [], [root]
+    while pending:
+        ops.append(op := pending.pop())
+        pending += [each for region in op.regions for block in region.blocks for each in block.ops]
+    return ops[::-1]
+
+
 def holds_more_than(op: Operation, count: int) -> bool:
     """Whether its regions hold more ops than that. No more than that are looked at."""
     pending = [op]

@@ -3,22 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import prod
 
-from dimopt.ir import FunctionLike
-from dimopt.passes.base import Context, Option, integers
+from dimopt.ir import FunctionLike, Operation
+from dimopt.passes.base import Context, Option, flag, integers
 from dimopt.passes.continuous_tile_sizes import PLAN
 from dimopt.passes.structured_targets import TilingPass, refuse
-from dimopt.transforms.tiling.nest import Nest
-from dimopt.transforms.tiling.plan import continuous_plan, describe_plan
-from dimopt.transforms.tiling.tile import continuous_obstacle, tile_continuously
+from dimopt.rewrite import Rewriter
+from dimopt.transforms.tiling.continuous import (
+    ContinuousTiling,
+    Targets,
+    plans_for,
+    reason_against_continuous,
+)
+from dimopt.transforms.tiling.nest import ExtentRanges
+from dimopt.transforms.tiling.plan import describe_plan, reason_against_copies
+from dimopt.transforms.tiling.slices import Slicer
+from dimopt.transforms.tiling.structured import nest_of
 
 
 class ContinuousTile(TilingPass):
     """Covers each loop with shrinking tiles, all of them static.
 
-    Each loop whose target is not 0 is planned, split and tiled, outermost first. For a dynamic
-    extent only the bounds of the new loops are dynamic, and a tile size that the facts rule out
-    gets no loop. The reductions of attention cannot be tiled.
+    Each loop whose target is not 0 is tiled by that target, and what is left over by each power
+    of two below it. For a dynamic extent only the bounds of the new loops are dynamic, and a tile
+    size that the facts rule out gets no loop. See [tiling](tiling.md).
 
     ```mlir
     // options: target-sizes=8
@@ -34,6 +43,10 @@ class ContinuousTile(TilingPass):
     target_sizes = Option[Sequence[int]](
         integers, (), "the largest tile of each loop; 0 leaves a loop whole"
     )
+    fuse = Option(flag, False, "compute the ops that only feed a tiled op inside its tiles")
+    in_place = Option(
+        flag, False, "reduce into slices of the whole output, which IREE may refuse to compile"
+    )
 
     def run(self, targets: Sequence[FunctionLike], context: Context) -> None:
         ops = self.candidates(targets)
@@ -41,15 +54,26 @@ class ContinuousTile(TilingPass):
         if not wanted or min(wanted.values()) < 0:
             reason = "target-sizes needs at least one positive size, and no negative one"
             raise refuse(ops, targets, reason)
-        for op, known in self.choose(
-            ops, lambda nest: continuous_obstacle(nest, [*wanted]), context
-        ):
-            if context.explains:
-                nest = Nest(op, known)
-                for loop, target in wanted.items():
-                    chunks = continuous_plan(nest.sizes, nest.extents[loop], target)
-                    message = f"{op.name}, dimension {loop}: {describe_plan(chunks)}"
-                    tiles = [chunk.tile for chunk in chunks]
-                    context.explain(op.location, message, dimension=loop, tiles=tiles)
-            op.attributes.pop(PLAN, None)
-            context.statistics["static tile"] += len(tile_continuously(op, known, wanted))
+        chosen = self.choose(ops, lambda nest: reason_against_continuous(nest, [*wanted]), context)
+        for op, ranges in chosen:
+            _check_plans(op, ranges, wanted, context)
+        tiling = ContinuousTiling(wanted, self.fuse, self.in_place)
+        # An op goes before those that feed it, since it may take them into its tiles.
+        order = {op: n for n, op in enumerate(op for each in targets for op in each.walk())}
+        for op, ranges in sorted(chosen, key=lambda pair: -order[pair[0]]):
+            if op.enclosing(FunctionLike):
+                Rewriter.before(op).set_attribute(op, PLAN, None)
+                context.statistics["static tile"] += len(tiling.apply(op, ranges))
+        for producer, consumer in tiling.fused:
+            message = f"{producer.name} is computed inside the tiles of {consumer.name}"
+            context.explain(producer.location, message, consumer=consumer.name)
+
+
+def _check_plans(op: Operation, ranges: ExtentRanges, targets: Targets, context: Context) -> None:
+    """Explains how the op will be tiled, and refuses to make more copies than the limit."""
+    plans = plans_for(nest_of(op, Slicer(op), ranges), targets)
+    if reason := reason_against_copies(prod(map(len, plans.values()))):
+        raise op.error(f"cannot be tiled: {reason}; tile fewer loops, or use smaller targets")
+    for loop, chunks in plans.items():
+        message = f"{op.name}, dimension {loop}: {describe_plan(chunks)}"
+        context.explain(op.location, message, dimension=loop, tiles=[each.tile for each in chunks])

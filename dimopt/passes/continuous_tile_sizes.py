@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from dimopt.dialects.tensor.size_builder import ANY_SIZE
 from dimopt.ir import AffineMap, ArrayAttr, Attribute, DictionaryAttr, FunctionLike, IntegerAttr
-from dimopt.ir.affine import Const, Symbol
+from dimopt.ir.affine import Const
 from dimopt.passes.base import Context, Option, integer
 from dimopt.passes.structured_targets import TilingPass, refuse
-from dimopt.transforms.tiling.plan import Chunk, continuous_plan, describe_plan
-from dimopt.transforms.tiling.sizes import Sizes
+from dimopt.rewrite import Rewriter
+from dimopt.transforms.tiling.plan import Chunk, describe_plan, plan_over_symbol
 
 PLAN = "dimopt.plan"
 
@@ -37,24 +38,23 @@ class ContinuousTileSizes(TilingPass):
         ops, loop = self.candidates(targets), self.dimension
         if self.target_size <= 0:
             raise refuse(ops, targets, f"target-size must be positive, but is {self.target_size}")
-        for op, known in self.choose(ops, lambda nest: nest.obstacle([loop]), context):
-            sizes = Sizes(op)
-            extent = sizes.settled(sizes.assume(Symbol(0), known[loop]))
-            chunks = continuous_plan(sizes, extent, self.target_size)
+        for op, ranges in self.choose(ops, lambda nest: nest.reason_against([loop]), context):
+            chunks = plan_over_symbol(ranges[loop] if ranges else ANY_SIZE, self.target_size)
             tiles = [chunk.tile for chunk in chunks]
-            op.attributes[PLAN] = DictionaryAttr(
+            plan = DictionaryAttr(
                 {
                     "dimension": IntegerAttr(loop),
                     "tile_sizes": ArrayAttr(map(IntegerAttr, tiles)),
                     "chunk_sizes": _chunk_sizes(chunks),
                 }
             )
+            Rewriter.before(op).set_attribute(op, PLAN, plan)
             message = f"{op.name}, dimension {loop}: {describe_plan(chunks)}"
             context.explain(op.location, message, dimension=loop, tiles=tiles)
 
 
 def _chunk_sizes(chunks: Sequence[Chunk]) -> Attribute:
-    static = [IntegerAttr(size.value) for _, size in chunks if isinstance(size, Const)]
+    static = [IntegerAttr(size.value) for *_, size in chunks if isinstance(size, Const)]
     if len(static) == len(chunks):
         return ArrayAttr(static)
     return AffineMap(0, 1, [chunk.size for chunk in chunks])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from dimopt.dialects.tensor.size_builder import ZERO
 from dimopt.ir import (
     AffineExpr,
     AffineMap,
@@ -14,12 +15,18 @@ from dimopt.ir import (
     Operation,
 )
 from dimopt.ir.affine import Const
+from dimopt.ir.affine_simplify import is_linear, size_of
 from dimopt.passes.base import Context, Option, integer, integers
 from dimopt.passes.continuous_tile_sizes import PLAN
 from dimopt.passes.structured_targets import TilingPass, refuse
+from dimopt.rewrite import Rewriter
 from dimopt.transforms.tiling.nest import Nest
-from dimopt.transforms.tiling.sizes import ZERO, is_plain
-from dimopt.transforms.tiling.split import split, split_obstacle
+from dimopt.transforms.tiling.slices import Slicer
+from dimopt.transforms.tiling.split import reason_against_split, split
+from dimopt.transforms.tiling.structured import nest_of
+
+_LARGEST_PLANNED_SIZE = 200
+"""In operators and operands. `continuous-tile-sizes` writes far smaller expressions."""
 
 
 class MultiwaySplit(TilingPass):
@@ -49,11 +56,13 @@ class MultiwaySplit(TilingPass):
             raise refuse(ops, targets, f"a chunk size must not be negative, but one is {least}")
         if not self.chunk_sizes:
             ops = self._planned(ops, context)
-        chosen = self.choose(ops, lambda nest: split_obstacle(nest, *self._request(nest)), context)
-        for op, known in chosen:
-            nest = Nest(op, known)
+        chosen = self.choose(
+            ops, lambda nest: reason_against_split(nest, *self._request(nest)), context
+        )
+        for op, ranges in chosen:
+            nest = nest_of(op, Slicer(op), ranges)
             loop, chunks = self._request(nest)
-            op.attributes.pop(PLAN, None)
+            Rewriter.before(op).set_attribute(op, PLAN, None)
             count = len(split(nest, loop, [chunk for chunk in chunks if chunk is not ZERO]))
             outcome = f"split into {count} pieces" if count > 1 else "one chunk covers it"
             message = f"{op.name}, dimension {loop}: {outcome}"
@@ -82,10 +91,16 @@ def _plan_of(op: Operation) -> tuple[int, Sequence[AffineExpr]]:
     plan = op.attributes[PLAN]
     match dict(plan.entries) if isinstance(plan, DictionaryAttr) else {}:
         case {"dimension": IntegerAttr(loop), "chunk_sizes": AffineMap(0, 1, exprs)}:
-            if all(map(is_plain, exprs)):
+            if all(map(_is_planned_size, exprs)):
                 return loop, exprs
         case {"dimension": IntegerAttr(loop), "chunk_sizes": ArrayAttr(items)}:
             sizes = [Const(item.value) for item in items if isinstance(item, IntegerAttr)]
             if len(sizes) == len(items):
                 return loop, sizes
     raise op.error(f"expects '{PLAN}' to hold a 'dimension' and a list or map of 'chunk_sizes'")
+
+
+def _is_planned_size(expr: AffineExpr) -> bool:
+    """Whether it is small, and multiplies and divides only by constants that allow it."""
+    is_small = size_of(expr) < _LARGEST_PLANNED_SIZE
+    return is_small and is_linear(expr) and AffineMap(0, 1, [expr]).evaluate([0]) is not None

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from dimopt.dialects.transform.ops import NamedSequenceOp, SequenceOp
-from dimopt.ir import DimoptError, Operation, StringAttr
+from dimopt.ir import Diagnostic, DimoptError, Location, Operation, StringAttr, UsageError
 from dimopt.passes.base import Context, Option, Pass, flag
-from dimopt.passes.script import run_script
+from dimopt.passes.manager import run_steps
+from dimopt.passes.pipeline import make_step
+from dimopt.passes.table import find_pass
 from dimopt.passes.transform_preload_library import library_of
+from dimopt.transform_interpreter import run_script
 
 
 class TransformInterpreter(Pass):
@@ -14,7 +19,8 @@ class TransformInterpreter(Pass):
 
     The entry point is looked for in the input, and then among the sequences that
     `transform-preload-library` read. If there is none and none was asked for, each top-level
-    `transform.sequence` runs. The script stays in the output; see `transform-erase-schedule`.
+    `transform.sequence` runs. The script stays in the output until `transform-erase-schedule`.
+    See [transform scripts](scripts.md) for the steps.
 
     ```mlir
     func.func @main(%a: tensor<25xf32>, %b: tensor<25xf32>) -> tensor<25xf32> {
@@ -41,7 +47,7 @@ class TransformInterpreter(Pass):
     def run_on(self, op: Operation, context: Context) -> None:
         payload = self._payload(op)
         for entry in self._entries(op, context):
-            run_script(entry, payload, context)
+            run_script(entry, payload, _PipelineHost(context))
 
     def _entries(self, root: Operation, context: Context) -> list[Operation]:
         for sequence in root.find(NamedSequenceOp):
@@ -67,3 +73,36 @@ class TransformInterpreter(Pass):
             message = f'{problem} with transform.target_tag="{tag}" attribute'
             raise DimoptError(root.location, message)
         return tagged[0]
+
+
+class _PipelineHost:
+    """Lets a script report through the running pipeline, and run its passes."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.library = library_of(context)
+
+    def emit(self, diagnostic: Diagnostic) -> None:
+        self.context.emit(diagnostic)
+
+    def explain(self, location: Location, message: str, **details: object) -> None:
+        self.context.explain(location, message, **details)
+
+    def has_pass(self, name: str) -> bool:
+        try:
+            find_pass(name)
+        except UsageError:
+            return False
+        return True
+
+    def make_pass(self, name: str, options: str) -> Callable[[Operation], None]:
+        step = make_step(name, options)
+
+        def run(target: Operation) -> None:
+            outer_name = self.context.pass_name
+            try:
+                run_steps(target, [step], self.context)
+            finally:
+                self.context.pass_name = outer_name
+
+        return run

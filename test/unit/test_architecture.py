@@ -24,6 +24,7 @@ LAYERS = [
     "dialects",
     "transforms",
     "lowering",
+    "transform_interpreter",
     "passes",
     "check",
     "api",

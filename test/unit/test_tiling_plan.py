@@ -6,20 +6,16 @@ import pytest
 
 import dimopt
 from dimopt.analysis.progression import between
-from dimopt.ir import AffineMap, Operation
-from dimopt.ir.affine import Symbol
+from dimopt.ir import AffineMap
 from dimopt.transforms.tiling.multitile import multitile_sizes
-from dimopt.transforms.tiling.plan import continuous_plan
-from dimopt.transforms.tiling.sizes import Sizes
+from dimopt.transforms.tiling.plan import plan_over_symbol
 
 
 @pytest.mark.parametrize("target", [1, 2, 3, 6, 9, 12, 16])
 def test_a_continuous_plan_covers_every_possible_extent(target):
     for step, low, count in itertools.product([1, 2, 3, 4, 6, 16], [0, 1, 4, 7, 16], [0, 1, 2, 40]):
         extents = range(low, low + step * count + 1, step)
-        sizes = Sizes(Operation())
-        known = between(low, extents[-1], step, low)
-        chunks = continuous_plan(sizes, sizes.settled(sizes.assume(Symbol(0), known)), target)
+        chunks = plan_over_symbol(between(low, extents[-1], step, low), target)
         at = AffineMap(0, 1, [chunk.size for chunk in chunks]).evaluate
         for extent in extents:
             covered = at([extent])

@@ -13,6 +13,7 @@ from dimopt.ir import (
     INDEX,
     PATTERNS,
     TENSOR_OR_MEMREF,
+    TILING,
     UNTIL_MLIR19,
     Attr,
     Mixed,
@@ -49,7 +50,7 @@ class RelayoutOp(DestinationOp):
     static_inner_tiles = Attr(kinds.INT64_ARRAY)
     result = OptionalResult(TensorType)
 
-    promises = {CONVERT, FOLD, PATTERNS}
+    promises = {CONVERT, FOLD, PATTERNS, TILING}
 
     @property
     def outs(self) -> tuple[Value, ...]:

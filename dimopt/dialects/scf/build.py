@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dimopt.dialects.scf.ops import ForOp
-from dimopt.ir import INDEX, Block, Mixed, Region, Value
+from dimopt.dialects.scf.ops import ForallOp, ForOp, InParallelOp
+from dimopt.ir import INDEX, ArrayAttr, Block, Mixed, Region, Value, split_mixed
 from dimopt.rewrite import Builder
 
 
@@ -16,3 +16,23 @@ def for_loop(
     bounds = [builder.index(bound) for bound in (lower, upper, step)]
     types = [init.type for init in inits]
     return builder.insert(ForOp([*bounds, *inits], types, None, [Region(Block([INDEX, *types]))]))
+
+
+def forall_loop(
+    builder: Builder, counts: Sequence[Mixed], outputs: Sequence[Value], mapping: ArrayAttr | None
+) -> ForallOp:
+    """Inserts a loop whose counters start at 0 and step by 1. Its body has only its terminator."""
+    body = Block([*[INDEX] * len(counts), *(output.type for output in outputs)])
+    body.insert(InParallelOp.create(body=Region(Block())))
+    static, dynamic = split_mixed(counts)
+    loop = ForallOp.create(
+        static_lower_bound=[0] * len(counts),
+        static_upper_bound=static,
+        dynamic_upper_bound=dynamic,
+        static_step=[1] * len(counts),
+        outputs=outputs,
+        values=[output.type for output in outputs],
+        mapping=mapping,
+        body=Region(body),
+    )
+    return builder.insert(loop)

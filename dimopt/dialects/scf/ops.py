@@ -240,7 +240,7 @@ class InParallelOp(Operation, name="scf.forall.in_parallel"):
                 raise self.error("expected only tensor.parallel_insert_slice ops")
 
 
-def _may_map_to_a_device(attribute: Attribute) -> bool:
+def may_map_to_a_device(attribute: Attribute) -> bool:
     """Which attributes of other dialects do is for those dialects to say."""
     dialect, _, mnemonic = (dialect_attribute_name(attribute) or "").partition(".")
     return mnemonic in _GPU_MAPPINGS if dialect == "gpu" else bool(dialect)
@@ -337,7 +337,7 @@ class ForallOp(RegionFlow, LoopLike, name="scf.forall"):
                     "and corresponding block argument"
                 )
         if self.mapping and self.mapping.items:
-            if not all(map(_may_map_to_a_device, self.mapping.items)):
+            if not all(map(may_map_to_a_device, self.mapping.items)):
                 raise self.error(
                     "attribute 'mapping' failed to satisfy constraint: "
                     "Device Mapping array attribute"

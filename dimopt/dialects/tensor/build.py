@@ -6,14 +6,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from dimopt.dialects.tensor import ops
+from dimopt.dialects.tensor.filled import padded_shape
 from dimopt.dialects.tensor.reshapes import Reassociation, collapsed_shape
 from dimopt.dialects.tensor.sized import shape_of
 from dimopt.dialects.tensor.slices import overrun, slice_fields
 from dimopt.dialects.tensor.tracing import Origin, trace_size
 from dimopt.ir import (
+    INDEX,
     Attribute,
+    Block,
     MemRefType,
     Mixed,
+    Region,
     TensorType,
     Type,
     Value,
@@ -107,6 +111,46 @@ def insert_slice(
         source = cast(b, source, source.type.with_shape(shape_of_mixed(sizes)))
     fields = readable_slice_fields(b, dest.type, offsets, sizes, strides)
     return b.insert(ops.InsertSliceOp.create(source=source, dest=dest, **fields)).result
+
+
+def parallel_insert_slice(
+    b: Builder,
+    source: Value,
+    dest: Value,
+    offsets: Sequence[Mixed],
+    sizes: Sequence[Mixed],
+    strides: Sequence[Mixed],
+) -> None:
+    """Adds to the terminator of the `scf.forall` whose body `b` is building."""
+    assert isinstance(source.type, TensorType)
+    source = cast(b, source, source.type.with_shape(shape_of_mixed(sizes)))
+    fields = readable_slice_fields(b, dest.type, offsets, sizes, strides)
+    op = ops.ParallelInsertSliceOp.create(source=source, dest=dest, **fields)
+    b.at(b.block.terminator.regions[0].entry).insert(op)
+
+
+def pad(
+    b: Builder,
+    source: Value,
+    low: Sequence[Mixed],
+    high: Sequence[Mixed],
+    filler: Value | Region,
+    shape: Sequence[int | None],
+    nofold: bool = False,
+) -> ops.PadOp:
+    """`filler` is a scalar or the op's region. `shape` may fix a size that the widths do not."""
+    assert isinstance(source.type, TensorType)
+    if isinstance(filler, Value):
+        body = Block([INDEX] * len(low))
+        body.insert(ops.YieldOp([filler]))
+        filler = Region(body)
+    inferred = padded_shape(source.type.shape, low, high)
+    pairs = zip(inferred, shape, strict=True)
+    type_ = source.type.with_shape([given if size is None else size for size, given in pairs])
+    fields: dict[str, Any] = {"source": source, "nofold": nofold, "region": filler}
+    fields["static_low"], fields["low"] = split_mixed(low)
+    fields["static_high"], fields["high"] = split_mixed(high)
+    return b.insert(ops.PadOp.create(result=type_, **fields))
 
 
 def expand_shape(

@@ -16,6 +16,7 @@ from dimopt.ir import (
     PURE,
     RECURSIVE_EFFECTS,
     TERMINATOR,
+    TILING,
     Attr,
     Body,
     Mixed,
@@ -84,7 +85,7 @@ class PadOp(SizedResults, name="tensor.pad"):
         "attr-dict `:` type($source) `to` type($result)"
     )
     traits = (RECURSIVE_EFFECTS,)
-    promises = {CONVERT, PATTERNS, FACTS, EXECUTE, BLOCKING}
+    promises = {CONVERT, PATTERNS, FACTS, EXECUTE, BLOCKING, TILING}
     result_name = "padded"
 
     @property

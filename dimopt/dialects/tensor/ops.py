@@ -28,6 +28,7 @@ from dimopt.ir import (
     PATTERNS,
     PURE,
     SHAPES,
+    TILING,
     Attr,
     Constraint,
     FloatType,
@@ -170,7 +171,7 @@ class CastOp(_OfAnyTensor, CastLike, name="tensor.cast"):
     dest = Result(ANY_TENSOR)
 
     result_name = "cast"
-    promises = {FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES}
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES, TILING}
 
 
 class BitcastOp(_OfAnyTensor, CastLike, name="tensor.bitcast"):
@@ -271,14 +272,14 @@ class ExpandShapeOp(_Reshaping, ExpandLike, name="tensor.expand_shape"):
     """Splits each axis into a group of axes."""
 
     result_name = "expanded"
-    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES}
+    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES, TILING}
 
 
 class CollapseShapeOp(_Reshaping, CollapseLike, name="tensor.collapse_shape"):
     """Merges each group of axes into one."""
 
     result_name = "collapsed"
-    promises = {FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES}
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES, TILING}
 
 
 class _OfTensor(Operation):
@@ -292,7 +293,7 @@ class ExtractSliceOp(_OfTensor, SliceOp, SizedResults, name="tensor.extract_slic
 
     syntax = f"$source `` {SLICE} attr-dict `:` type($source) `to` type($result)"
     traits = (PURE,)
-    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES}
+    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES, TILING}
     result_name = "extracted_slice"
 
     @property

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import ClassVar
 
 from dimopt.ir import SINCE_MLIR19, Constraint, OpaqueType, Operation, Type, Value
 from dimopt.ir.interned import PLAIN, format_pieces
@@ -48,6 +49,8 @@ class TransformOp(Operation):
     """A step of a script."""
 
     known_in = SINCE_MLIR19
+    allows_repeated_targets: ClassVar[bool] = False
+    """Whether a handle that it consumes may hold one op several times."""
 
     def consumed_operands(self) -> Sequence[int]:
         """The positions of the handles whose ops it may destroy, so that no later step may use."""

@@ -23,6 +23,7 @@ from dimopt.ir import (
     UnknownOp,
 )
 from dimopt.ir.operation import GenericForm
+from dimopt.ir.traits import KEEPS_UNKNOWN_OPS
 from dimopt.syntax.kinds import ANY, INT64, PRESENT, STRING
 
 
@@ -57,7 +58,7 @@ class ApplyPatternsOp(TransformOp, name="transform.apply_patterns"):
         + keywords("$apply_cse, $max_iterations, $max_num_rewrites")
         + "attr-dict `:` type($target)"
     )
-    traits = (NO_TERMINATOR,)
+    traits = (NO_TERMINATOR, KEEPS_UNKNOWN_OPS)
 
     def verify(self) -> None:
         for op in self.patterns.entry.ops:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dimopt.dialects.transform.cleanups import ApplyRegisteredPassOp
 from dimopt.dialects.transform.directives import option_entries, option_text
 from dimopt.dialects.transform.handles import MergeHandlesOp, SplitHandleOp
-from dimopt.dialects.transform.structured import SplitOp
+from dimopt.dialects.transform.structured import PadOp, SplitOp
+from dimopt.dialects.transform.tiling import FuseOp
 from dimopt.ir import CONVERT, SINCE_MLIR22, DictionaryAttr, Era, StringAttr, Value
 from dimopt.rewrite import Rewriter
 
@@ -49,3 +50,25 @@ def pass_options(op: ApplyRegisteredPassOp, era: Era) -> None:
         if option_entries(joined) != [(key, StringAttr(text)) for key, text in texts]:
             raise op.error(f"cannot be written in {era.label}, where a space ends an option")
         Rewriter.before(op).update(op, options=joined)
+
+
+@CONVERT.model(FuseOp)
+def fuse_lists(op: FuseOp, era: Era) -> None:
+    """mlir19 has other names for the lists, and neither options nor entries that are params."""
+    if era is Era.MLIR19 and (len(op.operands) > 1 or op.apply_cleanup or op.use_forall):
+        raise op.error(f"cannot be written in {era.label}, where it takes only lists of numbers")
+    Rewriter.before(op).update(
+        op,
+        static_tile_sizes=op.listed_sizes or op.static_tile_sizes,
+        static_tile_interchange=op.listed_interchange or op.static_tile_interchange,
+        listed_sizes=None,
+        listed_interchange=None,
+    )
+
+
+@CONVERT.model(PadOp)
+def nofold_flags(op: PadOp, era: Era) -> None:
+    """mlir19 calls them `pack_paddings`."""
+    flags = op.nofold_flags or op.pack_paddings
+    old, new = ((), flags) if era & SINCE_MLIR22 else (flags, ())
+    Rewriter.before(op).update(op, pack_paddings=old, nofold_flags=new)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from dimopt.dialects.func.families import NamedFunction, attributes_at
-from dimopt.dialects.transform import cleanups, directives, handles, structured
+from dimopt.dialects.transform import cleanups, directives, handles, loops, structured, tiling
 from dimopt.dialects.transform.base import ANY_VALUE, HANDLE, TransformOp, consumers_of, is_handle
 from dimopt.ir import (
     I32,
@@ -25,6 +25,8 @@ from dimopt.ir import (
     UnknownOp,
     lookup_symbol,
 )
+from dimopt.ir.operation import VerbatimOp
+from dimopt.ir.traits import KEEPS_UNKNOWN_OPS
 from dimopt.syntax.kinds import PRESENT, SYMBOL_PATH, Choice
 
 __all__ = [
@@ -36,7 +38,9 @@ __all__ = [
     "cleanups",
     "directives",
     "handles",
+    "loops",
     "structured",
+    "tiling",
 ]
 
 HOLDS_SEQUENCES = "transform.with_named_sequence"
@@ -59,6 +63,8 @@ def _verify_steps(holder: Operation, body: Block, result_types: Sequence[Type]) 
         if not isinstance(op, TransformOp | UnknownOp):
             error = holder.error("expected children ops to implement TransformOpInterface")
             raise error.with_note(op.location, "op without interface")
+    if isinstance(body.last, VerbatimOp):
+        return
     if not isinstance(body.last, YieldOp):
         raise holder.error("expected 'transform.yield' as terminator")
     if body.last.operand_types != tuple(result_types):
@@ -76,6 +82,7 @@ class NamedSequenceOp(NamedFunction, name="transform.named_sequence"):
     """A script that the interpreter starts at, or that another includes."""
 
     known_in = SINCE_MLIR19
+    traits = (*NamedFunction.traits, KEEPS_UNKNOWN_OPS)
 
     def is_marked(self, argument: int, mark: str) -> bool:
         attributes = attributes_at(self.arg_attrs, argument)
@@ -192,6 +199,7 @@ class SequenceOp(TransformOp, name="transform.sequence"):
         "`failures` `(` $failure_propagation_mode `)` attr-dict-with-keyword $body"
     )
     default_dialect = "transform"
+    traits = (KEEPS_UNKNOWN_OPS,)
 
     def consumed_operands(self) -> Sequence[int]:
         return _consumed_arguments(self.body.entry) if self.root else ()
@@ -240,6 +248,7 @@ class ForeachOp(TransformOp, name="transform.foreach"):
         "$targets (`with_zip_shortest` $with_zip_shortest^)? `:` type($targets) "
         "(`->` type($outputs)^)? $body attr-dict"
     )
+    traits = (KEEPS_UNKNOWN_OPS,)
 
     def consumed_operands(self) -> Sequence[int]:
         return _consumed_arguments(self.body.entry)
@@ -255,7 +264,8 @@ class ForeachOp(TransformOp, name="transform.foreach"):
             )
 
     def verify_regions(self) -> None:
-        if len(self.body.entry.terminator.operands) != len(self.results):
+        last = self.body.entry.terminator
+        if isinstance(last, YieldOp) and len(last.operands) != len(self.results):
             raise self.error(
                 "expects the same number of results as the yield terminator has operands"
             )

@@ -1,4 +1,4 @@
-"""The steps that find, split and tile structured ops."""
+"""The steps that find, split, pad and rewrite structured ops."""
 
 from __future__ import annotations
 
@@ -6,35 +6,38 @@ from collections.abc import Sequence
 
 from dimopt.dialects.transform.base import HANDLE, SIZES, ConsumingOp, TransformOp
 from dimopt.dialects.transform.handles import SIGNATURE, keywords
+from dimopt.dialects.transform.tiling import INTEGERS, verify_size_list
 from dimopt.ir import (
     CONVERT,
     DYNAMIC,
-    I1,
     I32,
     SINCE_MLIR22,
+    ArrayAttr,
     Attr,
-    DenseArrayAttr,
     DictionaryAttr,
     Era,
+    Mixed,
     Operand,
     Operands,
     OptionalAttr,
     OptionalOperand,
     Result,
     Results,
+    join_mixed,
 )
-from dimopt.ir.operation import GenericForm
 from dimopt.syntax.kinds import (
+    ARRAY,
     INT64,
     INT64_ARRAY,
     PRESENT,
     STRING,
     TYPE,
     Choice,
-    IntegerArray,
     ListOf,
     Raw,
 )
+
+COPY_BACK_OPS = ("bufferization.materialize_in_destination", "linalg.copy", "none")
 
 
 class MatchOp(TransformOp, name="transform.structured.match"):
@@ -142,52 +145,89 @@ class SplitOp(ConsumingOp, name="transform.structured.split"):
         return ("first", "second") if len(self.pieces) == 2 else ()
 
 
-class TileUsingForOp(ConsumingOp, name="transform.structured.tile_using_for"):
-    """Puts each op in a nest of `scf.for`, with a loop for each size that is not 0."""
+class InterchangeOp(ConsumingOp, name="transform.structured.interchange"):
+    """Reorders the loops of each `linalg.generic`."""
 
     target = Operand(HANDLE)
-    dynamic_sizes = Operands(SIZES)
-    tiled_linalg_op = Result(HANDLE)
-    loops = Results(HANDLE)
-    static_sizes = Attr(INT64_ARRAY, default=())
-    scalable_sizes = Attr(IntegerArray(I1), default=())
-    interchange = Attr(INT64_ARRAY, default=())
+    transformed = Result(HANDLE)
+    iterator_interchange = Attr(INT64_ARRAY, default=())
 
-    syntax = (
-        "$target `tile_sizes` custom<TileSizeList>($static_sizes, $scalable_sizes) "
-        f"(`interchange` `=` $interchange^)? {SIGNATURE}"
-    )
-
-    def adopt_generic(self) -> None:
-        if self.attributes.pop("operandSegmentSizes", None):
-            self.eras = Era.MLIR24
-        if order := self.attributes.pop("static_interchange", None):
-            self.attributes["interchange"] = order
-
-    def adapt_generic(self, era: Era, form: GenericForm) -> None:
-        order = form.inherent.pop("interchange")
-        if self.interchange:
-            form.inherent["static_interchange" if era is Era.MLIR24 else "interchange"] = order
-        if era is Era.MLIR24:  # It has three more groups of operands, for packed sizes and orders.
-            groups = (1, len(self.dynamic_sizes), 0, 0, 0)
-            form.inherent["operandSegmentSizes"] = DenseArrayAttr(groups, I32)
+    syntax = f"$target (`iterator_interchange` `=` $iterator_interchange^)? {SIGNATURE}"
 
     def verify(self) -> None:
-        sizes = self.static_sizes
-        if sizes.count(DYNAMIC) != len(self.dynamic_sizes):
+        if sorted(order := self.iterator_interchange) != [*range(len(order))]:
+            found = ", ".join(map(str, order))
+            raise self.error(f"expects iterator_interchange to be a permutation, found {found}")
+
+
+class PadOp(ConsumingOp, name="transform.structured.pad"):
+    """Pads the operands of each op, so that the given loops have static or rounded extents."""
+
+    target = Operand(HANDLE)
+    pad_to_multiple_of = Operands(SIZES)
+    padded = Result(HANDLE)
+    pad = Result(HANDLE)
+    copy = Result(HANDLE)
+    padding_values = Attr(ARRAY, default=ArrayAttr(()))
+    padding_dimensions = Attr(INTEGERS, default=())
+    static_pad_to_multiple_of = Attr(INT64_ARRAY, default=())
+    nofold_flags = Attr(INTEGERS, default=(), known_in=SINCE_MLIR22)
+    pack_paddings = Attr(INTEGERS, default=(), known_in=Era.MLIR19)
+    transpose_paddings = Attr(ListOf(INTEGERS), default=())
+    copy_back_op = Attr(STRING, default=COPY_BACK_OPS[0])
+    use_prescribed_tensor_shapes = Attr(PRESENT, default=False, known_in=SINCE_MLIR22)
+
+    syntax = f"""
+        $target
+        (`pad_to_multiple_of` custom<MixedList>($pad_to_multiple_of, $static_pad_to_multiple_of)^)?
+        (`use_prescribed_tensor_shapes` $use_prescribed_tensor_shapes^)?
+        @mlir24 prop-dict {SIGNATURE}
+    """
+    promises = {CONVERT}
+
+    @property
+    def multiples(self) -> list[Mixed]:
+        return join_mixed(self.static_pad_to_multiple_of, self.pad_to_multiple_of)
+
+    def verify(self) -> None:
+        verify_size_list(self, self.static_pad_to_multiple_of, self.pad_to_multiple_of)
+        if flags := [
+            flag for flag in (*self.nofold_flags, *self.pack_paddings) if flag not in (0, 1)
+        ]:
+            raise self.error(f"expects nofold_flags to contain booleans (0/1), found {flags}")
+        if min(loops := self.padding_dimensions, default=0) < 0:
             raise self.error(
-                f"expected {sizes.count(DYNAMIC)} dynamic sizes, but has {len(self.dynamic_sizes)}"
+                f"expects padding_dimensions to contain positive integers, found {[*loops]}"
             )
-        if len(sizes) != len(self.scalable_sizes):
-            raise self.error(
-                f"expected same number of sizes ({len(sizes)}) "
-                f"and scalable sizes ({len(self.scalable_sizes)})"
-            )
-        if (tiled := len(sizes) - sizes.count(0)) != len(self.loops):
-            raise self.error(
-                f"expected number of loops to tile ({tiled}) "
-                f"to match number of `loops` results ({len(self.loops)})"
-            )
+        if self.multiples and len(self.multiples) != len(loops):
+            raise self.error("expects as many multiples as padding_dimensions")
+        for order in self.transpose_paddings:
+            if sorted(order) != [*range(len(order))]:
+                raise self.error(
+                    f"expects transpose_paddings to be a permutation, found {[*order]}"
+                )
+        if self.copy_back_op not in COPY_BACK_OPS:
+            raise self.error("invalid copy_back_op")
 
     def result_names(self) -> Sequence[str]:
-        return ("tiled_linalg_op", "loops")[: len(self.results)]
+        return ("padded", "pad", "copy")
+
+
+class SplitReductionOp(ConsumingOp, name="transform.structured.split_reduction"):
+    """Makes each op's first reduction into several parallel ones, which a last op merges."""
+
+    target = Operand(HANDLE)
+    init_or_alloc_op = Result(HANDLE)
+    fill_op = Result(HANDLE)
+    split_linalg_op = Result(HANDLE)
+    combining_linalg_op = Result(HANDLE)
+    split_factor = Attr(INT64, default=0)
+    insert_split_dimension = Attr(INT64, default=0)
+    inner_parallel = Attr(PRESENT, default=False)
+    use_scaling_algorithm = Attr(PRESENT, default=False)
+    use_alloc = Attr(PRESENT, default=False)
+
+    syntax = f"$target @mlir24 prop-dict {SIGNATURE}"
+
+    def result_names(self) -> Sequence[str]:
+        return [field.name for field in self.schema.results]

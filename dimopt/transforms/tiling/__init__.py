@@ -1,5 +1,6 @@
-"""Splitting and tiling of structured ops, for both the passes and the transform scripts.
+"""Splitting, tiling and fusion, shared by the passes and by transform scripts.
 
-`sizes` reasons about index arithmetic and `plan` chooses tile sizes, with no change to the IR.
-`nest` runs an op on a part of its loops; `split` and `tile` put such parts together.
+A `Nest` shows an op as loops, and builds the tile that runs a part of them. It gets the slices
+of its operands from a `Slicer`, or from a `Fusion`, which computes them inside the tile. `split`,
+`tile`, `continuous` and `reductions` put tiles together, in the kinds of loop that `loops` has.
 """

@@ -1,35 +1,57 @@
-"""Chooses tile sizes for a loop. Nothing here changes the IR."""
+"""Chooses the shrinking tile sizes that cover a loop. Nothing here changes the IR."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from dimopt.analysis.facts import Facts
-from dimopt.analysis.progression import Progression, exactly
-from dimopt.ir import AffineExpr, FunctionLike, Operation
+from dimopt.analysis.progression import Progression
+from dimopt.dialects.tensor.size_builder import ZERO, SizeBuilder
+from dimopt.ir import INDEX, AffineExpr, Operation, Value
 from dimopt.ir.affine import Const
-from dimopt.ir.structure import Structure, structure_of
-from dimopt.transforms.tiling.sizes import ANY_EXTENT, ZERO, Known, Sizes
+from dimopt.ir.affine_simplify import flatten, is_linear
+
+MAX_COPIES = 4096
+"""The most tiles or pieces that one op of the input may be turned into."""
 
 
 class Chunk(NamedTuple):
-    """A stretch of a loop, whose `size` is a whole number of tiles."""
+    """Consecutive iterations of a loop, which make a whole number of tiles of size `tile`."""
 
     tile: int
+    start: AffineExpr
+    end: AffineExpr
     size: AffineExpr
 
 
-def continuous_plan(sizes: Sizes, extent: AffineExpr, target: int) -> list[Chunk]:
-    """Tiles of `target`, then of each power of two below it, but for those that can never run."""
+def continuous_plan(sizes: SizeBuilder, extent: AffineExpr, target: int) -> list[Chunk]:
+    """Tiles of `target`, then of each power of two below it, except those that can never run."""
     powers = [1 << bit for bit in reversed(range((target - 1).bit_length()))]
     chunks, rest = [], extent
     for tile in (target, *powers):
-        size = sizes.settled(rest // tile * tile)
+        size = sizes.folded(rest // tile * tile)
         if size is not ZERO:
-            chunks.append(Chunk(tile, size))
-            rest = sizes.difference(rest, size)
+            start = extent - rest
+            rest = sizes.folded(rest - size if isinstance(size, Const) else rest % tile)
+            chunks.append(Chunk(tile, start, extent - rest, size))
     return chunks
+
+
+def plan_over_symbol(extents: Progression, target: int) -> list[Chunk]:
+    """The plan for a loop whose extent is one of `extents`. Its sizes are in terms of `s0`."""
+    sizes = SizeBuilder(Operation())
+    extent = sizes.variable(Value(INDEX, None, 0), extents)
+    return continuous_plan(sizes, sizes.folded(extent), target)
+
+
+def rest_after(sizes: SizeBuilder, rest: AffineExpr, size: AffineExpr) -> AffineExpr | None:
+    """What is left of `rest` iterations after a chunk, if the chunk is sure to fit as planned."""
+    if isinstance(size, Const):
+        return sizes.folded(rest - size) if sizes.is_at_most(size, rest) else None
+    tile = flatten(size).divisor
+    if tile and is_linear(size) and flatten(size) == flatten(rest // tile * tile):
+        return sizes.folded(rest % tile)
+    return None
 
 
 def describe_plan(chunks: Sequence[Chunk]) -> str:
@@ -39,44 +61,7 @@ def describe_plan(chunks: Sequence[Chunk]) -> str:
     return f"tiles {tiles} over chunks that are sized at run time"
 
 
-class ExtentFacts:
-    """What is known of the extents of each structured op's loops.
-
-    A function is analysed once, for all its ops. The pieces of an op take over what was known of
-    it, so a script that tiles one op after another does not analyse the function each time.
-    """
-
-    def __init__(self) -> None:
-        self._facts: Facts | None = None
-        self._known: dict[Operation, Known] = {}
-
-    def of(self, structure: Structure) -> Known:
-        op = structure.op
-        if op not in self._known and _is_dynamic(structure):
-            root = [op, *op.ancestors()][-1]
-            self._facts = self._facts or Facts(root)
-            for each in (op.enclosing(FunctionLike) or root).walk():
-                if each not in self._known and (other := structure_of(each)):
-                    self._known[each] = self._analysed(other)
-        return self._known.get(op) or self._analysed(structure)
-
-    def changed(self, pieces: Mapping[Operation, Known]) -> None:
-        """Says that the IR has changed, and what is known of the new ops."""
-        self._facts = None
-        self._known.update(pieces)
-
-    def _analysed(self, structure: Structure) -> Known:
-        return [self._extent(structure, loop) for loop in range(len(structure.loops))]
-
-    def _extent(self, structure: Structure, loop: int) -> Progression:
-        if (extent := structure.static_extent(loop)) is not None:
-            return exactly(extent)
-        assert self._facts
-        known = ANY_EXTENT
-        for operand, axis in structure.axes_of(loop):
-            known = known.meet(self._facts.at(structure.op, operand, axis).signed) or known
-        return known
-
-
-def _is_dynamic(structure: Structure) -> bool:
-    return any(structure.static_extent(loop) is None for loop in range(len(structure.loops)))
+def reason_against_copies(count: int) -> str | None:
+    if count > MAX_COPIES:
+        return f"that would make {count:,} copies of the op, and the limit is {MAX_COPIES:,}"
+    return None

@@ -1,20 +1,14 @@
-"""Which stretch of an operand's axis a part of a loop nest touches."""
+"""Finds the part of an axis that a tile touches through a subscript such as `2 * i + k`."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from dimopt.dialects.tensor.tileable import Span
 from dimopt.ir import AffineExpr, AffineMap
 from dimopt.ir.affine import Const, Dim
-from dimopt.transforms.tiling.sizes import ONE, collected, terms_of
-
-
-class Span(NamedTuple):
-    """A stretch of a loop or of an axis."""
-
-    offset: AffineExpr
-    size: AffineExpr
+from dimopt.ir.affine_simplify import flatten, simplify
 
 
 class Subscript(NamedTuple):
@@ -26,8 +20,7 @@ class Subscript(NamedTuple):
     @classmethod
     def of(cls, expr: AffineExpr) -> Subscript | None:
         """None if it has a `floordiv`, `ceildiv` or `mod`."""
-        terms = {term: factor for term, factor in terms_of(expr).items() if factor}
-        constant = terms.pop(ONE, 0)
+        terms, constant = flatten(expr)
         factors = {term.position: f for term, f in terms.items() if isinstance(term, Dim)}
         return cls(constant, factors) if len(factors) == len(terms) else None
 
@@ -51,7 +44,7 @@ class Subscript(NamedTuple):
         for loop, factor in self.factors.items():
             offset += spans[loop].offset * factor
             last += (spans[loop].size - 1) * max(factor, 0)
-        return Span(collected(offset), collected(last + 1)), constant
+        return Span(simplify(offset), simplify(last + 1)), constant
 
 
 def is_overrun(expr: AffineExpr, extents: Sequence[int | None], size: int | None) -> bool:

@@ -218,21 +218,6 @@ module attributes {transform.with_named_sequence} {
 
 // -----
 
-func.func @main(%a: tensor<25xf32>, %b: tensor<25xf32>) -> tensor<25xf32> {
-  %r = linalg.exp ins(%a : tensor<25xf32>) outs(%b : tensor<25xf32>) -> tensor<25xf32>
-  return %r : tensor<25xf32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.exp"]} in %root : (!transform.any_op) -> !transform.any_op
-    // expected-error @below {{scalable tile sizes are not supported}}
-    %0:2 = transform.structured.tile_using_for %op tile_sizes [[2]] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
 func.func @main(%a: tensor<8xf32>, %n: index) -> tensor<8xf32> {
   // expected-note @below {{target op}}
   %r = linalg.exp ins(%a : tensor<8xf32>) outs(%a : tensor<8xf32>) -> tensor<8xf32>

@@ -2,51 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from dimopt.dialects.transform.base import is_handle, restriction
+from dimopt.dialects.transform.base import TransformOp, is_handle, restriction
 from dimopt.ir import (
     CONSTANT,
     AffineMap,
     Attribute,
     DimoptError,
     IntegerAttr,
+    Location,
     OpaqueType,
     Operation,
     TypeAttr,
     Value,
 )
-from dimopt.passes.base import Context
 from dimopt.rewrite import Listener
-from dimopt.transforms.tiling.plan import ExtentFacts
-
-Payload = Sequence[Operation | Attribute]
-Step = Callable[[Any, "State"], Sequence[Payload] | None]
-"""Carries out a transform op, and returns the payload of each of its results."""
-
-StepT = TypeVar("StepT", bound=Step)
-
-STEPS: dict[type[Operation], Step] = {}
-
-
-def step(*kinds: type[Operation]) -> Callable[[StepT], StepT]:
-    def register(run: StepT) -> StepT:
-        STEPS.update(dict.fromkeys(kinds, run))
-        return run
-
-    return register
-
-
-class SilenceableError(DimoptError):
-    """A step did not apply, and `failures(suppress)` may go on. Any other error is definite."""
-
-
-def silenceable(op: Operation, message: str, *notes: tuple[Operation | Value, str]) -> DimoptError:
-    error = SilenceableError(op.location, message)
-    for place, note in notes:
-        error.with_note(place.location, note)
-    return error
+from dimopt.transform_interpreter.interfaces import Host, Payload, silenceable
+from dimopt.transforms.tiling.extents import ExtentFacts
+from dimopt.transforms.tiling.plan import reason_against_copies
 
 
 def has_name(op: Operation, name: str) -> bool:
@@ -60,13 +36,15 @@ class _Invalidation(NamedTuple):
     nested: Operation | None
 
 
-class State(Listener):
+class TransformState(Listener):
     """As a listener, it keeps handles up to date while patterns replace and erase their ops."""
 
-    def __init__(self, payload_root: Operation, context: Context) -> None:
+    def __init__(self, payload_root: Operation, host: Host) -> None:
         self.payload_root = payload_root
-        self.context = context
-        self.facts = ExtentFacts()
+        self.root = [payload_root, *payload_root.ancestors()][-1]
+        """The whole file, of which the payload may be a part."""
+        self.host = host
+        self.extents = ExtentFacts()
         self.running: list[Operation] = []
         """The step that is being carried out, after those that it is a part of."""
         self.lost: list[tuple[Operation, Value]] = []
@@ -76,7 +54,7 @@ class State(Listener):
         self._successors: dict[Operation, Operation | None] = {}
         self._invalid: dict[Value, _Invalidation] = {}
         self._consumed: dict[Operation, _Invalidation] = {}
-        self._top = [payload_root, *payload_root.ancestors()][-1]
+        self._copies: Counter[Location] = Counter()
 
     def payload(self, value: Value) -> Payload:
         return self.ops(value) if is_handle(value.type) else self.params(value)
@@ -87,6 +65,16 @@ class State(Listener):
     def ops(self, handle: Value) -> list[Operation]:
         found = (self._current(op) for op in self._payloads[handle] if isinstance(op, Operation))
         return [op for op in found if op]
+
+    def forget_extents(self) -> None:
+        """For a step that changes ops in place, so that what was known of them may be stale."""
+        self.extents = ExtentFacts()
+
+    def count_copies(self, step: Operation, original: Operation, added: int) -> None:
+        """Stops a script that multiplies one op past the limit. Copies share their location."""
+        self._copies[original.location] += added
+        if reason := reason_against_copies(self._copies[original.location] + 1):
+            raise DimoptError(step.location, reason).with_note(original.location, "target op")
 
     def is_gone(self, op: Operation) -> bool:
         return op in self._successors
@@ -107,7 +95,7 @@ class State(Listener):
             for op in self.ops(value):
                 self._handles.setdefault(op, {})[value] = None
                 # One round of a `foreach` may have destroyed an op that another round holds.
-                if op in self._consumed and not self._top.contains(op):
+                if op in self._consumed and not self.root.contains(op):
                     self._invalid[value] = self._consumed[op]
 
     def check_operands(self, user: Operation) -> None:
@@ -117,14 +105,14 @@ class State(Listener):
             if why := self._invalid.get(handle):
                 raise _use_after_consumption(user, handle, why)
 
-    def consume(self, consumer: Operation, operand: int) -> None:
+    def consume(self, consumer: TransformOp, operand: int) -> None:
         """Invalidates the operand, and each other handle to its ops or to ops inside them."""
         handle = consumer.operands[operand]
         if not is_handle(handle.type):
             return
         ops, seen = self.ops(handle), set()
         for op in ops:
-            if op in seen:
+            if op in seen and not consumer.allows_repeated_targets:
                 raise silenceable(
                     consumer,
                     f"a handle passed as operand #{operand} and consumed by this operation "

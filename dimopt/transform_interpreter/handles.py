@@ -16,19 +16,26 @@ from dimopt.ir import (
     LoopLike,
     Operation,
 )
+from dimopt.ir.queries import post_order
 from dimopt.ir.structure import structure_of
-from dimopt.passes.script.state import Payload, State, has_name, silenceable, step
+from dimopt.rewrite import Rewriter
 from dimopt.syntax import PrintOptions, print_op
 from dimopt.syntax.printer import IRPrinter
-from dimopt.transforms.tiling.nest import inner_first
+from dimopt.transform_interpreter.interfaces import (
+    STEP,
+    Payload,
+    silenceable,
+)
+from dimopt.transform_interpreter.state import TransformState, has_name
+from dimopt.transforms.tiling.structured import is_tileable
 
 
-@step(MatchOp)
-def match(op: MatchOp, state: State) -> list[Payload]:
+@STEP.model(MatchOp)
+def match(op: MatchOp, state: TransformState) -> list[Payload]:
     roots = state.ops(op.target)
     if len(roots) != 1:
         raise DimoptError(op.location, "requires exactly one target handle")
-    return [[each for each in inner_first(roots[0]) if _matches(op, each)]]
+    return [[each for each in post_order(roots[0]) if _matches(op, each)]]
 
 
 def _matches(wanted: MatchOp, op: Operation) -> bool:
@@ -52,12 +59,13 @@ def _matches(wanted: MatchOp, op: Operation) -> bool:
 def _implements(op: Operation, interface: str) -> bool:
     if interface == "LoopLikeInterface":
         return isinstance(op, LoopLike)
-    is_in_scope = interface == "TilingInterface" or op.name.startswith("linalg.")
-    return is_in_scope and structure_of(op) is not None
+    if interface == "TilingInterface":
+        return is_tileable(op)
+    return op.name.startswith("linalg.") and structure_of(op) is not None
 
 
-@step(ops.GetParentOp)
-def get_parent_op(op: ops.GetParentOp, state: State) -> list[Payload]:
+@STEP.model(ops.GetParentOp)
+def get_parent_op(op: ops.GetParentOp, state: TransformState) -> list[Payload]:
     parents = []
     for target in state.ops(op.target):
         fitting = [
@@ -74,8 +82,8 @@ def get_parent_op(op: ops.GetParentOp, state: State) -> list[Payload]:
     return [[*dict.fromkeys(parents)] if op.deduplicate else parents]
 
 
-@step(ops.SplitHandleOp)
-def split_handle(op: ops.SplitHandleOp, state: State) -> Sequence[Payload]:
+@STEP.model(ops.SplitHandleOp)
+def split_handle(op: ops.SplitHandleOp, state: TransformState) -> Sequence[Payload]:
     payload, count = state.payload(op.handle), len(op.parts)
     may_be_short = not op.fail_on_payload_too_small or (
         op.pass_through_empty_handle and not payload
@@ -94,34 +102,34 @@ def split_handle(op: ops.SplitHandleOp, state: State) -> Sequence[Payload]:
     return parts
 
 
-@step(ops.MergeHandlesOp)
-def merge_handles(op: ops.MergeHandlesOp, state: State) -> list[Payload]:
+@STEP.model(ops.MergeHandlesOp)
+def merge_handles(op: ops.MergeHandlesOp, state: TransformState) -> list[Payload]:
     merged = [item for handle in op.handles for item in state.payload(handle)]
     return [[*dict.fromkeys(merged)] if op.deduplicate else merged]
 
 
-@step(ops.ReplicateOp)
-def replicate(op: ops.ReplicateOp, state: State) -> list[Payload]:
+@STEP.model(ops.ReplicateOp)
+def replicate(op: ops.ReplicateOp, state: TransformState) -> list[Payload]:
     return [[*state.payload(handle)] * len(state.ops(op.pattern)) for handle in op.handles]
 
 
-@step(ops.ParamConstantOp)
-def param_constant(op: ops.ParamConstantOp, state: State) -> list[Payload]:
+@STEP.model(ops.ParamConstantOp)
+def param_constant(op: ops.ParamConstantOp, state: TransformState) -> list[Payload]:
     return [[op.value]]
 
 
-@step(ops.NumAssociationsOp)
-def num_associations(op: ops.NumAssociationsOp, state: State) -> list[Payload]:
+@STEP.model(ops.NumAssociationsOp)
+def num_associations(op: ops.NumAssociationsOp, state: TransformState) -> list[Payload]:
     return [[IntegerAttr(len(state.payload(op.handle)))]]
 
 
-@step(ops.CastOp)
-def cast(op: ops.CastOp, state: State) -> list[Payload]:
+@STEP.model(ops.CastOp)
+def cast(op: ops.CastOp, state: TransformState) -> list[Payload]:
     return [state.ops(op.input)]
 
 
-@step(ops.AnnotateOp)
-def annotate(op: ops.AnnotateOp, state: State) -> None:
+@STEP.model(ops.AnnotateOp)
+def annotate(op: ops.AnnotateOp, state: TransformState) -> None:
     targets = state.ops(op.target)
     values = state.params(op.param) if op.param else [UNIT]
     if len(values) not in (1, len(targets)):
@@ -135,11 +143,11 @@ def annotate(op: ops.AnnotateOp, state: State) -> None:
             message = f"'{op.key}' is a part of the op's meaning, and cannot be an annotation"
             raise silenceable(op, message, (target, "target op"))
     for number, target in enumerate(targets):
-        target.attributes[op.key] = values[number % len(values)]
+        Rewriter.before(op, state).set_attribute(target, op.key, values[number % len(values)])
 
 
-@step(ops.PrintOp)
-def print_payload(op: ops.PrintOp, state: State) -> None:
+@STEP.model(ops.PrintOp)
+def print_payload(op: ops.PrintOp, state: TransformState) -> None:
     title = " ".join(filter(None, ["IR printer:", op.title, "" if op.target else "top-level"]))
     lines = [f"[[[ {title} ]]]"]
     for target in state.ops(op.target) if op.target else [state.payload_root]:
@@ -166,15 +174,15 @@ def _without_regions(text: str) -> str:
     return "...".join(outermost)
 
 
-@step(ops.EmitRemarkAtOp)
-def emit_remark_at(op: ops.EmitRemarkAtOp, state: State) -> None:
+@STEP.model(ops.EmitRemarkAtOp)
+def emit_remark_at(op: ops.EmitRemarkAtOp, state: TransformState) -> None:
     for target in state.ops(op.at):
-        state.context.emit(Diagnostic("remark", target.location, op.message))
+        state.host.emit(Diagnostic("remark", target.location, op.message))
 
 
-@step(ops.EmitParamAsRemarkOp)
-def emit_param_as_remark(op: ops.EmitParamAsRemarkOp, state: State) -> None:
+@STEP.model(ops.EmitParamAsRemarkOp)
+def emit_param_as_remark(op: ops.EmitParamAsRemarkOp, state: TransformState) -> None:
     values = ", ".join(map(str, state.params(op.param)))
     message = values if op.message is None else f"{op.message} {values}"
     for place in state.ops(op.anchor) if op.anchor else [op]:
-        state.context.emit(Diagnostic("remark", place.location, message))
+        state.host.emit(Diagnostic("remark", place.location, message))

@@ -5,17 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dimopt.dialects.transform.base import ConsumingOp, TransformOp, is_handle
-from dimopt.dialects.transform.ops import ForeachOp, IncludeOp, NamedSequenceOp, SequenceOp
+from dimopt.dialects.transform.ops import ForeachOp, IncludeOp, NamedSequenceOp, SequenceOp, YieldOp
 from dimopt.ir import Attribute, Block, DimoptError, Operation
 from dimopt.ir.limits import MAX_NESTING
-from dimopt.passes.base import Context
-from dimopt.passes.script.state import STEPS, Payload, SilenceableError, State, silenceable, step
-from dimopt.passes.transform_preload_library import library_of
+from dimopt.transform_interpreter.interfaces import (
+    STEP,
+    Host,
+    Payload,
+    SilenceableError,
+    silenceable,
+    unknown_step,
+)
+from dimopt.transform_interpreter.state import TransformState
 
 
-def run_script(entry: Operation, payload_root: Operation, context: Context) -> None:
+def run_script(entry: Operation, payload_root: Operation, host: Host) -> None:
     """Runs a named or top-level sequence. A silenceable failure that gets this far is an error."""
-    state = State(payload_root, context)
+    state = TransformState(payload_root, host)
     if isinstance(entry, NamedSequenceOp):
         body = _definition(entry, state).body.entry
         _run_block(body, _whole_payload(body, state), state)
@@ -23,7 +29,7 @@ def run_script(entry: Operation, payload_root: Operation, context: Context) -> N
         _run_step(entry, state)
 
 
-def _whole_payload(body: Block, state: State) -> list[Payload]:
+def _whole_payload(body: Block, state: TransformState) -> list[Payload]:
     arguments = body.arguments
     if not arguments or not is_handle(arguments[0].type):
         raise body.owner.error("expects its first argument to be a handle, for the payload")
@@ -37,25 +43,27 @@ def _whole_payload(body: Block, state: State) -> list[Payload]:
 
 
 def _run_block(
-    body: Block, arguments: Sequence[Payload], state: State, suppresses: bool = False
+    body: Block, arguments: Sequence[Payload], state: TransformState, suppresses: bool = False
 ) -> list[Payload]:
     state.bind(body.arguments, arguments)
-    for op in body.ops[:-1]:
+    for op in body.ops:
+        if isinstance(op, YieldOp):
+            break
         try:
             _run_step(op, state)
         except SilenceableError as failure:
             if not suppresses:
                 raise
-            state.context.explain(op.location, f"suppressed: {failure.diagnostic.message}")
+            state.host.explain(op.location, f"suppressed: {failure.diagnostic.message}")
             state.bind(op.results, [[] for _ in op.results])
     state.check_operands(body.terminator)
     return [state.payload(value) for value in body.terminator.operands]
 
 
-def _run_step(op: Operation, state: State) -> None:
-    run = STEPS.get(type(op))
+def _run_step(op: Operation, state: TransformState) -> None:
+    run = STEP.of(op)
     if run is None or not isinstance(op, TransformOp):
-        raise op.error("is not a transform op that dimopt can run")
+        raise unknown_step(op)
     if len(state.running) >= MAX_NESTING:
         raise op.error(f"is nested deeper than the limit of {MAX_NESTING} steps")
     state.check_operands(op)
@@ -84,10 +92,10 @@ def _check_inner_ops_come_first(consumer: Operation, targets: Sequence[Operation
         earlier.add(target)
 
 
-def _definition(sequence: NamedSequenceOp, state: State) -> NamedSequenceOp:
+def _definition(sequence: NamedSequenceOp, state: TransformState) -> NamedSequenceOp:
     if not sequence.is_declaration:
         return sequence
-    found = library_of(state.context).get(sequence.sym_name)
+    found = state.host.library.get(sequence.sym_name)
     if found is None:
         blamed = (sequence, *state.running)[-1]
         raise DimoptError(blamed.location, "unresolved external named sequence")
@@ -106,15 +114,15 @@ def _definition(sequence: NamedSequenceOp, state: State) -> NamedSequenceOp:
     return found
 
 
-@step(SequenceOp)
-def sequence(op: SequenceOp, state: State) -> list[Payload]:
+@STEP.model(SequenceOp)
+def sequence(op: SequenceOp, state: TransformState) -> list[Payload]:
     body = op.body.entry
     arguments = [*map(state.payload, op.operands)] or _whole_payload(body, state)
     return _run_block(body, arguments, state, op.failure_propagation_mode == "suppress")
 
 
-@step(IncludeOp)
-def include(op: IncludeOp, state: State) -> list[Payload]:
+@STEP.model(IncludeOp)
+def include(op: IncludeOp, state: TransformState) -> list[Payload]:
     callee = op.callee()
     if callee is None:
         raise op.error("does not reference a named transform sequence")
@@ -124,8 +132,8 @@ def include(op: IncludeOp, state: State) -> list[Payload]:
     return _run_block(body, arguments, state, op.failure_propagation_mode == "suppress")
 
 
-@step(ForeachOp)
-def foreach(op: ForeachOp, state: State) -> Sequence[Payload]:
+@STEP.model(ForeachOp)
+def foreach(op: ForeachOp, state: TransformState) -> Sequence[Payload]:
     first, *others = columns = [state.payload(value) for value in op.targets]
     for number, column in enumerate(others, 1):
         if len(column) != len(first) and not op.with_zip_shortest:
