@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from dimopt.api.queries import Queries, Relation, Term, ops_named
 from dimopt.api.remarks import Remark
-from dimopt.api.stages import Stage, run_stages
+from dimopt.api.stages import Run, Stage
 from dimopt.ir import Operation, UsageError, Value, verify
 from dimopt.ir.eras import ERA_BY_LABEL
 from dimopt.rewrite import Pattern, PatternSet
@@ -70,32 +70,68 @@ class Module:
         return self._queries.compare(lhs, relation, rhs, at)
 
     def run_pipeline(
-        self, pipeline: Stage, *more: Stage, explain: bool = False, check_each: bool = False
+        self,
+        pipeline: Stage,
+        *more: Stage,
+        explain: bool = False,
+        check_each: bool = False,
+        allow_inconclusive: bool = False,
     ) -> Module:
         """The module after each stage in turn.
 
         A stage is text as for `--pass-pipeline`, a pass or a pattern of your own, or a function
-        that changes the module's op in place. With `check_each`, a stage that changes the
-        program's results raises a `DimoptError`.
+        that changes the module's op in place. With `check_each`, a pass that changes the program's
+        results raises a `DimoptError`. So does one that cannot be checked, unless that is allowed.
         """
         root = self.operation.clone()
-        return Module(root, run_stages(root, [pipeline, *more], explain, check_each))
+        run = Run(explain, check_each, allow_inconclusive)
+        return Module(root, run.stages(root, [pipeline, *more]))
 
     def apply_patterns(
-        self, *patterns: Pattern | PatternSet, explain: bool = False, check_each: bool = False
+        self,
+        *patterns: Pattern | PatternSet,
+        explain: bool = False,
+        check_each: bool = False,
+        allow_inconclusive: bool = False,
     ) -> Module:
         """The module once none of the patterns applies. It is folded and rid of dead ops too."""
         for each in patterns:
             if not isinstance(each, Pattern | PatternSet):
                 raise UsageError(f"{each!r} is not a pattern; decorate it with dimopt.pattern")
-        together = PatternSet("apply-patterns", patterns)
-        return self.run_pipeline(together, explain=explain, check_each=check_each)
+        return self.run_pipeline(
+            PatternSet("apply-patterns", patterns),
+            explain=explain,
+            check_each=check_each,
+            allow_inconclusive=allow_inconclusive,
+        )
 
-    def check(self, after: Module, *, seed: int = 0) -> list[Verdict]:
-        """Runs both modules on the same generated inputs, and gives each function's verdict."""
-        from dimopt.check import THOROUGH, check_modules
+    def check(
+        self,
+        after: Module,
+        *,
+        seed: int = 0,
+        rtol: float = 0,
+        atol: float = 0,
+        ulp: float = 0,
+        parameters: Sequence[str] = (),
+    ) -> list[Verdict]:
+        """Runs both modules on the same generated inputs, and gives each function's verdict.
 
-        return check_modules(self.operation, after.operation, seed, THOROUGH)
+        The options are those of `dimopt-check`. Each of `parameters` is `SCOPE=FILE` or `FILE`.
+        """
+        from dimopt.check import THOROUGH, Tolerance, check_modules
+        from dimopt.interp.parameters import load_parameters
+
+        if not isinstance(after, Module):
+            raise UsageError(f"a module is checked against a Module, not a {type(after).__name__}")
+        return check_modules(
+            self.operation,
+            after.operation,
+            seed,
+            THOROUGH,
+            tolerance=Tolerance(rtol, atol, ulp),
+            provider=load_parameters(parameters),
+        )
 
     def to_text(
         self,
@@ -113,11 +149,14 @@ class Module:
             convert_to_era(root := root.clone(), ERA_BY_LABEL[syntax])
         return print_op(root, PrintOptions(generic, local_scope, debug_info))
 
-    def execute(self, function: str, *inputs: ArrayLike) -> list[NDArray[Any]]:
+    def execute(
+        self, function: str, *inputs: ArrayLike, parameters: Sequence[str] = ()
+    ) -> list[NDArray[Any]]:
         """Runs a function in numpy, from freshly initialized globals, and gives its results."""
         from dimopt.interp.api import execute
+        from dimopt.interp.parameters import load_parameters
 
-        return execute(self.operation, function, inputs)
+        return execute(self.operation, function, inputs, provider=load_parameters(parameters))
 
     def __str__(self) -> str:
         return self.to_text()

@@ -64,32 +64,43 @@ def _steps_of(stage: Stage) -> Sequence[Step]:
     return [Step(getattr(stage, "__name__", "function"), "", _CallFunction(stage))]
 
 
-def run_stages(
-    root: Operation, stages: Sequence[Stage], explain: bool, check_each: bool
-) -> list[Remark]:
-    """Changes `root` in place. An error in a stage of the user's own is raised as it is."""
-    steps = [(step, stage) for stage in stages for step in _steps_of(stage)]
-    emitted: list[Diagnostic] = []
-    context = Context(emitted.append, explain)
-    observers = [_checker(context)] if check_each else []
-    remarks = []
-    for step, stage in steps:
-        try:
-            run_steps(root, [step], context, observers)
-        except InternalError as failure:
-            if isinstance(stage, str):
-                raise
-            raise _own_fault(step, failure) from None
-        for diagnostic in emitted:
+class Run:
+    """One run of a pipeline, which gathers its remarks and raises its first error."""
+
+    def __init__(self, explain: bool, check_each: bool, allow_inconclusive: bool) -> None:
+        self._emitted: list[Diagnostic] = []
+        self._context = Context(self._emitted.append, explain)
+        self._observers = [_checker(self._context)] if check_each else []
+        self._allow_inconclusive = allow_inconclusive
+
+    def stages(self, root: Operation, stages: Sequence[Stage]) -> list[Remark]:
+        """Changes `root` in place. An error in a stage of the user's own is raised as it is."""
+        steps = [(step, stage) for stage in stages for step in _steps_of(stage)]
+        remarks = []
+        for step, stage in steps:
+            try:
+                run_steps(root, [step], self._context, self._observers)
+            except InternalError as failure:
+                if isinstance(stage, str):
+                    raise
+                raise _own_fault(step, failure) from None
+            self._raise_first_error()
+            remarks += [Remark.of(diagnostic, step.name, {}) for diagnostic in self._emitted]
+            self._emitted.clear()
+        for diagnostic, fields in self._context.explanations:
+            remarks.append(Remark.of(diagnostic, str(fields.pop("pass")), fields))
+        return remarks
+
+    def _raise_first_error(self) -> None:
+        for diagnostic in self._emitted:
             if diagnostic.fails_the_run:
                 error = DimoptError(diagnostic.location, diagnostic.message)
                 error.diagnostic = diagnostic
                 raise error
-            remarks.append(Remark.of(diagnostic, step.name, {}))
-        emitted.clear()
-    for diagnostic, fields in context.explanations:
-        remarks.append(Remark.of(diagnostic, str(fields.pop("pass")), fields))
-    return remarks
+        if self._context.statistics["check-inconclusive"] and not self._allow_inconclusive:
+            warning = self._emitted[-1]  # The checker speaks after the pass.
+            advice = "allow_inconclusive=True accepts that"
+            raise DimoptError(warning.location, f"{warning.message}; {advice}")
 
 
 def _checker(context: Context) -> Observer:

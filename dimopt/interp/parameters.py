@@ -29,7 +29,7 @@ def load_parameters(specs: Iterable[str], fallback: Provider | None = None) -> P
     Only the index of a file is read now. `fallback` is asked for what no file has.
     """
     readers: dict[str, Callable[[], Array]] = {}
-    for spec in specs:
+    for spec in [specs] if isinstance(specs, str) else specs:
         scope, path = spec.split("=", 1) if "=" in spec else ("", spec)
         for key, read in _entries(path):
             name = f"{scope}::{key}" if scope else key

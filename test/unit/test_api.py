@@ -113,8 +113,18 @@ def test_checking():
     [verdict] = module.check(module.apply_patterns(wrong))
     assert isinstance(verdict, dimopt.Verdict)
     assert (verdict.function, verdict.outcome) == ("f", "differs")
+    assert verdict.counterexample.culprit.op.name == "arith.subi"
     with pytest.raises(dimopt.DimoptError, match="differs after the pass 'replace'"):
         module.run_pipeline("cse", wrong, check_each=True)
+
+
+def test_a_change_that_cannot_be_checked_is_an_error_unless_allowed():
+    module = dimopt.parse(TILED.replace("return %sum", '"other.op"() : () -> ()\n return %sum'))
+    right = replacing_addi("arith.muli")
+    with pytest.raises(dimopt.DimoptError, match=r"is inconclusive.*allow_inconclusive=True"):
+        module.apply_patterns(right, check_each=True)
+    allowed = module.apply_patterns(right, check_each=True, allow_inconclusive=True)
+    assert [remark.severity for remark in allowed.remarks] == ["warning"]
 
 
 def test_passes_of_ones_own():
