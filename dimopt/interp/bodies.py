@@ -8,7 +8,7 @@ import numpy as np
 
 from dimopt.interp.elementwise import Elementwise
 from dimopt.interp.nest import loops_of
-from dimopt.interp.plans import Step, model_of, step_of
+from dimopt.interp.plans import PlannedOp, model_of, step_of
 from dimopt.ir import Block, Operation, Value
 from dimopt.ir.structure import Structure
 
@@ -27,7 +27,7 @@ class Product(NamedTuple):
     factors: tuple[Value, ...]
     footprints: list[frozenset[int]]
     """The loops that each value on the way to the factors depends on."""
-    steps: list[Step]
+    steps: list[PlannedOp]
 
 
 class BodyShape:
@@ -54,7 +54,7 @@ class BodyShape:
             map_.is_projected_permutation for map_ in output_maps
         )
         self.combiners: list[Combiner] = []
-        self.term_steps: list[Step] = []
+        self.term_steps: list[PlannedOp] = []
         self.product: Product | None = None
         if self.sequential and not any(loops_of(m) & {*self.sequential} for m in output_maps):
             found = list(map(combiner_of, self.accumulators, self.yielded))

@@ -23,7 +23,7 @@ from dimopt.interp.errors import (
 from dimopt.interp.globals import GlobalStorage
 from dimopt.interp.limits import MAX_CALL_DEPTH, STEPS_TO_MAKE_AN_ARRAY
 from dimopt.interp.machine import Machine
-from dimopt.interp.plans import Step, may_run_once_for_all, model_of, plan_block, takes_lanes
+from dimopt.interp.plans import PlannedOp, may_run_once_for_all, model_of, plan_block, takes_lanes
 from dimopt.interp.poison import Poison
 from dimopt.interp.tensors import Tensor, either, format_shape
 from dimopt.ir import (
@@ -201,7 +201,7 @@ class Frame:
         if self.machine.listeners.on_value:
             self._show(values)
 
-    def run_steps(self, steps: Sequence[Step]) -> None:
+    def run_steps(self, steps: Sequence[PlannedOp]) -> None:
         self.budget.spend(len(steps) + 1)
         values, listeners = self.values, self.machine.listeners
         for step in steps:

@@ -34,7 +34,6 @@ from dimopt.ir.dense import scalar_bytes
 if TYPE_CHECKING:
     from dimopt.interp.bindings import Dispatch
     from dimopt.interp.buffers import Allocation
-    from dimopt.interp.parallel import Trial
     from dimopt.interp.plans import Plan
 
 Provider = Callable[[str, Type], Array | None]
@@ -87,8 +86,8 @@ class Machine:
         """What a model has worked out about an op, kept for the next time that it runs."""
         self.addresses: dict[Allocation, int] = {}
         """Those that the program has asked for."""
-        self.trial: Trial | None = None
-        """Set while the iterations of a parallel loop are tried at once."""
+        self.trial: Any = None
+        """A `parallel.Trial`, while the iterations of a parallel loop are tried at once."""
         self.dispatch: Dispatch | None = None
         self.ids: dict[str, Sequence[int]] = {}
         """Where the running thread is in its grid, by the name of each coordinate."""

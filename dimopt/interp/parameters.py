@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from math import prod
 from typing import Any
 
 import numpy as np
 
 from dimopt.interp.arguments import as_elements
-from dimopt.interp.dtypes import Array
+from dimopt.interp.dtypes import Array, dtype_of
 from dimopt.interp.encoding import as_bytes, decode, stored_width
 from dimopt.interp.errors import CannotRunError
 from dimopt.interp.machine import Provider
 from dimopt.interp.tensors import format_shape
-from dimopt.ir import ShapedType, Type, UsageError, element_type
+from dimopt.ir import FloatType, ShapedType, Type, UsageError, element_type
 from dimopt.ir.diagnostics import suggestion
 
 Entry = tuple[str, Callable[[], Array]]
@@ -82,24 +82,38 @@ def _entries(path: str) -> list[Entry]:
         raise UsageError(f"cannot read the parameters in '{path}': {error}") from None
 
 
+# safetensors gives these only as bytes, and only by reading the whole file.
+_EIGHT_BIT_FLOATS = {
+    "F8_E4M3": "f8E4M3FN",
+    "F8_E4M3FNUZ": "f8E4M3FNUZ",
+    "F8_E5M2": "f8E5M2",
+    "F8_E5M2FNUZ": "f8E5M2FNUZ",
+    "F8_E8M0": "f8E8M0FNU",
+}
+
+
 def _safetensors_entries(path: str) -> Iterator[Entry]:
     import ml_dtypes  # noqa: F401 (it teaches numpy the name bfloat16)
-    from safetensors import SafetensorError, safe_open
+    import safetensors
 
     try:
-        file: Any = safe_open(path, "numpy")
-    except SafetensorError as error:
+        file: Any = safetensors.safe_open(path, "numpy")
+    except safetensors.SafetensorError as error:
         raise ValueError(f"it is neither a whole safetensors file nor an .irpa: {error}") from None
 
+    @cache
+    def as_bytes_by_key() -> dict[str, Any]:
+        with open(path, "rb") as stream:
+            return dict(safetensors.deserialize(stream.read()))  # type: ignore[no-untyped-call]
+
     def read(key: str) -> Array:
-        try:
-            return np.asarray(file.get_tensor(key))
-        except (SafetensorError, AttributeError, TypeError):
-            raise CannotRunError(
-                f"needs the parameter '{key}', but safetensors gives no "
-                f"{file.get_slice(key).get_dtype()} to numpy; "
-                "convert the file with iree-convert-parameters"
-            ) from None
+        kind = file.get_slice(key).get_dtype()
+        if kind in _EIGHT_BIT_FLOATS:
+            entry, dtype = as_bytes_by_key()[key], dtype_of(FloatType(_EIGHT_BIT_FLOATS[kind]))
+            return np.frombuffer(entry["data"], dtype).reshape(entry["shape"])
+        if kind.startswith(("F4", "F6", "F8")):
+            raise CannotRunError(f"needs the parameter '{key}', but its type {kind} is not read")
+        return np.asarray(file.get_tensor(key))
 
     keys: list[str] = file.keys()
     for key in keys:

@@ -37,7 +37,7 @@ def holds_vectors(model: ModelT) -> ModelT:
     return model
 
 
-class Step(NamedTuple):
+class PlannedOp(NamedTuple):
     op: Operation
     model: Model
     shaped: tuple[Value, ...]
@@ -47,7 +47,7 @@ class Step(NamedTuple):
 
 
 class Plan(NamedTuple):
-    steps: list[Step]
+    steps: list[PlannedOp]
     terminator: Operation | None
 
 
@@ -63,13 +63,13 @@ def model_of(op: Operation) -> Model:
     return EXECUTE.of(op) or _refuse
 
 
-def step_of(op: Operation) -> Step:
+def step_of(op: Operation) -> PlannedOp:
     shaped = tuple(result for result in op.results if isinstance(result.type, ShapedType))
     model = model_of(op)
     if any(_is_nested(value) for value in (*op.operands, *shaped)):
         shaped = tuple(result for result in shaped if not _is_nested(result))
         model = model if model in _HOLDING_VECTORS else _refuse_nested
-    return Step(op, model, shaped, [])
+    return PlannedOp(op, model, shaped, [])
 
 
 def _is_nested(value: Value) -> bool:
@@ -106,7 +106,7 @@ def _last_position(
     return last
 
 
-def takes_lanes(step: Step) -> bool:
+def takes_lanes(step: PlannedOp) -> bool:
     return step.model in _LANEWISE and not step.shaped
 
 

@@ -31,7 +31,7 @@ from dimopt.interp.nest import (
     loop_extents,
     points,
 )
-from dimopt.interp.plans import Step
+from dimopt.interp.plans import PlannedOp
 from dimopt.interp.tensors import Tensor, either, index_scalar, join
 from dimopt.ir import IntegralType, Operation, TensorType
 from dimopt.ir.structure import Structure, structure_of
@@ -168,7 +168,7 @@ class _Run:
         with self.frame.iterating(Counters(box), ALL_LANES):
             return self.frame.run_block(self.body.block, elements)
 
-    def _run_part(self, box: Box, steps: Sequence[Step]) -> None:
+    def _run_part(self, box: Box, steps: Sequence[PlannedOp]) -> None:
         """Runs those ops of the body that do not depend on the accumulators."""
         inputs = [access.read(box) for access in self.accesses[: self.first_output]]
         with self.frame.iterating(Counters(box), ALL_LANES):

@@ -170,6 +170,13 @@ def test_safetensors(run):
     assert "neither a whole safetensors file" in run(text, "--parameters=in.mlir")[1]
 
 
+def test_eight_bit_floats_in_safetensors(run):
+    save_file({"w": np.array([1.5, -2], ml_dtypes.float8_e4m3fn)}, "w.safetensors")
+    flag = "--parameters=model=w.safetensors"
+    assert values(run(weights("tensor<2xf8E4M3FN>"), flag)[1]) == ["1.5 -2"]
+    assert "its file has 2 of float8_e4m3fn" in run(weights("tensor<2xf8E5M2>"), flag)[1]
+
+
 def archive(kind, tail, storage=b""):
     """An `.irpa` with one entry, named `w`."""
     entry = struct.pack("<QIQ5Q", 60 + len(tail), kind, 0, 0, 1, 0, 0, 0) + tail
