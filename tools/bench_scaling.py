@@ -18,10 +18,11 @@ import click
 import large_programs
 from fuzzing.campaign import TooSlow, time_limit
 
-from dimopt.ir import DimoptError, Operation, UsageError, verify
+from dimopt.ir import DimoptError, Operation, UsageError, entry_function, verify
 from dimopt.passes.base import Context
 from dimopt.passes.manager import run_steps
 from dimopt.passes.pipeline import parse_pipeline
+from dimopt.report.shapes import ShapeReport
 from dimopt.syntax import print_op, read_module
 from dimopt.syntax.source import text_source
 
@@ -75,6 +76,11 @@ def _transform(pipeline: str, root: Operation) -> None:
         run_steps(root, parse_pipeline(pipeline), Context(lambda diagnostic: None))
 
 
+def _describe(root: Operation) -> None:
+    with suppress(UsageError):  # Not every program has one entry function.
+        str(ShapeReport(entry_function(root)))
+
+
 def _execute(root: Operation) -> None:
     from dimopt.interp.api import execute
 
@@ -119,7 +125,7 @@ def _growth(small: Cost, large: Cost) -> tuple[float, float]:
 @click.option("--limit", default=60, help="Give up on a stage after this many CPU seconds.")
 def main(ops: int, megabytes: int, shapes: str, wanted: str, limit: int) -> None:
     gc.disable()  # The commands hardly collect either.
-    stages: Stages = {"print": print_op, "run": _execute}
+    stages: Stages = {"print": print_op, "run": _execute, "shapes": _describe}
     for name, pipeline in large_programs.every_pass().items():
         stages[name] = partial(_transform, pipeline)
     stages = {name: stage for name, stage in stages.items() if re.search(wanted, name)}

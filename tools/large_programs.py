@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dimopt.passes.table import pass_names
 
 _OPTIONS = {
+    "specialize-dims": "sizes=s0:8",
     "assume-dims": "multiple-of=4",
     "continuous-tile": "target-sizes=2",
     "continuous-tile-sizes": "dimension=0 target-size=4",

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from dimopt.api.queries import Queries, Relation, Term, ops_named
 from dimopt.api.remarks import Remark
 from dimopt.api.stages import Run, Stage
-from dimopt.ir import Operation, UsageError, Value, verify
+from dimopt.ir import Operation, UsageError, Value, entry_function, verify
 from dimopt.ir.eras import ERA_BY_LABEL
 from dimopt.rewrite import Pattern, PatternSet
 from dimopt.syntax import PrintOptions, print_op, read_module
@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 
     from dimopt.analysis.lattice import IntFacts
     from dimopt.analysis.linear import Interval
+    from dimopt.analysis.shapes import Size
+    from dimopt.analysis.shapes.names import ModuleShapes
     from dimopt.check import Verdict
+    from dimopt.report.shapes import ShapeReport
 
 
 class Module:
@@ -68,6 +71,25 @@ class Module:
         Each side is a number, an integer value, or a size as `(value, axis)`.
         """
         return self._queries.compare(lhs, relation, rhs, at)
+
+    def shapes(self, function: str | None = None) -> ShapeReport:
+        """What `--shapes` reports: the dims, the constraints on them and the heavy ops."""
+        from dimopt.report.shapes import ShapeReport
+
+        return ShapeReport(entry_function(self.operation, function))
+
+    def shape(self, value: Value) -> tuple[Size, ...]:
+        """The size of each axis of a tensor or a memref, in terms of its function's dims."""
+        shapes = self._shapes.around(value.owner)
+        if shapes is None or not self.operation.contains(value.owner):
+            raise UsageError(f"{value!r} is not in a function of this module")
+        return shapes.shape(value)
+
+    @cached_property
+    def _shapes(self) -> ModuleShapes:
+        from dimopt.analysis.shapes.names import ModuleShapes
+
+        return ModuleShapes(self.operation)
 
     def run_pipeline(
         self,

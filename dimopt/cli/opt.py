@@ -31,8 +31,8 @@ class OptCommand(click.Command):
             elif name in ("--pass-pipeline", "-p"):
                 pipeline = word.partition("=")[2] if has_value else next(rest, "")
                 words += [_STEP, f"pass-pipeline={pipeline}"]
-            elif word == "--explain":
-                words.append("--explain=text")
+            elif word in ("--explain", "--shapes"):
+                words.append(f"{word}=text")
             elif name == "-o" and has_value:
                 words += word.split("=", 1)
             elif name[:2] == "--" and name not in options:
@@ -81,6 +81,17 @@ def _flag(*names: str, says: str) -> Callable[[Callable[..., int]], Callable[...
     type=click.Choice(["text", "json"]),
     metavar="[=json]",
     help="Have each pass say what it did, or why not, on stderr.",
+)
+@click.option(
+    "--shapes",
+    type=click.Choice(["text", "json"]),
+    metavar="[=json]",
+    help="Print the model's dims, its heavy ops and what to try next, in place of the IR.",
+)
+@click.option(
+    "--function",
+    metavar="NAME",
+    help="The function that --shapes describes. By default main, or else the only public one.",
 )
 @_flag("--check-each", says="Run the program around each pass, and stop at one that changes it.")
 @_flag("--check-facts", says="Assert each analysis fact while checking. Implies --check-each.")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from dimopt.cli import check_options, common
 from dimopt.cli.observers import Dumper, Stopwatch, save_crash_reproducer
 from dimopt.files import write_text
-from dimopt.ir import Diagnostic, DimoptError, Operation, Source, verify
+from dimopt.ir import Diagnostic, DimoptError, Operation, Source, entry_function, verify
 from dimopt.ir.eras import ERA_BY_LABEL
 from dimopt.passes.base import Context
 from dimopt.passes.manager import InternalError, Observer, run_steps
@@ -28,6 +28,8 @@ class Request(NamedTuple):
     steps: Sequence[Step]
     syntax: str | None
     explain: str | None
+    shapes: str | None
+    function: str | None
     check_each: bool
     check_facts: bool
     allow_inconclusive: bool
@@ -149,6 +151,11 @@ class Session:
         context.explanations.clear()
 
     def _print(self, module: Operation) -> list[str]:
+        if self.request.shapes:
+            from dimopt.report.shapes import ShapeReport
+
+            report = ShapeReport(entry_function(module, self.request.function, "--function=NAME"))
+            return [report.format(as_json=self.request.shapes == "json"), "\n"]
         if self.request.syntax:
             convert_to_era(module, ERA_BY_LABEL[self.request.syntax])
         return [*print_pieces(module, self.print_options), "\n"]

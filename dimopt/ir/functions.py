@@ -106,11 +106,14 @@ def functions_in(root: Operation) -> list[FunctionLike]:
     ]
 
 
-def entry_function(root: Operation, name: str | None = None) -> FunctionLike:
+def entry_function(
+    root: Operation, name: str | None = None, option: str = "function=NAME"
+) -> FunctionLike:
     """The function that computes a model: the one named, else `main`, else the only public one.
 
     IREE exports a model `@f` as a wrapper around `@f$async`, which takes the same arguments and
-    two fences. The two count as one function, and the result is `@f$async`.
+    two fences. The two count as one function, and the result is `@f$async`. An error for
+    a file with several candidates tells the user of `option`.
     """
     named = {function.symbol: function for function in functions_in(root)[::-1] if function.symbol}
     models = [
@@ -127,7 +130,7 @@ def entry_function(root: Operation, name: str | None = None) -> FunctionLike:
         if "main" not in named and len(public) != 1:
             choice = ", ".join(f"@{symbol}" for symbol in public[:20])
             raise UsageError(
-                f"there is no function @main with a body; name one of {choice} with function=NAME"
+                f"there is no function @main with a body; name one of {choice} with {option}"
                 if public
                 else "there is no function with a body"
             )

@@ -8,6 +8,7 @@ from dimopt.ir.attributes import Attribute, IntegerAttr
 from dimopt.ir.dense import DenseAttr
 from dimopt.ir.operation import Operation
 from dimopt.ir.traits import CONSTANT, NO_EFFECT, RECURSIVE_EFFECTS, TERMINATOR, Effect
+from dimopt.ir.types import ShapedType
 from dimopt.ir.values import Value
 
 Mixed = int | Value
@@ -91,6 +92,17 @@ def holds_more_than(op: Operation, count: int) -> bool:
                 pending.append(inner)
                 inner = inner.next
     return False
+
+
+def count_dynamic_axes(root: Operation) -> int:
+    """How many `?` the types of the values that are defined inside it have."""
+    blocks = (block for op in root.walk() for region in op.regions for block in region.blocks)
+    values = (
+        value
+        for block in blocks
+        for value in (*block.arguments, *(result for op in block.ops for result in op.results))
+    )
+    return sum(len(each.type.dynamic_axes) for each in values if isinstance(each.type, ShapedType))
 
 
 def is_dead(op: Operation) -> bool:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from dimopt.analysis.lattice import INDEX_WIDTH
-from dimopt.ir import FunctionLike, UsageError
-from dimopt.ir.diagnostics import suggestion
+from dimopt.ir import FunctionLike, Operation, UsageError, entry_function
 from dimopt.passes.base import Context, FunctionPass, Option, integer
 from dimopt.transforms.assume import Claim, state_claim
 
@@ -29,7 +28,7 @@ def _form(text: str) -> str:
 
 
 class AssumeDims(FunctionPass):
-    """States a range and a divisor for an axis of an argument, or for an integer argument.
+    """States a range and a divisor for a dim, an axis of an argument, or an integer argument.
 
     The argument may be a tensor, a memref, a `!hal.buffer_view` that the function imports, or an
     integer, which is read as unsigned. For several facts, give the pass several times.
@@ -55,6 +54,7 @@ class AssumeDims(FunctionPass):
     function = Option(
         str, "", "The function's name. By default `main`, or else the only public one."
     )
+    dim = Option(str, "", "A dim by its name in `--shapes`, such as `s1`, on all its arguments.")
     argument = Option(_at_least(0), None, "The argument's position. By default 0.")
     axis = Option(_at_least(0), None, "The axis. By default, the argument's only dynamic one.")
     multiple_of = Option(_at_least(1), None, "A divisor of the size.")
@@ -73,24 +73,30 @@ class AssumeDims(FunctionPass):
             raise UsageError("it needs at least one of multiple-of, min and max")
         if not claim.facts(INDEX_WIDTH):
             raise UsageError(f"no size is {claim}")
-        function = self._chosen(targets)
-        subject = state_claim(
-            function,
-            self.argument or 0,
-            self.axis,
-            claim,
-            checks=self.form != "assume",
-            assumes=self.form == "assume" or (self.form == "auto" and function.name == "util.func"),
-        )
-        context.explain(function.location, f"{subject} is taken to be {claim}")
+        function = entry_function(_holder_of(targets), self.function)
+        for argument, axis in self._places(function):
+            subject = state_claim(
+                function,
+                argument,
+                axis,
+                claim,
+                checks=self.form != "assume",
+                assumes=self.form == "assume"
+                or (self.form == "auto" and function.name == "util.func"),
+            )
+            context.explain(function.location, f"{subject} is taken to be {claim}")
 
-    def _chosen(self, functions: Sequence[FunctionLike]) -> FunctionLike:
-        named = {function.symbol: function for function in functions[::-1] if function.symbol}
-        wanted = self.function.removeprefix("@") or "main"
-        public = [function for function in functions if function.is_public]
-        if wanted in named:
-            return named[wanted]
-        if not self.function and len(public) == 1:
-            return public[0]
-        hint = suggestion(wanted, named) or "; name one with function=NAME"
-        raise UsageError(f"there is no function @{wanted} with a body{hint}")
+    def _places(self, function: FunctionLike) -> Sequence[tuple[int, int | None]]:
+        if not self.dim:
+            return [(self.argument or 0, self.axis)]
+        if self.argument is not None or self.axis is not None:
+            raise UsageError("it takes either dim, or argument and axis")
+        from dimopt.analysis.shapes import Shapes, find_dims
+
+        return find_dims(Shapes(function), [self.dim])[0].places
+
+
+def _holder_of(functions: Sequence[FunctionLike]) -> Operation:
+    """The innermost op that holds them all."""
+    first = functions[0]
+    return next(op for op in (first, *first.ancestors()) if op.contains(functions[-1]))

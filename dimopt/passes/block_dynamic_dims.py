@@ -60,9 +60,11 @@ class BlockDynamicDims(FunctionPass):
         verdicts = [verdict for plan in plans for each in plan.classes for verdict in each]
         blocked = sum(verdict.factor > 1 for verdict in verdicts)
         if context.explains:
+            from dimopt.analysis.shapes.names import ModuleShapes
             from dimopt.transforms.blocking.report import describe
 
-            for remark in (remark for plan in plans for remark in describe(plan)):
+            names = ModuleShapes(targets[0])
+            for remark in (remark for plan in plans for remark in describe(plan, names)):
                 context.explain(remark.location, remark.message, **remark.details)
             summary = f"blocked {blocked} of {len(verdicts)} dynamic loops"
             context.explain(targets[0].location, summary, blocked=blocked, dynamic=len(verdicts))

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from dimopt.analysis.facts import Facts
-from dimopt.analysis.lattice import ANY_SIZE
-from dimopt.ir import ArrayAttr, FunctionLike, Operation, ShapedType, StringAttr, Value
+from dimopt.analysis.lattice import ANY_SIZE, IntFacts
+from dimopt.analysis.shapes import Shapes, Size, format_shape
+from dimopt.analysis.shapes.names import ModuleShapes
+from dimopt.ir import ArrayAttr, FunctionLike, Location, Operation, ShapedType, StringAttr, Value
 from dimopt.passes.base import Context, FunctionPass
-
-_KEY = "dimopt.facts"
+from dimopt.rewrite import Rewriter
 
 
 class PrintDimFacts(FunctionPass):
-    """Annotates each dynamic axis with its range and divisor, and changes nothing else.
+    """Annotates each dynamic axis with its name, range and divisor, and changes nothing else.
 
-    An op that defines a tensor or a memref with a `?` gets the attribute `dimopt.facts`, which says
-    what holds where the value is defined; for a function's argument, also what holds later, after
-    an assertion. `--explain` adds the line that each divisor came from.
+    An op that defines a tensor or a memref with a `?` gets two attributes. `dimopt.shapes` has
+    its [symbolic shape](shapes.md). `dimopt.facts` says what holds where the value is defined, and
+    for a function's argument also what holds later, after an assertion. `--explain` lists each
+    size once, with the line that its divisor came from.
 
     ```mlir
     func.func @main(%n: index) -> tensor<?x4xf32> {
@@ -29,17 +32,84 @@ class PrintDimFacts(FunctionPass):
     """
 
     def run(self, targets: Sequence[FunctionLike], context: Context) -> None:
-        facts = Facts.around(targets)
+        facts, names = Facts.around(targets), ModuleShapes(targets[0])
         for function in targets:
+            shapes = names.around(function)
+            assert shapes
+            annotator = _Annotator(facts, shapes, context.explains)
             for op in function.walk():
-                notes = [
-                    _describe(facts, context, op, label, value, axis)
-                    for label, value in _definitions(op)
-                    if isinstance(value.type, ShapedType)
-                    for axis in value.type.dynamic_axes
+                annotator.annotate(op)
+            for size, sightings in annotator.sightings.items():
+                for sighting in sightings:
+                    _explain(context, size, sighting)
+
+
+class _Sighting(NamedTuple):
+    """An axis that has some size, and what is known of it there."""
+
+    op: Operation
+    subject: str
+    note: str
+    known: IntFacts
+    axis: int
+    origin: Location | None
+
+
+class _Annotator:
+    def __init__(self, facts: Facts, shapes: Shapes, explains: bool) -> None:
+        self._facts = facts
+        self._shapes = shapes
+        self._explains = explains
+        self.sightings: dict[Size, list[_Sighting]] = {}
+
+    def annotate(self, op: Operation) -> None:
+        notes, shapes = [], []
+        for label, value in _definitions(op):
+            if isinstance(value.type, ShapedType) and value.type.dynamic_axes:
+                notes += [
+                    self._describe(op, label, value, each) for each in value.type.dynamic_axes
                 ]
-                if notes:
-                    op.attributes[_KEY] = ArrayAttr(map(StringAttr, notes))
+                shapes.append(label + format_shape(self._shapes.shape(value)))
+        for key, texts in (("dimopt.facts", notes), ("dimopt.shapes", shapes)):
+            if texts:
+                Rewriter.before(op).set_attribute(op, key, ArrayAttr(map(StringAttr, texts)))
+
+    def _describe(self, op: Operation, label: str, value: Value, axis: int) -> str:
+        facts = self._facts
+        known = facts.axis(value, axis)
+        note = "unknown" if known == ANY_SIZE else str(known)
+        place = value.op or value.block.first or op
+        if isinstance(op, FunctionLike) and facts.at(value.block.terminator, value, axis) != known:
+            place = value.block.terminator
+            known = facts.at(place, value, axis)
+            note += f", and later {known}"
+        if self._explains:
+            subject = f"{label}axis {axis}"
+            self._remember(
+                _Sighting(op, subject, note, known, axis, facts.origin(place, value, axis)), value
+            )
+        return f"{label}axis {axis}: {note}"
+
+    def _remember(self, new: _Sighting, value: Value) -> None:
+        """Keeps it only if it says more of its size than the earlier ones do."""
+        seen = self.sightings.setdefault(self._shapes.shape(value)[new.axis], [])
+        if not any(old.known.meet(new.known) == old.known for old in seen):
+            seen[:] = [*(old for old in seen if old.known.meet(new.known) != new.known), new]
+
+
+def _explain(context: Context, size: Size, sighting: _Sighting) -> None:
+    op, subject, note, known, axis, origin = sighting
+    subject = f"{size} ({subject})" if size.constant is None else subject
+    context.explain(
+        op.location,
+        f"{subject}: {note}" + (f" (from line {origin.line})" if origin else ""),
+        size=str(size),
+        axis=axis,
+        min=known.smin,
+        max=known.smax,
+        divisor=known.divisor,
+        origin=str(origin) if origin else None,
+    )
 
 
 def _definitions(op: Operation) -> Iterator[tuple[str, Value]]:
@@ -49,27 +119,3 @@ def _definitions(op: Operation) -> Iterator[tuple[str, Value]]:
     for number, block in enumerate(blocks):
         for argument in block.arguments:
             yield f"{f'block {number} ' if number else ''}argument {argument.index} ", argument
-
-
-def _describe(
-    facts: Facts, context: Context, op: Operation, label: str, value: Value, axis: int
-) -> str:
-    size = facts.axis(value, axis)
-    note = f"{label}axis {axis}: {'unknown' if size == ANY_SIZE else size}"
-    place = value.op or value.block.first or op
-    if isinstance(op, FunctionLike) and facts.at(value.block.terminator, value, axis) != size:
-        place = value.block.terminator
-        size = facts.at(place, value, axis)
-        note += f", and later {size}"
-    if context.explains:
-        origin = facts.origin(place, value, axis)
-        context.explain(
-            op.location,
-            f"{note} (from line {origin.line})" if origin else note,
-            axis=axis,
-            min=size.smin,
-            max=size.smax,
-            divisor=size.divisor,
-            origin=str(origin) if origin else None,
-        )
-    return note

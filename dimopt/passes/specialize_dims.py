@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dimopt.analysis.shapes import Shapes, parse_sizes
 from dimopt.ir import Operation, UsageError, entry_function
+from dimopt.ir.queries import count_dynamic_axes
 from dimopt.passes.base import Context, ModulePass, Option
 from dimopt.transforms.specialize import places_for, specialize_entry
-from dimopt.transforms.specialize.function import count_dynamic_axes
 
 
 def _single_sizes(text: str) -> dict[str, int]:

@@ -72,11 +72,11 @@ class SizeBuilder:
         if head is sym.SELECT:
             arms = map(self.value, atom.operands[1:])
             return self._op(ops.SelectOp, self._test("ne", first), *arms)
-        if head is sym.WRAP:
+        if head is sym.WRAP or head is sym.UNSIGNED:
             if last.offset >= 64:
                 return self.value(first)
             narrow = self._op(casts.IndexCastOp, self.value(first), to=IntegerType(last.offset))
-            return self._op(casts.IndexCastOp, narrow)
+            return self._op(casts.IndexCastOp if head is sym.WRAP else casts.IndexCastUIOp, narrow)
         if head is sym.FLOAT:
             type_ = next(type_ for type_, bits in PRECISION.items() if bits == last)
             number = self._op(casts.IndexCastOp, self.value(first), to=I64)

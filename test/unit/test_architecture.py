@@ -27,6 +27,7 @@ LAYERS = [
     "transform_interpreter",
     "passes",
     "check",
+    "report",
     "api",
     "cli",
 ]

@@ -8,7 +8,7 @@ solver keeps what follows for its results and drops the rest.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from dimopt.analysis.facts.congruences import Residue
 from dimopt.analysis.facts.merge import Finding
@@ -17,8 +17,9 @@ from dimopt.analysis.facts.state import Action, SolverState
 from dimopt.analysis.facts.terms import Term, initial_facts, sizes_of, terms_of
 from dimopt.analysis.facts.variables import Survey
 from dimopt.analysis.lattice import ALWAYS, NEVER, IntFacts
-from dimopt.ir import Operation, Region, Value
+from dimopt.ir import FunctionLike, Operation, Region, Value
 
+T = TypeVar("T")
 ModelT = TypeVar("ModelT", bound=Callable[..., None])
 
 Branch = tuple[Region, Action, bool]
@@ -58,6 +59,7 @@ class Known:
         self._state = state
         self._classes = state.classes
         self._solver = solver
+        self._analyses: dict[object, Any] = {}
         self.residues: dict[Term, tuple[Term, Residue]] = {}
         """The terms that are congruent to a multiple of another, each with that other term."""
 
@@ -73,6 +75,13 @@ class Known:
 
     def may_be(self, condition: Value, truth: bool) -> bool:
         return self[condition].contains(truth)
+
+    def once(self, analyse: Callable[[FunctionLike], T], function: FunctionLike) -> T | None:
+        """Another analysis of the function, made on the first request; None if it is running."""
+        if analyse not in self._analyses:
+            self._analyses[analyse] = analyse(function)
+        analysis: T = self._analyses[analyse]
+        return analysis
 
     # Statements.
 

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from dimopt.analysis.shapes.keys import Key
+from dimopt.analysis.facts import Known
+from dimopt.analysis.lattice import IntFacts, wrapped
+from dimopt.analysis.progression import Progression
+from dimopt.analysis.shapes.keys import Element, Key, value_of
 from dimopt.analysis.shapes.size import Size
+from dimopt.analysis.shapes.solver import range_of
 from dimopt.analysis.shapes.walker import ShapeWalker
-from dimopt.ir import FunctionLike
+from dimopt.ir import Axis, FunctionLike, Value
 
 
 class ComputedSizes:
@@ -29,6 +33,41 @@ class ComputedSizes:
         size = self._frame.get(key)
         return None if size is None else size.constant
 
-    def origin(self, name: str) -> Key:
-        """What an unknown stands for."""
-        return self._walker.origins[name]
+    def origin(self, name: str) -> tuple[Key, Progression]:
+        """What an unknown stands for, and the values that its type allows."""
+        return self._walker.origins[name], self._walker.solver.unknowns[name].values
+
+
+def state_computed(known: Known, term: Value | Axis) -> None:
+    """For a facts model: ties a term to the integers and axes that it is computed from.
+
+    Ranges alone cannot see through a small tensor, or that `32*n / (16*n)` is 2.
+    """
+    op = value_of(term).owner
+    function = op.enclosing(FunctionLike)
+    sizes = known.once(ComputedSizes, function) if function else None
+    size = sizes[term] if sizes else None
+    if sizes is None or size is None:
+        return
+    blocks = {holder.parent for holder in (op, *op.ancestors())}
+    sources: dict[str, Value | Axis] = {}
+    ranges: dict[str, Progression] = {}
+    for name in sorted(size.dims):
+        origin, ranges[name] = sizes.origin(name)
+        if isinstance(origin, Element) or origin == term or value_of(origin).block not in blocks:
+            continue
+        twin = next((each for each in sources if known.are_equal(sources[each], origin)), None)
+        if twin:
+            size = size.substitute({name: Size.dim(twin)})
+        elif known[origin].width > 1:
+            sources[name] = origin
+    width = known[term].width
+    if size.name in sources and known[sources[size.name]].width == width:
+        known.equal(term, sources[size.name])
+        return
+
+    def evaluate(*facts: IntFacts) -> IntFacts:
+        given = {name: each.signed for name, each in zip(sources, facts, strict=True)}
+        return wrapped(width, [range_of(size, ranges | given)])
+
+    known.derive(term, sources.values(), evaluate)

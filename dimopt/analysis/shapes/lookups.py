@@ -60,7 +60,8 @@ def _counterpart(shapes: Shapes, dim: Dim) -> Dim | None:
 
 
 def _dims_of(shapes: Shapes, values: tuple[Value, ...]) -> set[str]:
-    return {name for value in values for size in shapes.shape(value) for name in size.dims}
+    tensors = (value for value in values if isinstance(value.type, ShapedType))
+    return {name for value in tensors for size in shapes.shape(value) for name in size.dims}
 
 
 def _is_lookup(op: Operation) -> bool:

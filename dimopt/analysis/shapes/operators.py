@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from fractions import Fraction
 from math import gcd
 
 from dimopt.analysis.shapes.size import Atom, Monomial, Operator, Size, divide_monomial
@@ -173,11 +174,11 @@ def wrap(a: Size, width: Size | int) -> Size:
 
 
 def round_to_float(a: Size, precision: Size | int) -> Size:
-    """`a` as a float with that many significant bits. It is known only where it is exact."""
-    is_exact = a.constant is not None and abs(a.constant) <= 1 << Size.of(precision).offset
-    return (
-        a if is_exact or operands_of(a, FLOAT)[1:] == (precision,) else _atom(FLOAT, a, precision)
-    )
+    """The nearest number to `a` that has only that many significant bits."""
+    if a.constant is not None:
+        unit = 1 << max(a.constant.bit_length() - Size.of(precision).offset, 0)
+        return Size.of(round(Fraction(a.constant, unit)) * unit)
+    return a if operands_of(a, FLOAT)[1:] == (precision,) else _atom(FLOAT, a, precision)
 
 
 def _bitwise(name: str, function: Callable[[int, int], int]) -> Operator:
@@ -190,9 +191,11 @@ def _bitwise(name: str, function: Callable[[int, int], int]) -> Operator:
     return head
 
 
-def unsigned(a: Size, width: int) -> Size:
+def unsigned(a: Size, width: Size | int) -> Size:
     """A signed integer of that many bits, read as unsigned."""
-    return select(is_nonnegative(a), a, a + (1 << width))
+    if a.constant is not None:
+        return Size.of(a.constant % (1 << Size.of(width).offset))
+    return _atom(UNSIGNED, a, width)
 
 
 FLOORDIV = Operator("floordiv", floordiv)
@@ -205,6 +208,7 @@ IS_NONNEGATIVE = Operator("nonnegative", is_nonnegative)
 IS_ZERO = Operator("zero", is_zero)
 SELECT = Operator("select", select)
 WRAP = Operator("wrap", wrap)
+UNSIGNED = Operator("unsigned", unsigned)
 FLOAT = Operator("float", round_to_float)
 AND = _bitwise("and", operator.and_)
 OR = _bitwise("or", operator.or_)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
-from dimopt.analysis.facts import is_tracked
+from dimopt.analysis.facts import is_tracked, terms_of
 from dimopt.analysis.lattice import ANY_SIZE
 from dimopt.analysis.progression import Progression
 from dimopt.analysis.shapes.keys import Key, constant_size, elements_of, value_of
@@ -61,6 +62,21 @@ class Dim(NamedTuple):
     @property
     def divisor(self) -> int:
         return self.values.divisor or 1
+
+    @property
+    def limited_by(self) -> list[Operation]:
+        """The ops that gave `values` its least member, its greatest and its step."""
+        low, high, step = self.values
+        limits = {"low": low > 0, "high": high < MAX_ELEMENTS, "step": step > 1}
+        setters = (
+            next(
+                (op for left, op in self.causes if getattr(left, end) == getattr(self.values, end)),
+                None,
+            )
+            for end, is_limited in limits.items()
+            if is_limited
+        )
+        return list(dict.fromkeys(filter(None, setters)))
 
     @property
     def is_fixed(self) -> bool:
@@ -138,14 +154,27 @@ class Shapes:
         """The function, and all that it can call."""
         return list(self._walker.frames)
 
+    def covers(self, function: FunctionLike) -> bool:
+        """Whether the function is one of `functions`, and gets the same shapes in every call."""
+        arguments = terms_of(function.code.entry.arguments)
+        axes = (term for term in arguments if isinstance(term, tuple))
+        return function in self._walker.frames and all(axis in self._sizes for axis in axes)
+
     @property
     def conflict(self) -> Operation | None:
         """An op that fails in every run, if one was found. The sizes then mean nothing."""
         return self._solver.conflict
 
     def shape(self, value: Value) -> tuple[Size, ...]:
-        """A size for each axis of a ranked value. A `?` may turn out to be a constant."""
-        shape = value.type.shape if isinstance(value.type, ShapedType) else ()
+        """A size for each axis of a ranked value. A `?` may turn out to be a constant.
+
+        A buffer view has the shape with which it is imported or exported.
+        """
+        shape: Sequence[int | None]
+        if isinstance(value.type, ShapedType):
+            shape = value.type.shape
+        else:
+            shape = [None] * next(axis for axis in count() if (value, axis) not in self._sizes)
         return tuple(
             self._axis((value, axis)) if size is None else Size.of(size)
             for axis, size in enumerate(shape)

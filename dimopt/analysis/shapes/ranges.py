@@ -50,6 +50,8 @@ def result_range(atom: Atom, operands: Sequence[Progression]) -> Progression:
         return operands[1].join(b)
     if head is ops.WRAP:
         return wrapped(b.low, [a]).signed
+    if head is ops.UNSIGNED:
+        return a.modulo(exactly(1 << b.low))
     # Neither rounding nor a bitwise operator needs more bits than the operands have.
     values = _up_to(1 << max(magnitude(a), magnitude(b)).bit_length())
     return values._replace(low=0) if min(a.low, b.low) >= 0 else values

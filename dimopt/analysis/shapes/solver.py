@@ -7,7 +7,7 @@ its parts. A range in turn decides operators: `min(s1, 128)` is `s1` once `s1` i
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import reduce
 from typing import NamedTuple
 
@@ -162,6 +162,9 @@ class Solver:
             half, values = 1 << b.offset - 1, self.range(a)
             if (-half <= values.low and values.high < half) or self._bound(a) < half:
                 return a
+        elif head is ops.UNSIGNED:
+            if self.range(a).low >= 0:
+                return a
         elif head is ops.FLOAT:
             if self._bound(a) <= 1 << b.offset:
                 return a
@@ -297,6 +300,13 @@ class Solver:
         self._changed()
         for values, why in known:
             self._narrow(solution, values, why)
+
+
+def range_of(size: Size, ranges: Mapping[str, Progression]) -> Progression:
+    """The values that a size can have, given those of its dims and nothing else."""
+    solver, scope = Solver(), Scope(None)
+    solver.unknowns = {name: Unknown(scope, values, (), False) for name, values in ranges.items()}
+    return solver.range(solver.simplify(size))
 
 
 def _texts_in(size: Size) -> set[str]:

@@ -17,6 +17,7 @@ from dimopt.analysis.facts.known import Solver as FactsSolver
 from dimopt.analysis.facts.state import SolverState
 from dimopt.analysis.facts.terms import initial_facts
 from dimopt.analysis.lattice import IntFacts
+from dimopt.analysis.poison import PoisonUses
 from dimopt.analysis.progression import Progression, exactly
 from dimopt.analysis.shapes.keys import Element, Key, constant_size, keys_of, value_of
 from dimopt.analysis.shapes.operators import ceildiv, select
@@ -26,7 +27,6 @@ from dimopt.analysis.shapes.solver import Cause, Scope, Solver, Unknown
 from dimopt.ir import (
     FACTS,
     ISOLATED,
-    PURE,
     SHAPES,
     AssertLike,
     Block,
@@ -38,11 +38,13 @@ from dimopt.ir import (
     Value,
 )
 from dimopt.ir.dominance import reverse_postorder
+from dimopt.ir.poison import propagates_poison
 
 # These limits cost only precision, and keep the work linear in the program.
 _MAX_TEXT = 400
 _MAX_TERMS = 12
 _MAX_CALL_DEPTH = 20
+_MAX_LOOP_ROUNDS = 4
 _MAX_OPS_IN_REPEATED_CALLS = 50_000
 
 
@@ -70,12 +72,15 @@ class ShapeWalker:
         self._scopes: dict[Block, Scope] = {}
         self._frame: Frame = {}
         self._listener = _FactsListener(self, function)
+        self._poison = PoisonUses()
         self._varying: set[Key | int] = set()
         self._calls: list[FunctionLike] = []
-        self._skipped: list[FunctionLike] = []
+        self._skipped: set[FunctionLike] = set()
+        self._pending: list[FunctionLike] = []
         self._allowance = _MAX_OPS_IN_REPEATED_CALLS
         self._walk_function(function, {key: Size.of(size) for key, size in given.items()})
-        for callee in self._skipped:
+        # A function whose call was not followed may have got any sizes there.
+        for callee in self._pending:
             with self._unsure():
                 self._walk_function(callee, {})
 
@@ -103,8 +108,14 @@ class ShapeWalker:
 
     def require(self, size: Size, values: Progression) -> None:
         """The current op is valid only if the size is one of `values`."""
-        if self._learns:
+        if self._must_be_valid():
             self.solver.require(size, values, Cause(self.op, self._scope))
+
+    def _must_be_valid(self) -> bool:
+        """A misused op without effects only gives poison, which matters only if it is used."""
+        if not self._learns:
+            return False
+        return not propagates_poison(self.op) or self._poison.first_use(self.op) is not None
 
     def holds(self, condition: Size) -> None:
         self.require(condition, exactly(1))
@@ -175,6 +186,7 @@ class ShapeWalker:
     ) -> list[Size | None]:
         """The sizes that a loop carries unchanged. `trip` walks one iteration, given those."""
         keys, firsts = keys_of(carried), [self[key] for key in keys_of(inits, carried)]
+        rounds = 0
         while True:
             # What has varied once stays so, which keeps nested loops from taking exponential time.
             kept = [
@@ -189,7 +201,8 @@ class ShapeWalker:
             ]
             if not changed:
                 return kept
-            self._varying.update(changed)
+            rounds += 1
+            self._varying.update(changed if rounds < _MAX_LOOP_ROUNDS else keys)
             self._forget(self.op, mark)
 
     def evaluate(self, body: Block, given: Mapping[Value, Size]) -> list[Size]:
@@ -254,10 +267,9 @@ class ShapeWalker:
     def _add_tensors(self, values: Iterable[Value]) -> None:
         for value in filter(_is_dynamic, values):
             shape = tuple([self[term] for term in sizes_of(value)])
-            if self._learns:
+            if self._must_be_valid():
                 self.solver.add_tensor(shape, Cause(self.op, self._scope))
-            elif not self._scope.depth and len(self._calls) == 1 and PURE not in self.op.traits:
-                # A pure op may give poison, and there is then no tensor.
+            elif not (self._scope.depth or len(self._calls) > 1 or propagates_poison(self.op)):
                 self.solver.limit(shape, self._scope)
 
     def _call(self, call: CallLike) -> None:
@@ -267,7 +279,8 @@ class ShapeWalker:
         is_repeat = callee in self.frames and self._allowance <= 0
         if is_repeat or callee in self._calls or len(self._calls) > _MAX_CALL_DEPTH:
             if callee not in self._skipped:
-                self._skipped.append(callee)
+                self._skipped.add(callee)
+                self._pending.append(callee)
             return
         parameters = callee.code.entry.arguments
         passed = zip(keys_of(parameters), keys_of(call.arguments, parameters), strict=True)
@@ -336,6 +349,9 @@ class _FactsListener(Known):
     def bound(self, term: Term, facts: IntFacts | None) -> None:
         if facts and facts.width > 1:
             self._walker.require(self._walker[term], facts.signed)
+
+    def once(self, analyse: object, function: FunctionLike) -> None:
+        """The other analysis is this one."""
 
     def derive(self, *arguments: object, **options: object) -> None:
         """A rule about ranges says nothing exact."""

@@ -13,7 +13,13 @@ from dimopt.analysis.facts.rules import Backward, Forward
 from dimopt.analysis.lattice import IntFacts
 from dimopt.analysis.transfer import Reading, signed, unsigned
 from dimopt.dialects.arith import casts, ops
-from dimopt.dialects.arith.families import Cast, Elementwise, IntegerBinary, WrappingBinary
+from dimopt.dialects.arith.families import (
+    Cast,
+    Division,
+    Elementwise,
+    IntegerBinary,
+    WrappingBinary,
+)
 from dimopt.ir import FACTS, Operation, TensorType, Value
 
 Model = Callable[[Any, Known], None]
@@ -104,6 +110,10 @@ def binary(op: IntegerBinary, known: Known) -> None:
     elif isinstance(op, ops.RemSIOp | ops.RemUIOp | ops.AndIOp):
         rule = _relate_remainder(op, known, rule)
     known.derive(op.result, op.operands, rule, backward)
+    if isinstance(op, Division) and all(known[each].constant is None for each in op.operands):
+        from dimopt.analysis.shapes.computed import state_computed
+
+        state_computed(known, op.result)  # The operands may have a factor in common.
 
 
 def _relate_sum(op: WrappingBinary, known: Known, forward: Forward) -> Forward:

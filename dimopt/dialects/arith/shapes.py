@@ -158,10 +158,15 @@ _FLOAT_ARITHMETIC: dict[str, Callable[[Size, Size], Size]] = {
 _ROUNDED_QUOTIENTS = {"math.ceil": sym.ceildiv, "math.floor": sym.floordiv}
 
 
+def _is_inexact(op: Operation) -> bool:
+    """Whether it may round in any other way than to the nearest."""
+    return bool(getattr(op, "fastmath", None) or getattr(op, "rounding_mode", None))
+
+
 def _whole_float(value: Value, walker: ShapeWalker, depth: int) -> Size | None:
     """A float that is sure to be a whole number, as the length of PyTorch's `arange` is."""
     op, precision = value.op, PRECISION.get(value.type)
-    if op is None or precision is None or not depth or getattr(op, "fastmath", None):
+    if op is None or precision is None or not depth or _is_inexact(op):
         return None
     if isinstance(number := constant_of(value), FloatAttr):
         return Size.of(int(number.value)) if number.value.is_integer() else None
@@ -172,7 +177,7 @@ def _whole_float(value: Value, walker: ShapeWalker, depth: int) -> Size | None:
             source if is_signed else sym.unsigned(source, _width(op.source)), precision
         )
     division = op.operands[0].op if op.name in _ROUNDED_QUOTIENTS else None
-    inner = division if isinstance(division, ops.DivFOp) and not division.fastmath else op
+    inner = division if isinstance(division, ops.DivFOp) and not _is_inexact(division) else op
     traced = [_whole_float(operand, walker, depth - 1) for operand in inner.operands]
     operands = [size for size in traced if size is not None]
     if len(operands) < len(traced):

@@ -16,6 +16,7 @@ from dimopt.ir import (
     I1,
     INDEX,
     PURE,
+    SHAPES,
     Attr,
     Attribute,
     IntegralType,
@@ -33,7 +34,7 @@ class ArithAlias(Operation):
     counterpart: ClassVar[type[Operation]]
 
     traits = (PURE,)
-    promises = {FOLD, FACTS, BOUNDS, EXECUTE}
+    promises = {FOLD, FACTS, BOUNDS, SHAPES, EXECUTE}
     has_only_type_rules = True
 
     def as_arith(self) -> Operation:

@@ -11,7 +11,7 @@ from dimopt.dialects.tensor import filled, indexed, ops
 from dimopt.dialects.tensor.reshapes import CollapseLike, ExpandLike
 from dimopt.dialects.tensor.sized import CastLike, DimLike, SizedResults
 from dimopt.dialects.tensor.slices import SliceOp
-from dimopt.ir import FACTS, Operation, ShapedType, Value, constant_int
+from dimopt.ir import FACTS, Axis, Operation, ShapedType, Value, constant_int
 
 
 @FACTS.model(ops.EmptyOp, ops.SplatOp, ops.ExtractSliceOp, indexed.InsertOp)
@@ -76,10 +76,22 @@ def _elements(tensor: Value) -> tuple[Value, ...]:
     return tensor.op.elements if isinstance(tensor.op, ops.FromElementsOp) else ()
 
 
+def _follow_small_tensor(known: Known, tensor: Value, term: Value | Axis) -> None:
+    """Exporters compute sizes in small integer tensors, whose elements the shapes follow."""
+    from dimopt.analysis.shapes.computed import state_computed
+    from dimopt.analysis.shapes.keys import elements_of
+
+    if elements_of(tensor):
+        state_computed(known, term)
+
+
 @FACTS.model(ops.ReshapeOp)
 def reshape(op: ops.ReshapeOp, known: Known) -> None:
     for size, element in zip(sizes_of(op.result), _elements(op.shape), strict=False):
         is_size(known, size, element)
+    if isinstance(op.result.type, ShapedType) and not _elements(op.shape):
+        for axis in op.result.type.dynamic_axes:
+            _follow_small_tensor(known, op.shape, (op.result, axis))
     keeps_element_count(known, op.source, op.result)
 
 
@@ -104,6 +116,8 @@ def extract(op: indexed.ExtractOp, known: Known) -> None:
     position = constant_int(op.indices[0]) if len(op.indices) == 1 else None
     if position is not None and 0 <= position < len(elements):
         known.forwards([elements[position]], op.results)
+    elif is_tracked(op.result.type):
+        _follow_small_tensor(known, op.tensor, op.result)
 
 
 def fills_slice(known: Known, op: SliceOp, part: Value) -> None:

@@ -16,6 +16,7 @@ from dimopt.ir import (
     FunctionLike,
     Operation,
     ShapedType,
+    Value,
 )
 from dimopt.rewrite import PatternSet, Rewriter
 from dimopt.rewrite.driver import apply_patterns
@@ -92,7 +93,7 @@ def _check_at_entry(function: FunctionLike, sizes: Mapping[Place, int]) -> None:
     entry = function.code.entry
     rewriter = Rewriter(entry, entry.first, function.location)
     for place, size in sorted(sizes.items()):
-        value = entry.arguments[place.argument]
+        value: Value = entry.arguments[place.argument]
         if isinstance(value.type, ShapedType):
             continue
         if place.axis is not None:

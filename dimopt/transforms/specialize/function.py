@@ -19,17 +19,17 @@ from dimopt.ir import (
     IntegralType,
     MemRefType,
     Operation,
-    ShapedType,
     TensorType,
     Type,
     Value,
     element_type,
 )
 from dimopt.ir.constraints import is_signless
+from dimopt.ir.queries import count_dynamic_axes
 from dimopt.ir.symbols import fresh_symbol_name, is_private
 from dimopt.rewrite import Rewriter
 from dimopt.rewrite.driver import apply_patterns
-from dimopt.transforms.specialize.retype import cast_operand, change_type, retype
+from dimopt.transforms.specialize.retype import cast_operands, change_type, retype
 from dimopt.transforms.symbol_uses import referenced_symbols
 
 _MAX_COPIES = 64
@@ -119,11 +119,6 @@ class _Specializer:
             Rewriter.before(callee).erase(callee)
 
 
-def count_dynamic_axes(function: FunctionLike) -> int:
-    values = (value for op in function.walk() for value in _defined_by(op))
-    return sum(len(v.type.dynamic_axes) for v in values if isinstance(v.type, ShapedType))
-
-
 def _ops_of(holder: Operation) -> list[Operation]:
     """Those inside it, but not inside another isolated op."""
     found = []
@@ -172,8 +167,7 @@ def _redirect(call: CallLike, callee: FunctionLike | None) -> None:
         return
     Rewriter.before(call).update(call, callee=callee.symbol)
     first = len(call.operands) - len(call.arguments)
-    for index, type_ in enumerate(callee.function_type.inputs, first):
-        cast_operand(call, index, type_)
+    cast_operands(call, dict(enumerate(callee.function_type.inputs, first)))
     for result, type_ in zip(call.results, callee.function_type.results, strict=True):
         change_type(result, type_)
 
@@ -184,7 +178,7 @@ def _update_signature(function: FunctionLike) -> None:
     for index in range(len(results)):
         if len(types := {end.operands[index].type for end in ends}) == 1:
             results[index] = types.pop()
-        for end in ends:
-            cast_operand(end, index, results[index])
+    for end in ends:
+        cast_operands(end, dict(enumerate(results)))
     inputs = [argument.type for argument in function.code.entry.arguments]
     Rewriter.before(function).update(function, function_type=FunctionType(inputs, results))

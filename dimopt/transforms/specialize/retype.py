@@ -16,7 +16,6 @@ from dimopt.ir import (
     SHAPES,
     TERMINATOR,
     CallLike,
-    DenseArrayAttr,
     DimoptError,
     FunctionLike,
     Operation,
@@ -57,9 +56,11 @@ def change_type(value: Value, type_: Type) -> None:
         rewriter.replace_uses(value, cast(rewriter, value, known), users.__contains__)
 
 
-def cast_operand(op: Operation, index: int, type_: Type) -> None:
+def cast_operands(op: Operation, types: Mapping[int, Type]) -> None:
+    """Casts the operands at these positions, where they have other types."""
     rewriter = Rewriter.before(op)
-    rewriter.set_operand(op, index, cast(rewriter, op.operands[index], type_))
+    operands = enumerate(op.operands)
+    rewriter.set_operands(op, [cast(rewriter, v, types.get(at, v.type)) for at, v in operands])
 
 
 def _terminators(op: Operation) -> list[Operation]:
@@ -95,12 +96,8 @@ def _adapt(op: Operation, old: dict[Value, Type]) -> None:
 
 def _takes_new_types(op: Operation, old: dict[Value, Type]) -> bool:
     rewriter = Rewriter.before(op)
-    for carried in op.carried_values() if isinstance(op, RegionBranch) else ():
-        for user, index in carried.sources:
-            source, target = user.operands[index], carried.targets[0]
-            cast_operand(user, index, target.type)
-            if (passed := user.operands[index]) is not source:
-                old[passed] = old.get(source, source.type)
+    if isinstance(op, RegionBranch):
+        _match_carried_types(op, old)
     changes = _size_fields(op, old)
     undo = {name: getattr(op, name) for name in changes}
     rewriter.update(op, **changes)
@@ -113,10 +110,22 @@ def _takes_new_types(op: Operation, old: dict[Value, Type]) -> bool:
     return True
 
 
+def _match_carried_types(op: RegionBranch, old: dict[Value, Type]) -> None:
+    """What flows into a loop or out of a branch gets the type of the values that it becomes."""
+    wanted: dict[Operation, dict[int, Type]] = {}
+    for sources, targets in op.carried_values():
+        for user, index in sources:
+            wanted.setdefault(user, {})[index] = targets[0].type
+    for user, types in wanted.items():
+        before = user.operands
+        cast_operands(user, types)
+        for source, passed in zip(before, user.operands, strict=True):
+            if passed is not source:
+                old[passed] = old.get(source, source.type)
+
+
 def _restore_operands(op: Operation, old: Mapping[Value, Type]) -> None:
-    for index, value in enumerate(op.operands):
-        if value in old:
-            cast_operand(op, index, old[value])
+    cast_operands(op, {at: old[value] for at, value in enumerate(op.operands) if value in old})
 
 
 def _size_fields(op: Operation, old: Mapping[Value, Type]) -> dict[str, Any]:
@@ -130,8 +139,8 @@ def _size_fields(op: Operation, old: Mapping[Value, Type]) -> dict[str, Any]:
             for field in op.schema.attributes.values():
                 if op.attributes.get(field.key) is TypeAttr(before):
                     changes[field.name] = value.type
-    for field in op.schema.operands:
-        if isinstance(op.attributes.get(static := f"static_{field.name}"), DenseArrayAttr):
-            entries = with_constants(join_mixed(getattr(op, static), getattr(op, field.name)))
-            changes[static], changes[field.name] = split_mixed(entries)
+    for name in (operands.name for operands in op.schema.operands):
+        if (static := f"static_{name}") in op.schema.fields:
+            entries = with_constants(join_mixed(getattr(op, static), getattr(op, name)))
+            changes[static], changes[name] = split_mixed(entries)
     return changes

@@ -39,7 +39,7 @@ func.func @main(%x: tensor<2x?xf32>) -> tensor<2x?xf32> {
 
 // CHECK-LABEL: func.func @count
 // CHECK:       %[[N:.+]] = util.assume.int %arg1<umax = 9> : index
-// CHECK:       tensor.splat %arg0[%[[N]]] {dimopt.facts = ["axis 0: in [0, 9]"]}
+// CHECK:       tensor.splat %arg0[%[[N]]] {dimopt.facts = ["axis 0: in [0, 9]"]
 func.func @count(%x: f32, %n: index) -> tensor<?xf32> {
   %t = tensor.splat %x[%n] : tensor<?xf32>
   return %t : tensor<?xf32>
@@ -49,7 +49,7 @@ func.func @count(%x: f32, %n: index) -> tensor<?xf32> {
 // CHECK:       util.status.check_ok %{{.+}}, "axis 0 of argument 0 must be a multiple of 8"
 // CHECK:       %[[SIZE:.+]] = util.assume.int %{{.+}}<udiv = 8> : index
 // CHECK:       %[[TIED:.+]] = flow.tensor.tie_shape %{{.+}} : tensor<?xf32>{%[[SIZE]]}
-// CHECK:       arith.negf %[[TIED]] {dimopt.facts = ["axis 0: a multiple of 8, at least 0"]}
+// CHECK:       arith.negf %[[TIED]] {dimopt.facts = ["axis 0: a multiple of 8, at least 0"]
 util.func public @exported$async(%view: !hal.buffer_view) -> tensor<?xf32> {
   %size = hal.buffer_view.dim<%view : !hal.buffer_view>[0] : index
   %t = hal.tensor.import %view : !hal.buffer_view -> tensor<?xf32>{%size}

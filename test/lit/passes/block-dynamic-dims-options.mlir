@@ -16,9 +16,9 @@
 // JSON:      "blocked": 2,
 // JSON-NEXT: "dynamic": 3
 func.func @main(%a: tensor<?x?xf32>, %out: tensor<?xf32>, %n: index, %x: f32) -> tensor<?xf32> {
-  // WHY: options.mlir:24:13: remark: axis 0 of 'tensor<?xf32>', in 1 op, is in [48, 96] and a multiple of 48 (from line 22): blocked by 48
+  // WHY: options.mlir:24:13: remark: s1 (axis 0 of 'tensor<?xf32>'), in 1 op, is in [48, 96] and a multiple of 48 (from line 22): blocked by 48
   // WHY: options.mlir:25:8: remark: {{.*}} left whole, as 'linalg.matvec' is in the way: it reduces over that axis
-  // WHY: options.mlir:25:8: remark: {{.*}} no divisor is known; state one with --assume-dims='function=main argument=0 axis=0 multiple-of=N'
+  // WHY: options.mlir:25:8: remark: {{.*}} no divisor is known; state one with --assume-dims='dim=s0 multiple-of=N'
   %size = util.assume.int %n<umin = 1, umax = 100, udiv = 48> : index
   %empty = tensor.empty(%size) : tensor<?xf32>
   %filled = linalg.fill ins(%x : f32) outs(%empty : tensor<?xf32>) -> tensor<?xf32>

@@ -3,7 +3,7 @@
 // A fact about a dim is a fact about the tensor, and the operands of one loop share it.
 // CHECK-LABEL: func.func @shared_loops
 // CHECK-SAME:  ["argument 0 axis 0: a multiple of 48 in [48, 96]", "argument 0 axis 1: unknown", "argument 1 axis 0: unknown", "argument 2 axis 0: a multiple of 48 in [48, 96]"]
-// CHECK:       linalg.matvec {dimopt.facts = ["axis 0: a multiple of 48 in [48, 96]"]}
+// CHECK:       linalg.matvec {dimopt.facts = ["axis 0: a multiple of 48 in [48, 96]"]
 func.func @shared_loops(%a: tensor<?x?xf32>, %x: tensor<?xf32>, %y: tensor<?xf32>) -> tensor<?xf32> {
   %c0 = arith.constant 0 : index
   %r = linalg.matvec ins(%a, %x : tensor<?x?xf32>, tensor<?xf32>) outs(%y : tensor<?xf32>) -> tensor<?xf32>

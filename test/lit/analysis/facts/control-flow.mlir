@@ -4,7 +4,7 @@
 // CHECK-LABEL: func.func @equal_only_where_it_runs
 // CHECK-SAME:  "argument 0 axis 0: unknown"
 // CHECK:       arith.addf{{.*}}"axis 0: a multiple of 16, at least 0"
-// CHECK:       } {dimopt.facts = ["axis 0: unknown"]}
+// CHECK:       } {dimopt.facts = ["axis 0: unknown"]
 func.func @equal_only_where_it_runs(%t: tensor<?xf32>, %x: index, %c: i1) -> tensor<?xf32> {
   %n = util.assume.int %x<udiv = 16> : index
   %other = tensor.empty(%n) : tensor<?xf32>

@@ -61,7 +61,7 @@ func.func @carried(%x: tensor<?xf32>, %y: tensor<?xf32>, %trips: index) -> (tens
 // A whole branch can be hoisted too, so what its arms have in common stays with its result.
 // CHECK-LABEL: func.func @unused_branch
 // CHECK-SAME:  "argument 0 axis 0: unknown"
-// CHECK:       } {dimopt.facts = ["axis 0: a multiple of 8, at least 0"]}
+// CHECK:       } {dimopt.facts = ["axis 0: a multiple of 8, at least 0"]
 func.func @unused_branch(%x: tensor<?xf32>, %y: tensor<?xf32>) {
   %c0 = arith.constant 0 : index
   %r = scf.execute_region -> tensor<?xf32> {
