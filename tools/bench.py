@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
+import large_programs
 from benchmarking import programs
 from benchmarking.timing import Command, CommandFailed, Job, best_costs
 
@@ -73,6 +74,13 @@ def compiler_races(folder: Path) -> Iterator[Race]:
     yield Race("50,000 ops against 5,000", [DIMOPT, large, *CLEAN], "dimopt", [peer], 11, 1)
     yield with_mlir("50,000 unique ops, read and print", [unique], None, rounds=1)
     yield with_mlir("50,000 unique ops, canonicalize and cse", [unique, *CLEAN], None, rounds=1)
+
+
+def bounds_races(folder: Path) -> Iterator[Race]:
+    for shape, make in large_programs.SHAPES.items():
+        path = _written(folder / f"{shape}.mlir", make(30_000))
+        work, peer = f"simplify-bounds on 30,000 ops, {shape}", [DIMOPT, path, "--canonicalize"]
+        yield Race(work, [DIMOPT, path, "--simplify-bounds"], "canonicalize", [peer], 5, 1)
 
 
 def model_races(folder: Path, layer: Path, inputs: Sequence[str], deep: Path) -> Iterator[Race]:
@@ -169,7 +177,13 @@ def main(layer: Path | None, inputs: Sequence[str], layers: Path | None, only: s
         models = model_races(folder, layer, inputs or ["1x48x64xf32=0.5"], layers)
         click.echo("| Work | dimopt | Peer | Time | Memory | Limit |\n|---|---|---|---|---|---|")
         try:
-            groups = (compiler_races(folder), models, weight_races(folder), kernel_races(folder))
+            groups = (
+                compiler_races(folder),
+                bounds_races(folder),
+                models,
+                weight_races(folder),
+                kernel_races(folder),
+            )
             held = [run_race(race) for group in groups for race in group if only in race.work]
         except CommandFailed as failure:
             raise click.ClickException(str(failure)) from None

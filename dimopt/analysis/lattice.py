@@ -76,6 +76,9 @@ class IntFacts(NamedTuple):
     @property
     def divisor(self) -> int:
         """The largest known divisor of the signed value; 0 if that is always 0."""
+        natural, negative = self.natural, self.negative
+        if natural and negative:
+            return gcd(natural.low, natural.step, negative.low, negative.step)
         return self.signed.divisor
 
     @property

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 
-from dimopt.analysis.linear import Constraint, Interval, Linear, Variable
+from dimopt.ir.linear import Constraint, Interval, Linear, Variable
 
 MAX_NEW_ROWS = 120
 """Of the rows that eliminating one variable gives, only so many of the shortest are kept."""
@@ -54,7 +54,7 @@ def extent(system: Sequence[Constraint], expr: Linear) -> Interval | None:
         expr = expr.substitute(solved)
         # Measuring in strides of the gcd makes the bounds values that it can take.
         stride, count = expr.content or 1, Variable()
-        link = Linear(expr.terms).shrunk(stride) - Linear.of(count)
+        link = Linear(expr.terms).divided(stride) - Linear.of(count)
         rows, _ = _eliminate(_tighten([*inequalities, link, -link]), (count,))
         low, high = (rows.get(frozenset({(count, sign)})) for sign in (1, -1))
         return Interval(
@@ -100,7 +100,7 @@ def _solve(
         if not content:
             return None
         if content > 1:
-            zero = zero.shrunk(content)
+            zero = zero.divided(content)
         free = {each: factor for each, factor in zero.terms.items() if each not in keep}
         if not _can_solve(free.values()):
             return zero
@@ -127,7 +127,7 @@ def _tighten(inequalities: Iterable[Linear], rows: Rows | None = None) -> Rows:
             if row.constant < 0:
                 raise _ContradictionError
             continue
-        tight = row.shrunk(content) if content > 1 else row
+        tight = row.divided(content) if content > 1 else row
         key = tight.direction
         if key not in rows or tight.constant < rows[key].constant:
             rows[key] = tight

@@ -21,10 +21,10 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
     from dimopt.analysis.lattice import IntFacts
-    from dimopt.analysis.linear import Interval
     from dimopt.analysis.shapes import Size
     from dimopt.analysis.shapes.names import ModuleShapes
     from dimopt.check import Verdict
+    from dimopt.ir.linear import Interval
     from dimopt.report.shapes import ShapeReport
 
 

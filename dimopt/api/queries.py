@@ -14,7 +14,7 @@ from dimopt.ir.registry import all_ops, find_op
 if TYPE_CHECKING:
     from dimopt.analysis.bounds import ValueBounds
     from dimopt.analysis.lattice import IntFacts
-    from dimopt.analysis.linear import Constraint, Interval, Linear
+    from dimopt.ir.linear import Constraint, Interval, Linear
 
 Term = int | Value | tuple[Value, int]
 """A number, an integer value, or the size of an axis of a shaped value as `(value, axis)`."""

@@ -5,51 +5,30 @@ from __future__ import annotations
 from collections import Counter
 from functools import cache
 from math import gcd
-from typing import NamedTuple
 
 from dimopt.ir.affine import AffineExpr, Binary, Const, Dim, Operator, Symbol, combine, fits_i64
+from dimopt.ir.linear import Linear
 
 # Flattening `e mod c` writes `e` twice, so nested remainders would grow exponentially.
 _MOST_GROWTH = 4
 
 
-class Linear(NamedTuple):
-    """`constant` plus each atom times its non-zero coefficient.
+FlatExpr = Linear[AffineExpr]
+"""A sum of atoms, each times a coefficient.
 
-    An atom is a dim, a symbol, a `floordiv` or `ceildiv` by a positive constant, or anything that
-    is not linear, such as `s0 * s1`. `e mod c` is held as `e - c * (e floordiv c)`.
-    Results are cached, so `terms` must not be changed.
-    """
+An atom is a dim, a symbol, a `floordiv` or `ceildiv` by a positive constant, or anything that is
+not linear, such as `s0 * s1`. `e mod c` is held as `e - c * (e floordiv c)`.
+"""
 
-    terms: dict[AffineExpr, int]
-    constant: int = 0
-
-    def plus(self, other: Linear, factor: int = 1) -> Linear:
-        """`self + other * factor`."""
-        terms = dict(self.terms)
-        for atom, coefficient in other.terms.items():
-            terms[atom] = terms.get(atom, 0) + coefficient * factor
-        kept = {atom: coefficient for atom, coefficient in terms.items() if coefficient}
-        return Linear(kept, self.constant + other.constant * factor)
-
-    @property
-    def divisor(self) -> int:
-        """The greatest number that divides each coefficient and the constant."""
-        return gcd(self.constant, *self.terms.values())
-
-    def divided(self, divisor: int) -> Linear:
-        terms = {atom: coefficient // divisor for atom, coefficient in self.terms.items()}
-        return Linear(terms, self.constant // divisor)
-
-    def as_expr(self) -> AffineExpr:
-        """Dims first, then symbols, the other atoms and the constant."""
-        total: AffineExpr = Const(0)
-        for atom in sorted(self.terms, key=_rank):
-            total += atom * self.terms[atom]
-        return total + self.constant
+_ZERO: FlatExpr = Linear({})
 
 
-_ZERO = Linear({})
+def _as_expr(flat: FlatExpr) -> AffineExpr:
+    """Dims come first, then symbols, the other atoms and the constant."""
+    total: AffineExpr = Const(0)
+    for atom in sorted(flat.terms, key=_rank):
+        total += atom * flat.terms[atom]
+    return total + flat.constant
 
 
 def _rank(atom: AffineExpr) -> tuple[int, int]:
@@ -59,7 +38,7 @@ def _rank(atom: AffineExpr) -> tuple[int, int]:
 
 
 @cache
-def flatten(expr: AffineExpr) -> Linear:
+def flatten(expr: AffineExpr) -> FlatExpr:
     if isinstance(expr, Const):
         return Linear({}, expr.value)
     if not isinstance(expr, Binary):
@@ -68,7 +47,7 @@ def flatten(expr: AffineExpr) -> Linear:
     if operator == "+":
         return lhs.plus(rhs)
     if operator == "*" and not (lhs.terms and rhs.terms):
-        return _ZERO.plus(lhs, rhs.constant) if lhs.terms else _ZERO.plus(rhs, lhs.constant)
+        return lhs * rhs.constant if lhs.terms else rhs * lhs.constant
     if operator == "*" or rhs.terms or rhs.constant <= 0:
         return _nonlinear(operator, lhs, rhs)
     match expr.lhs:
@@ -81,18 +60,18 @@ def flatten(expr: AffineExpr) -> Linear:
     return _quotient(operator, lhs, rhs.constant)
 
 
-def _quotient(operator: Operator, dividend: Linear, divisor: int) -> Linear:
+def _quotient(operator: Operator, dividend: FlatExpr, divisor: int) -> FlatExpr:
     common = gcd(dividend.divisor, divisor)
     if common == divisor:
         return dividend.divided(common)
-    top, bottom = dividend.divided(common).as_expr(), Const(divisor // common)
+    top, bottom = _as_expr(dividend.divided(common)), Const(divisor // common)
     quotient = combine(operator, top, bottom)
     is_atom = quotient is Binary(operator, top, bottom)
     return Linear({quotient: 1}) if is_atom else flatten(quotient)
 
 
-def _nonlinear(operator: Operator, lhs: Linear, rhs: Linear) -> Linear:
-    left, right = lhs.as_expr(), rhs.as_expr()
+def _nonlinear(operator: Operator, lhs: FlatExpr, rhs: FlatExpr) -> FlatExpr:
+    left, right = _as_expr(lhs), _as_expr(rhs)
     if operator != "*" and isinstance(right, Symbol) and (exact := _without_factor(left, right)):
         return _ZERO if operator == "mod" else flatten(exact)
     match product := combine(operator, left, right):
@@ -151,7 +130,7 @@ def is_writable(expr: AffineExpr) -> bool:
 @cache
 def simplify(expr: AffineExpr) -> AffineExpr:
     """An equal expression with like terms gathered and common factors cancelled."""
-    simpler = flatten(expr).as_expr()
+    simpler = _as_expr(flatten(expr))
     limit = _MOST_GROWTH * size_of(expr) if is_linear(expr) else size_of(expr) - 1
     is_spoiled = is_writable(expr) and not is_writable(simpler)
     return expr if size_of(simpler) > limit or is_spoiled else simpler

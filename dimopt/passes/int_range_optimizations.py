@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dimopt.analysis.facts import Facts
 from dimopt.ir import FunctionLike
 from dimopt.passes.base import Context, FunctionPass
-from dimopt.transforms.decided import apply_decisions, decide
+from dimopt.transforms.int_range_optimizations import apply_decisions, decide
 
 
 class IntRangeOptimizations(FunctionPass):

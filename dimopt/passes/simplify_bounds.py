@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from dimopt.analysis.bounds import ValueBounds
+from dimopt.analysis.bounds.backoff import Backoff
 from dimopt.ir import FunctionLike
 from dimopt.passes.base import Context, FunctionPass
 from dimopt.rewrite import Rewriter
@@ -43,7 +44,10 @@ class SimplifyBounds(FunctionPass):
     def run(self, targets: Sequence[FunctionLike], context: Context) -> None:
         # The facts look into callers, so no function changes until all have been asked about.
         bounds = ValueBounds([targets[0], *targets[0].ancestors()][-1])
-        plans = [[*plan(bounds, function, explains=context.explains)] for function in targets]
+        backoff = Backoff(bounds.facts)
+        plans = [
+            [*plan(bounds, backoff, function, explains=context.explains)] for function in targets
+        ]
         for function, decisions in zip(targets, plans, strict=True):
             hits: Counter[str] = Counter()
             for op, kind, reason, rewrite in decisions:

@@ -7,7 +7,6 @@ from typing import NamedTuple, TypeVar
 
 from dimopt.analysis.bounds import Quantity, ValueBounds
 from dimopt.analysis.bounds.symbolic import Bound, SymbolicBounds, constant_bound
-from dimopt.analysis.linear import Constraint, Linear
 from dimopt.dialects.affine.build import emit
 from dimopt.dialects.affine.compose import Applied
 from dimopt.dialects.affine.expand import expand
@@ -29,6 +28,7 @@ from dimopt.ir import (
     Value,
 )
 from dimopt.ir.affine import Const, Dim, Symbol, fits_i64
+from dimopt.ir.linear import Constraint, Linear
 from dimopt.rewrite import Builder, Rewriter
 
 T = TypeVar("T")

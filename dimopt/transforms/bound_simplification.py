@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from dimopt.analysis.bounds import Constraints, ValueBounds
-from dimopt.analysis.linear import Interval, Linear
+from dimopt.analysis.bounds.backoff import Backoff
 from dimopt.dialects.affine.build import emit
 from dimopt.dialects.affine.compose import Applied
 from dimopt.dialects.affine.ops import AffineIfOp, AffineMaxOp, AffineMinOp, MapOp
@@ -19,9 +19,11 @@ from dimopt.dialects.tensor.ops import CastOp, ConcatOp
 from dimopt.dialects.tensor.sized import DimLike, SizedResults
 from dimopt.dialects.tensor.slices import SliceOp
 from dimopt.ir import I1, IntegralType, Operation, ShapedType, Value, constant_int
+from dimopt.ir.linear import Interval, Linear
 from dimopt.rewrite import Rewriter
 
 _EXTREMA = (arith.MinSIOp, arith.MaxSIOp, arith.MinUIOp, arith.MaxUIOp)
+_GUARDS = (IfOp, AssertOp, CondBranchOp, arith.SelectOp)
 
 
 class Decision(NamedTuple):
@@ -33,22 +35,44 @@ class Decision(NamedTuple):
     rewrite: Callable[[Rewriter], object] | None = None
 
 
-def plan(bounds: ValueBounds, function: Operation, *, explains: bool) -> Iterator[Decision]:
+def plan(
+    bounds: ValueBounds, backoff: Backoff, function: Operation, *, explains: bool
+) -> Iterator[Decision]:
     """The decisions in the order of the text. With `explains`, reasons for misses say more."""
+    constants: set[Value] = set()
     for op in function.walk():
-        if isinstance(op, AffineMinOp | AffineMaxOp):
-            yield _affine_extremum(op, bounds.at(op))
-        elif isinstance(op, _EXTREMA) and isinstance(op.result.type, IntegralType):
-            yield _arith_extremum(op, bounds.at(op))
-        elif isinstance(op, arith.CmpIOp) and op.result.type is I1:
-            yield _comparison(op, bounds.at(op), explains)
-        elif isinstance(op, IfOp | AssertOp | CondBranchOp | arith.SelectOp):
-            if op.operands[0].type is I1 and constant_int(op.operands[0]) is None:
-                yield _guard(op, bounds.at(op))
-        elif isinstance(op, AffineIfOp):
-            yield _affine_guard(op, bounds.at(op))
-        elif isinstance(op, DimLike | SliceOp | SizedResults):
-            yield from _sizes(op, bounds.at(op))
+        if isinstance(op, _GUARDS) and op.operands[0] in constants:
+            continue
+        if decide := _decider(op, explains):
+            if backoff.skips(op):
+                yield Decision(op, "skipped", "kept, as nothing was found for many similar ops")
+                continue
+            decisions = decide(bounds.at(op))
+            found = any(decision.rewrite for decision in decisions)
+            backoff.record(found=found)
+            if found and isinstance(op, arith.CmpIOp):
+                constants.add(op.result)
+            yield from decisions
+
+
+def _decider(op: Operation, explains: bool) -> Callable[[Constraints], list[Decision]] | None:
+    """What asks the questions about the op, if there are any."""
+    if isinstance(op, AffineMinOp | AffineMaxOp):
+        return lambda known: [_affine_extremum(op, known)]
+    if isinstance(op, _EXTREMA) and isinstance(op.result.type, IntegralType):
+        return lambda known: [_arith_extremum(op, known)]
+    if isinstance(op, arith.CmpIOp) and op.result.type is I1:
+        return lambda known: [_comparison(op, known, explains)]
+    if isinstance(op, _GUARDS):
+        is_open = op.operands[0].type is I1 and constant_int(op.operands[0]) is None
+        return (lambda known: [_guard(op, known)]) if is_open else None
+    if isinstance(op, AffineIfOp):
+        return lambda known: [_affine_guard(op, known)]
+    if isinstance(op, DimLike | PadOp | ConcatOp) or (
+        isinstance(op, SliceOp | SizedResults) and _size_operands(op)
+    ):
+        return lambda known: [*_sizes(op, known)]
+    return None
 
 
 def _needed_arms(known: Constraints, arms: Sequence[Linear], *, is_minimum: bool) -> list[int]:
@@ -88,7 +112,7 @@ def _arith_extremum(op: Operation, known: Constraints) -> Decision:
     return Decision(op, "arm", reason, lambda rewriter: rewriter.replace(op, [op.operands[winner]]))
 
 
-def _spell(interval: Interval) -> str:
+def _format(interval: Interval) -> str:
     low, high = ("" if end is None or abs(end) >> 62 else end for end in interval)
     return "unbounded" if low == high == "" else f"in {low}..{high}"
 
@@ -97,7 +121,7 @@ def _comparison(op: arith.CmpIOp, known: Constraints, explains: bool) -> Decisio
     truth = known.truth_of(op.result)
     if truth is None:
         gap = known.interval(known[op.lhs] - known[op.rhs]) if explains else Interval()
-        return Decision(op, "comparison", f"kept, as the operands' difference is {_spell(gap)}")
+        return Decision(op, "comparison", f"kept, as the operands' difference is {_format(gap)}")
     reason = f"the comparison is always {str(truth).lower()}"
     return Decision(op, "comparison", reason, partial(_replace_result, op, truth))
 
@@ -108,7 +132,7 @@ def _replace_result(op: Operation, number: int, rewriter: Rewriter) -> None:
 
 def _replace_operands(op: Operation, positions: list[int], number: int, rewriter: Rewriter) -> None:
     for position in positions:
-        op.set_operand(position, rewriter.constant(number, op.operands[position].type))
+        rewriter.set_operand(op, position, rewriter.constant(number, op.operands[position].type))
 
 
 def _condition(
@@ -176,6 +200,8 @@ def _sizes(op: Operation, known: Constraints) -> Iterator[Decision]:
 
 def _refine_result(op: PadOp | ConcatOp, axis: int, size: int, rewriter: Rewriter) -> None:
     result, loose = op.result, op.result.type
-    cast = Rewriter.after(op).insert(CastOp.create(source=result, dest=loose))
-    result.replace_uses(cast.dest, lambda user: user is not cast)
-    result.type = loose.with_shape((*loose.shape[:axis], size, *loose.shape[axis + 1 :]))
+    cast = rewriter.at(op.block, op.next).insert(CastOp.create(source=result, dest=loose))
+    rewriter.replace_uses(result, cast.dest, lambda user: user is not cast)
+    rewriter.set_type(
+        result, loose.with_shape((*loose.shape[:axis], size, *loose.shape[axis + 1 :]))
+    )

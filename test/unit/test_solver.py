@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from dimopt.analysis import solver
-from dimopt.analysis.linear import Constraint, Interval, Linear, Variable
+from dimopt.ir.linear import Constraint, Interval, Linear, Variable
 
 RADIUS = 4
 VARIABLES = [Variable() for _ in range(3)]

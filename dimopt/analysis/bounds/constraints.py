@@ -2,27 +2,61 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import TYPE_CHECKING
 
-from dimopt.analysis.bounds.statements import Definition, Either, Holds, Quantity, Statement
-from dimopt.analysis.linear import Constraint, Interval, Linear, Variable
+from dimopt.analysis.bounds.context import Context
+from dimopt.analysis.bounds.search import Search
+from dimopt.analysis.bounds.statements import (
+    Definition,
+    Either,
+    Holds,
+    Quantity,
+    Statement,
+    Subject,
+)
+from dimopt.analysis.bounds.variables import Variables
 from dimopt.ir.affine import AffineExpr, Binary, Const, Dim, Symbol
 from dimopt.ir.affine_map import AffineMap, IntegerSet
 from dimopt.ir.affine_simplify import leaves_of
+from dimopt.ir.linear import Constraint, Interval, Linear, Variable
 from dimopt.ir.operation import Operation
 from dimopt.ir.queries import Mixed, constant_int
 from dimopt.ir.types import INDEX, IntegralType, ShapedType
 from dimopt.ir.values import Value
 
-if TYPE_CHECKING:
-    from dimopt.analysis.bounds.engine import ValueBounds
+
+class Engine(Variables, ABC):
+    """What `Constraints` needs from `ValueBounds`, which runs the models that use it."""
+
+    def __init__(self, exact_index: bool) -> None:
+        super().__init__()
+        self.exact_index = exact_index
+        self.context = Context()
+
+    def at(self, op: Operation | None) -> Constraints:
+        """What is known whenever `op` is about to run. With None, what holds under no guard."""
+        return Constraints(self, op)
+
+    @abstractmethod
+    def definition(self, subject: Subject) -> Definition:
+        """What holds whenever the subject is computed and is not poison."""
+
+    @abstractmethod
+    def range_of(self, quantity: Quantity, op: Operation | None) -> tuple[Interval, int, int]:
+        """The interval, modulus and residue that the facts give the quantity at `op`."""
+
+    @abstractmethod
+    def search(
+        self, op: Operation | None, is_frontier: Callable[[Subject], bool] | None = None
+    ) -> Search:
+        """A question asked at `op`, which does not look behind the subjects on the frontier."""
 
 
 class Constraints:
     def __init__(
-        self, bounds: ValueBounds, op: Operation | None, quantity: Quantity | None = None
+        self, bounds: Engine, op: Operation | None, quantity: Quantity | None = None
     ) -> None:
         self.bounds = bounds
         self.op = op
@@ -57,7 +91,7 @@ class Constraints:
         return Linear.of(self.quantity)
 
     def like(self, value: Value) -> Linear:
-        """To `value` what `this` is to its own: the integer, or the size of the same axis."""
+        """The counterpart of `this` in another value: the integer, or the size of the same axis."""
         axis = self.quantity.axis
         return self[value] if axis is None else self.axis(value, axis)
 

@@ -1,4 +1,4 @@
-"""Loops and branches, for the models of whichever dialect spells them."""
+"""Loops and branches, for the models of any dialect."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from dimopt.analysis.bounds.constraints import Constraints
 from dimopt.analysis.bounds.statements import Entered, Statement
-from dimopt.analysis.linear import Interval, Linear, Variable
 from dimopt.ir.blocks import Block, Region
+from dimopt.ir.linear import Interval, Linear, Variable
 from dimopt.ir.values import Value
 
 
@@ -81,8 +81,7 @@ def change_per_iteration(
 
     def passes_on(*sources: Linear) -> bool:
         """A loop may overwrite poison, and must not then vouch for how that was computed."""
-        is_never_poison = known.quantity.axis is not None or known.bounds.exact_index
-        return is_never_poison or at_end.follows_from(after, *sources)
+        return known.bounds.exact_index or at_end.follows_from(after, *sources)
 
     change = at_end.interval(after - before)
     if change != Interval() and not passes_on(before):

@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from itertools import product as pairs
 
-from dimopt.analysis.bounds.constraints import Constraints
-from dimopt.analysis.bounds.context import Context
+from dimopt.analysis.bounds.constraints import Constraints, Engine
 from dimopt.analysis.bounds.rules import models_of, on_condition, on_entry, on_exit
 from dimopt.analysis.bounds.search import Effort, Search
 from dimopt.analysis.bounds.statements import (
@@ -23,7 +22,7 @@ from dimopt.analysis.bounds.statements import (
     Subject,
 )
 from dimopt.analysis.facts import Facts
-from dimopt.analysis.linear import Interval, Linear, Variable
+from dimopt.ir.linear import Interval, Linear, Variable
 from dimopt.ir.operation import Operation
 from dimopt.ir.types import INDEX
 from dimopt.ir.values import Value
@@ -44,7 +43,7 @@ _WORD_SIZED = 1 << 40
 _NOTHING = Definition()
 
 
-class ValueBounds:
+class ValueBounds(Engine):
     """Answers questions about the IR under `root`, which must not change meanwhile.
 
     With `exact_index`, `index` arithmetic is read as if it could not overflow, and the answers must
@@ -54,44 +53,17 @@ class ValueBounds:
     def __init__(
         self, root: Operation, *, exact_index: bool = False, effort: Effort = QUICK
     ) -> None:
+        super().__init__(exact_index)
         self.facts = Facts(root)
-        self.exact_index = exact_index
-        self.context = Context()
         self._effort = effort
         self._nesting = 0
         self._long_searches = 0
         self._definitions: dict[Subject, Definition] = {}
-        self._quantities: dict[tuple[Value, int | None], Quantity] = {}
-        self._derived: dict[object, Variable] = {}
         self._relations: dict[tuple[Product, Product], Sequence[Statement]] = {}
-
-    def at(self, op: Operation | None) -> Constraints:
-        """What is known whenever `op` is about to run; with None, what needs no guard."""
-        return Constraints(self, op)
-
-    # One variable for each thing, so that equal expressions cancel.
-
-    def quantity(self, value: Value, axis: int | None) -> Quantity:
-        return self._quantities.setdefault((value, axis), Quantity(value, axis))
-
-    def quotient(self, dividend: Linear, divisor: int) -> Linear:
-        if dividend.content % divisor == 0:
-            return dividend.shrunk(divisor)
-        key = (dividend.direction, dividend.constant, divisor)
-        return Linear.of(self._derived.setdefault(key, Quotient(dividend, divisor)))
-
-    def product(self, lhs: Linear, rhs: Linear) -> Linear:
-        key = frozenset((factor.direction, factor.constant) for factor in (lhs, rhs))
-        return Linear.of(self._derived.setdefault(key, Product(lhs, rhs)))
-
-    def ambient(self, *key: object) -> Linear:
-        """A number that several ops refer to but no value need hold, such as a block's size."""
-        return Linear.of(self._derived.setdefault(("ambient", key), Variable()))
 
     def search(
         self, op: Operation | None, is_frontier: Callable[[Subject], bool] | None = None
     ) -> Search:
-        """A question asked at `op`, which does not look behind the subjects on the frontier."""
         effort = QUICK if self._nesting > 1 else self._effort
         if self._effort is QUICK and self._long_searches >= MAX_LONG_SEARCHES:
             effort = HASTY
@@ -108,7 +80,6 @@ class ValueBounds:
         return Search(describe, self._relation, effort)
 
     def range_of(self, quantity: Quantity, op: Operation | None) -> tuple[Interval, int, int]:
-        """The interval, modulus and residue that the facts give it at `op`."""
         value, axis = quantity.value, quantity.axis
         if op is not None and self.context.dominance.is_available(value, op):
             facts = self.facts.at(op, value, axis)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dimopt.analysis import solver
 from dimopt.analysis.bounds.statements import Either, Product, Statement, Subject
-from dimopt.analysis.linear import Constraint, Interval, Linear
+from dimopt.ir.linear import Constraint, Interval, Linear
 
 MAX_RELATED_PRODUCTS = 4
 

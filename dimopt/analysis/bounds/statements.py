@@ -11,8 +11,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from dimopt.analysis.linear import Constraint, Linear, Variable
 from dimopt.ir.blocks import Block
+from dimopt.ir.linear import Constraint, Linear, Variable
 from dimopt.ir.operation import Operation
 from dimopt.ir.values import Value
 

@@ -9,9 +9,9 @@ from itertools import chain, islice
 from dimopt.analysis import solver
 from dimopt.analysis.bounds.engine import ValueBounds
 from dimopt.analysis.bounds.statements import Quantity, Quotient, Subject
-from dimopt.analysis.linear import Constraint, Linear, Variable
 from dimopt.ir.affine import AffineExpr, Const, Symbol
 from dimopt.ir.affine_map import AffineMap
+from dimopt.ir.linear import Constraint, Linear, Variable
 from dimopt.ir.operation import Operation
 
 MAX_CANDIDATE_CASES = 16
@@ -108,9 +108,9 @@ class SymbolicBounds:
                 pending += (variable, *missing)
         return Linear.of(self.target).substitute(resolved)
 
-    def _can_spell(self, subject: Subject) -> bool:
+    def _can_express(self, subject: Subject) -> bool:
         if isinstance(subject, Quotient):
-            return all(map(self._can_spell, subject.dividend.terms))
+            return all(map(self._can_express, subject.dividend.terms))
         return self._is_input(subject)
 
     def _candidates(self, kind: Bound) -> Iterator[Linear]:
@@ -121,7 +121,7 @@ class SymbolicBounds:
         for case in chain([self._root], cases):
             self._discovered |= case.subjects
             variables = [each for each in case.subjects if isinstance(each, Variable)]
-            keep = {self.target, *filter(self._can_spell, variables)}
+            keep = {self.target, *filter(self._can_express, variables)}
             for row in solver.project(case.rows, keep) or ():
                 factor = row.terms.get(self.target, 0) * kind.value
                 if factor > 0 and len(row.terms) > 1 and (row.direction, row.constant) not in seen:

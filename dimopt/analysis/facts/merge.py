@@ -13,6 +13,12 @@ Arrival = Sequence[Sample]
 """The terms that one edge brings."""
 
 _PATIENCE = 8
+_VALUES_PER_PACE = 512
+
+
+def pace(values: int) -> int:
+    """How many rounds one round of a fixed point counts as. A very large one gives up sooner."""
+    return min(1 + values // _VALUES_PER_PACE, _PATIENCE // 2)
 
 
 class Finding(NamedTuple):
@@ -25,7 +31,9 @@ class Finding(NamedTuple):
         return cls(state.facts, state.origin)
 
     def joined(self, other: Finding, rounds: int = 0) -> Finding:
-        """Holds both. The more `rounds` a fixed point has taken, the more is given up."""
+        """What holds of both. The more `rounds` a fixed point has taken, the more is given up."""
+        if self == other and rounds <= _PATIENCE:
+            return self
         facts = self.facts.join(other.facts)
         if rounds and facts != self.facts:
             facts = self.facts.widen(facts) if rounds < _PATIENCE else unknown(facts.width)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from dimopt.analysis.facts.merge import Finding
+from dimopt.analysis.facts.merge import Finding, pace
 from dimopt.analysis.facts.solver import FunctionSolver
 from dimopt.analysis.facts.state import SolverState
 from dimopt.analysis.facts.terms import Term, terms_of
@@ -151,7 +151,7 @@ class ModuleSolver:
                     new = [a.joined(b, rounds) for a, b in zip(old or stored, stored, strict=True)]
                     grew |= [each.facts for each in new] != [each.facts for each in old or ()]
                     contents[op] = new
-            rounds += 1
+            rounds += pace(sum(len(variable.stores) for variable in variables.values()))
 
 
 def _summarize(function: FunctionLike, solver: FunctionSolver) -> Summary | None:

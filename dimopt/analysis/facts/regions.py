@@ -7,7 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from dimopt.analysis.facts.known import Branch, Known, Solver
-from dimopt.analysis.facts.merge import Arrival, Merge
+from dimopt.analysis.facts.merge import Arrival, Merge, pace
 from dimopt.analysis.facts.state import Action, SolverState
 from dimopt.ir import Operation, Region, Value
 
@@ -99,5 +99,5 @@ class RegionSolver(Solver):
             invariant = self._invariants[self.state.op] = Merge([first])
         rounds = 1
         while invariant.absorb(arrivals := trip(invariant), rounds):
-            rounds += 1
+            rounds += pace(len(first))
         return invariant, arrivals

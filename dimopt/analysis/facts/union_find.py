@@ -105,7 +105,8 @@ class UnionFind:
         met = facts and old.facts.meet(facts)
         if met and met != old.facts:
             self.changes += 1
-            origin = old.origin if met.divisor == old.facts.divisor else origin
+            if origin is not old.origin and met.divisor == old.facts.divisor:
+                origin = old.origin
             self._set(root, State(met, origin, self.changes, *old[3:]))
 
     def unite(self, first: Node, second: Node) -> None:

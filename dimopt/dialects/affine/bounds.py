@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from dimopt.analysis.bounds import Constraints, Quantity, on_entry
 from dimopt.analysis.bounds.control import CountedLoop, merge
-from dimopt.analysis.linear import Linear
 from dimopt.dialects.affine.ops import (
     AffineApplyOp,
     AffineDelinearizeIndexOp,
@@ -20,6 +19,7 @@ from dimopt.dialects.affine.ops import (
 )
 from dimopt.ir import Block, LoopLike, Mixed
 from dimopt.ir.interfaces import BOUNDS
+from dimopt.ir.linear import Linear
 
 
 @BOUNDS.model(AffineApplyOp, AffineMinOp, AffineMaxOp)

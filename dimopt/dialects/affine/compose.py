@@ -181,8 +181,8 @@ def normalize_extremum(kind: type[MapOp], applied: Applied, place: Block, sign: 
     variables = [*map(Dim, range(len(applied.dims))), *map(Symbol, range(len(applied.symbols)))]
 
     def coefficients(expr: AffineExpr) -> list[int]:
-        terms, constant = flatten(expr)
-        return [*(terms.get(variable, 0) for variable in variables), constant]
+        flat = flatten(expr)
+        return [*(flat.terms.get(variable, 0) for variable in variables), flat.constant]
 
     if all(
         is_linear(expr) and flatten(expr).terms.keys() <= {*variables} for expr in applied.exprs
@@ -195,8 +195,8 @@ def tightest(exprs: Iterable[AffineExpr], sign: int) -> tuple[AffineExpr, ...]:
     """Of those that differ only by a constant, keeps the least (`sign` 1) or greatest (-1)."""
     best: dict[frozenset[tuple[AffineExpr, int]], AffineExpr] = {}
     for expr in exprs:
-        terms, constant = flatten(expr)
-        key = frozenset(terms.items())
-        if key not in best or sign * constant < sign * flatten(best[key]).constant:
+        flat = flatten(expr)
+        key = flat.direction
+        if key not in best or sign * flat.constant < sign * flatten(best[key]).constant:
             best[key] = expr
     return tuple(best.values())

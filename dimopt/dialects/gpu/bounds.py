@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dimopt.analysis.bounds import Constraints, Quantity
-from dimopt.analysis.linear import Linear
 from dimopt.dialects.gpu import ids
 from dimopt.dialects.gpu.launches import LaunchOp
 from dimopt.ir import ISOLATED
 from dimopt.ir.interfaces import BOUNDS
+from dimopt.ir.linear import Linear
 
 Query = type[ids.IndexQuery]
 

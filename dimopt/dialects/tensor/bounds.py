@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dimopt.analysis.bounds import Constraints, Quantity
-from dimopt.analysis.linear import Linear
 from dimopt.dialects.tensor.filled import GenerateOp, PadOp
 from dimopt.dialects.tensor.ops import ConcatOp, RankOp
 from dimopt.dialects.tensor.reshapes import CollapseLike, ExpandLike
 from dimopt.dialects.tensor.sized import DimLike, SizedResults
 from dimopt.ir import Operation, ShapedType
 from dimopt.ir.interfaces import BOUNDS
+from dimopt.ir.linear import Linear
 
 
 @BOUNDS.model(SizedResults)

@@ -1,4 +1,4 @@
-"""Assumptions, barriers, and loads of globals, whichever dialect spells those."""
+"""Assumptions, barriers, and loads of the globals of any dialect."""
 
 from __future__ import annotations
 

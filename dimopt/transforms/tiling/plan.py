@@ -49,7 +49,7 @@ def rest_after(sizes: SizeBuilder, rest: AffineExpr, size: AffineExpr) -> Affine
     if isinstance(size, Const):
         return sizes.folded(rest - size) if sizes.is_at_most(size, rest) else None
     tile = flatten(size).divisor
-    if tile and is_linear(size) and flatten(size) == flatten(rest // tile * tile):
+    if tile and is_linear(size) and (flatten(size) - flatten(rest // tile * tile)).number == 0:
         return sizes.folded(rest % tile)
     return None
 

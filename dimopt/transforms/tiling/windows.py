@@ -20,9 +20,9 @@ class Subscript(NamedTuple):
     @classmethod
     def of(cls, expr: AffineExpr) -> Subscript | None:
         """None if it has a `floordiv`, `ceildiv` or `mod`."""
-        terms, constant = flatten(expr)
-        factors = {term.position: f for term, f in terms.items() if isinstance(term, Dim)}
-        return cls(constant, factors) if len(factors) == len(terms) else None
+        flat = flatten(expr)
+        factors = {term.position: f for term, f in flat.terms.items() if isinstance(term, Dim)}
+        return cls(flat.constant, factors) if len(factors) == len(flat.terms) else None
 
     @property
     def descending(self) -> list[int]:

@@ -15,12 +15,12 @@ from dimopt.dialects.arith.facts import READINGS
 from dimopt.dialects.arith.families import Cast
 from dimopt.ir import CONSTANT, SIGNLESS, FunctionLike, Operation, Value, is_dead
 from dimopt.ir.affine import Binary, Const, Dim, Symbol
-from dimopt.rewrite.builder import Builder
+from dimopt.rewrite import Rewriter
 from dimopt.rewrite.constants import ConstantPool
 
 _ASSUMPTION = "util.assume.int"
 
-# When each gives its first operand.
+# The comparison under which each gives its first operand.
 _EXTREMES: dict[type[Operation], str] = {
     ops.MinSIOp: "sle",
     ops.MinUIOp: "ule",
@@ -62,7 +62,7 @@ def decide(function: Operation, facts: Facts, explains: bool) -> list[Decision]:
 
 
 def _integers_of(op: Operation) -> Iterator[Value]:
-    """Those that it defines and that are used for more than an assumption."""
+    """The integers that the op defines and that something other than an assumption uses."""
     if CONSTANT in op.traits:
         return
     blocks = [block for region in op.regions for block in region.blocks]
@@ -179,24 +179,26 @@ def apply_decisions(function: FunctionLike, decisions: Sequence[Decision]) -> Co
     for leading in takewhile(lambda op: CONSTANT in op.traits, function.code.entry.ops):
         pool.adopt(leading)
     for value, replacement, _, _ in decisions:
-        builder = Builder.after_definition(value)
+        rewriter = Rewriter.after_definition(value)
         if isinstance(replacement, int):
-            made = builder.constant(replacement, value.type).owner
+            made = rewriter.constant(replacement, value.type).owner
             new = pool.adopt(made).results[0]
             if new.op is not made:
-                made.erase()
+                rewriter.erase(made)
         elif isinstance(replacement, Value):
             new = replacement
             while new in replaced and replaced[new] is not new:
                 new = replaced[new]
         else:
-            new = builder.insert(_as_unsigned(value.owner, replacement)).results[0]
+            new = rewriter.insert(_as_unsigned(value.owner, replacement)).results[0]
         replaced[value] = new
         # An assumption about a constant would no longer say anything of the value.
-        value.replace_uses(new, _is_no_assumption if isinstance(replacement, int) else None)
+        rewriter.replace_uses(
+            value, new, _is_no_assumption if isinstance(replacement, int) else None
+        )
     for op in dict.fromkeys(value.op for value in reversed(replaced)):
         if op and not op.regions and _is_no_assumption(op) and is_dead(op):
-            op.erase()
+            Rewriter.before(op).erase(op)
     return Counter(decision.rule for decision in decisions)
 
 
