@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -80,3 +81,27 @@ print(sorted({"numpy", "dimopt.dialects.gpu.ops"} & sys.modules.keys()))
     example = PACKAGE.parent / "examples" / "mlp.mlir"
     done = subprocess.run([sys.executable, "-c", program, example], capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("[]\n", "")
+
+
+def module_name(path):
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(
+        ".__init__"
+    )
+
+
+def imported_modules(path, modules):
+    """Those imported only for annotations, or inside a function, count too."""
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            for alias in node.names:
+                whole = f"{node.module}.{alias.name}"
+                yield whole if whole in modules else node.module
+
+
+def test_there_is_no_import_cycle_outside_the_core_of_the_ir():
+    paths = [path for layer in LAYERS[1:] for path in PACKAGE.glob(f"{layer}/**/*.py")]
+    modules = {module_name(path): path for path in paths}
+    graph = {name: {*imported_modules(path, modules)} for name, path in modules.items()}
+    assert list(TopologicalSorter(graph).static_order())  # A cycle raises, and is named.
