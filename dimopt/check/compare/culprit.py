@@ -1,13 +1,15 @@
 """Names the first op of the second module whose result went wrong.
 
 Both runs are recorded. Walking back from the wrong output, and stopping at each value that the
-first run has too, leaves the suspects. The first of them that computes numbers which the first run
-has nowhere is near the fault. It is compared with its counterpart, and blame moves on to an operand
-for as long as the two ops are alike and only their operands differ.
+first run has too, leaves the suspects. The culprit is the first of them that makes something else
+of the same operands than an op of the first run did. If tiling or padding leaves no such pair, it
+is the first that computes numbers which the first run has nowhere. Blame then moves on to an
+operand for as long as the op and its counterpart are alike, and only their operands differ.
 """
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import zip_longest
 from math import prod
@@ -21,10 +23,11 @@ from dimopt.check.compare.refinement import form_difference, value_difference, w
 from dimopt.check.compare.trace import Event, Trace, has_body
 from dimopt.check.program import attributes_key
 from dimopt.check.run.calls import Call
+from dimopt.check.run.coverage import is_control_flow
 from dimopt.check.run.numerics import holds_floats, numerics_of
 from dimopt.check.verdicts import Culprit, Difference
 from dimopt.interp import RunError, Tensor, Trap
-from dimopt.ir import CONSTANT, Numerics, Operation, Value
+from dimopt.ir import Numerics, Operation, Value
 from dimopt.ir.structure import structure_of
 
 _MOST_SUSPECTS = 2000
@@ -78,24 +81,89 @@ class _Search:
     def behind(
         self, old_roots: Iterable[Event | None], new_roots: Iterable[Event | None]
     ) -> Culprit | None:
-        suspects = [
-            each
-            for each in _unmatched(new_roots, self._in_old)
-            if self._changes.is_changed(each.op)
-        ]
+        suspects = self._suspects(new_roots, self._in_old)
+        others = self._suspects(old_roots, self._in_new)
         if not suspects:
             return None
-        computed = [*filter(_computes, suspects)][:_MOST_SUSPECTS]
-        matcher = self._in_old
-        apart = [each for each in computed if not matcher.has_close(each)]
-        strange = (each for each in apart if not matcher.has_similar(each))
-        novel = (each for each in (*apart, *computed, *suspects) if self._changes.is_novel(each.op))
-        event = next(strange, None) or next(novel, None) or (apart or computed or suspects)[0]
-        others = _unmatched(old_roots, self._in_new)
+        if pair := self._first_contradiction(suspects):
+            return self._culprit(*self._descend(*pair))
+        event = self._first_stranger(suspects)
         twin = max(others, key=lambda each: self._likeness(each, event), default=None)
-        if twin is None or not any(self._likeness(twin, event)[:3]):
+        if twin is None or self._likeness(twin, event)[0] < 2:
             return self._culprit(event, None)
         return self._culprit(*self._descend(event, twin))
+
+    def _suspects(self, roots: Iterable[Event | None], matcher: Matcher) -> list[Event]:
+        """The changed events behind `roots`, as far back as a value that is surely right."""
+        pending = [*filter(None, roots)]
+        seen, found = {*pending}, []
+        while pending:
+            if self._changes.is_changed((event := pending.pop()).op):
+                found.append(event)
+            fresh = [each for each in event.operands if each and each not in seen]
+            seen.update(fresh)
+            pending += (x for x in fresh if not (matcher.has_equal(x) and self._is_telling(x)))
+        return sorted(found, key=lambda event: event.order)
+
+    def _is_telling(self, event: Event) -> bool:
+        """Whether it could not match by chance, as a mask or a copy of an operand can."""
+        values, own = self._values, event.contents
+        if own is None or not holds_floats(own) or not values.varies(own):
+            return False
+        return all(
+            _size_of(x) != event.size or values.key(x) != values.key(own) for x in event.inputs
+        )
+
+    def _first_contradiction(self, suspects: Sequence[Event]) -> tuple[Event, Event] | None:
+        """An op with its counterpart, which made something else of the very same operands."""
+        olds, news = (self._by_operands(trace.events) for trace in (self._old, self._new))
+        for event in suspects:
+            key = self._operands_key(event)
+            twins = [each for each in olds.get(key, ()) if self._may_be_twins(each, event)]
+            if any(self._agree(twin, event) for twin in twins):
+                continue
+            for twin in twins:
+                if not any(
+                    self._agree(twin, each) for each in news[key] if each.op is not event.op
+                ):
+                    return event, twin
+        return None
+
+    def _by_operands(self, events: Iterable[Event]) -> dict[Hashable, list[Event]]:
+        grouped = defaultdict(list)
+        for event in events:
+            if event.contents and event.op.operands and not is_control_flow(event.op):
+                grouped[self._operands_key(event)].append(event)
+        return grouped
+
+    def _operands_key(self, event: Event) -> Hashable:
+        operands = event.inputs[: len(event.op.operands)]
+        return event.size, event.result, *map(self._values.key, operands)
+
+    def _may_be_twins(self, old: Event, new: Event) -> bool:
+        """Two scalar ops are often given the same numbers by chance."""
+        if not self._changes.is_changed(old.op):
+            return False
+        if _computes(new) and old.op.name == new.op.name:
+            return True
+        makers = filter(None, (*old.operands, *new.operands))
+        return not any(self._changes.is_changed(each.op) for each in makers)
+
+    def _agree(self, old: Event, new: Event) -> bool:
+        values = self._values
+        is_equal = values.key(old.contents) == values.key(new.contents)
+        return is_equal or values.are_close(old.contents, new.contents)
+
+    def _first_stranger(self, suspects: Sequence[Event]) -> Event:
+        """The first that computes numbers which the first run has nowhere, or the next best."""
+        matcher = self._in_old
+        unmatched = [each for each in suspects if not matcher.has_equal(each)]
+        computed = [*filter(_computes, unmatched)][:_MOST_SUSPECTS]
+        apart = [each for each in computed if not matcher.has_close(each)]
+        strange = (each for each in apart if not matcher.has_similar(each))
+        fallbacks = [*apart, *computed, *unmatched, *suspects]
+        novel = (each for each in (*apart, *computed) if self._changes.is_novel(each.op))
+        return next(strange, None) or next(novel, fallbacks[0])
 
     def _likeness(self, old: Event, new: Event) -> tuple[int, ...]:
         """How well `old` does as the counterpart of `new`. Among equals, the first does best."""
@@ -158,20 +226,6 @@ class _Search:
         return Culprit(*_first_unlike(new.op, old.op), _result_difference(old, new))
 
 
-def _unmatched(roots: Iterable[Event | None], matcher: Matcher) -> list[Event]:
-    """The events behind `roots`, as far back as the other run does not have their contents."""
-    pending = [*filter(None, roots)]
-    seen, found = {*pending}, [*pending]
-    while pending:
-        for operand in pending.pop().operands:
-            if operand and operand not in seen:
-                seen.add(operand)
-                if not matcher.has_equal(operand):
-                    pending.append(operand)
-                    found.append(operand)
-    return sorted(found, key=lambda event: event.order)
-
-
 def _computes(event: Event) -> bool:
     """Whether it makes new data. Sizes, slices and copies may rightly be unlike any before."""
     op, contents = event.op, event.contents
@@ -180,7 +234,7 @@ def _computes(event: Event) -> bool:
     if structure := structure_of(op):
         body = structure.body()
         return body is None or len(body.ops) > 1
-    return bool(numerics_of(op)) or has_body(op) or op.has_only_type_rules or CONSTANT in op.traits
+    return bool(numerics_of(op)) or has_body(op) or op.has_only_type_rules
 
 
 def _size_of(contents: object) -> int:

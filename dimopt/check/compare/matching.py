@@ -84,10 +84,11 @@ class Matcher:
         for tensor in self._tensors:
             self._by_size[prod(tensor.shape)].append(tensor)
         self._keys: dict[int, set[Hashable]] = {}
+        self._writes = {self._write_key(each) for each in others if each.contents is None}
 
     def has_equal(self, event: Event) -> bool:
         if event.contents is None:
-            return False
+            return self._write_key(event) in self._writes
         if event.size not in self._keys:
             self._keys[event.size] = {*map(self._values.key, self._by_size[event.size])}
         is_blank = not self._values.flat(event.contents).size
@@ -109,6 +110,9 @@ class Matcher:
             )
             for other in self._tensors
         )
+
+    def _write_key(self, event: Event) -> Hashable:
+        return event.op.name, *map(self._values.key, event.inputs)
 
     def _is_computed(self, other: Tensor, event: Event) -> bool:
         """A padded result holds a value of the other run that its own operands do not hold."""

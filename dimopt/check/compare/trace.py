@@ -26,6 +26,8 @@ class Event:
     """The contents of those."""
     contents: Tensor | None
     order: int
+    result: int = 0
+    """Which of the op's results it is."""
 
     @cached_property
     def size(self) -> int:
@@ -63,9 +65,9 @@ class Trace(Listener):
             return
         begun = self.last_runs[op]
         inner = self.events[begun.order :]
-        for contents in frame.all(op.results):
+        for at, contents in enumerate(frame.all(op.results)):
             if isinstance(contents, Tensor) and id(contents) not in self._by_identity:
-                self._by_identity[id(contents)] = self._add(begun, inner, contents)
+                self._by_identity[id(contents)] = self._add(begun, inner, contents, at)
         if not op.results and not inner and Effect.WRITE in op.effects():
             self._note_writes(begun, frame)
         self._note_results(op.next, frame)
@@ -85,10 +87,12 @@ class Trace(Listener):
         if isinstance(op, ReturnLike) and frame.depth == 1:
             self.results = [*map(self._source, frame.all(op.operands))]
 
-    def _add(self, begun: Event, inner: list[Event], contents: Tensor | None) -> Event:
+    def _add(self, begun: Event, inner: list[Event], contents: Tensor | None, at: int = 0) -> Event:
         if len(self.events) > _MOST_EVENTS:
             raise LimitError("computes too many values to record")
-        event = Event(begun.op, [*begun.operands, *inner], begun.inputs, contents, len(self.events))
+        event = Event(
+            begun.op, [*begun.operands, *inner], begun.inputs, contents, len(self.events), at
+        )
         self.events.append(event)
         return event
 
