@@ -20,7 +20,7 @@ from dimopt.interp import Signature
 from dimopt.interp.encoding import encode, is_native, stored_width
 from dimopt.interp.limits import Budget
 from dimopt.interp.notation import ValueReader
-from dimopt.ir import UsageError
+from dimopt.ir import Operation, UsageError
 from dimopt.ir.diagnostics import suggestion
 
 _STATUS = {"agrees": 0, "differs": 1, "inconclusive": check_options.INCONCLUSIVE}
@@ -58,6 +58,7 @@ _STATUS = {"agrees": 0, "differs": 1, "inconclusive": check_options.INCONCLUSIVE
 @click.option(
     "--reproducer", metavar="DIR", help="Save each difference, with the commands that show it."
 )
+@common.report_option
 @section("Other options")
 @click.option(
     "--check-facts", is_flag=True, help="Also test each analysis fact on the real values."
@@ -73,6 +74,8 @@ def command(**flags: Any) -> int:
     """
     if flags["before"] == flags["after"] == "-":
         raise UsageError("only one of the two files can be standard input")
+    if flags["report"]:
+        common.refuse_to_replace(flags["report"], flags["before"], flags["after"])
     progress = Progress()
     options = check_options.resolve(flags, THOROUGH, flags["seed"], flags["check_facts"])
     before, after = (common.load_module(flags[side]) for side in ("before", "after"))
@@ -83,6 +86,8 @@ def command(**flags: Any) -> int:
             verdicts = checker.check_calls([_given_call(checker.before, names, flags, options)])
         else:
             verdicts = checker.check(names or None)
+    if flags["report"]:
+        _write_page(flags["report"], before, after, verdicts)
     commands = [_save(verdict, checker, flags) for verdict in verdicts]
     (_print_json if flags["as_json"] else _print_text)(verdicts, commands)
     return _STATUS[worst(verdicts)]
@@ -129,6 +134,19 @@ def _save(verdict: Verdict, checker: Checker, flags: dict[str, Any]) -> list[str
         flags["seed"],
         flags["parameters"],
     )
+
+
+def _write_page(
+    path: str, before: Operation, after: Operation, verdicts: Sequence[Verdict]
+) -> None:
+    from dimopt.report.page import Page
+
+    page = Page("dimopt-check")
+    for module in (before, after):
+        assert module.location.place
+        page.add_file(module.location.place.source, module)
+    page.add_stage("from the first file to the second", after, verdicts=verdicts)
+    page.write(path)
 
 
 def _print_text(verdicts: Sequence[Verdict], commands: Sequence[list[str]]) -> None:

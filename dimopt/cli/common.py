@@ -79,6 +79,19 @@ def byte_count(text: str | int) -> int:
     return int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " "))
 
 
+report_option = click.option(
+    "--report",
+    metavar="FILE.html",
+    help="Write a page that shows the dims, the changes, the remarks and the verdicts.",
+)
+
+
+def refuse_to_replace(report: str, *others: str) -> None:
+    """A page must not take the place of a file that the command reads or writes."""
+    if os.path.realpath(report) in map(os.path.realpath, others):
+        raise UsageError(f"--report needs a file of its own, but '{report}' is also in use")
+
+
 def read_source(path: str) -> Source:
     """The file at `path`, or standard input for `-`."""
     if path == "-":

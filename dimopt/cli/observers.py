@@ -5,16 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 from dimopt.cli import common
 from dimopt.files import new_file
 from dimopt.ir import Operation, Source
-from dimopt.passes.base import Pass, words
+from dimopt.passes.base import Context, Pass, words
 from dimopt.passes.manager import Observer
 from dimopt.passes.pipeline import Step
 from dimopt.passes.table import find_pass
 from dimopt.syntax import PrintOptions, print_op
 from dimopt.syntax.source import SPLIT_MARKER
+
+if TYPE_CHECKING:
+    from dimopt.check import Verdict
+    from dimopt.report.page import Page
 
 
 def _passes_named(lists: Sequence[str] | None) -> tuple[type[Pass], ...]:
@@ -71,6 +76,34 @@ class Stopwatch(Observer):
             for stage, seconds in (*self.seconds.items(), ("Total", total))
         ]
         return "\n".join(["Execution time report, in seconds; a pass includes its verifier", *rows])
+
+
+class PageRecorder(Observer):
+    """Adds each pass that has something to run on to the page of `--report`."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._step: Step | None = None
+        self._started = 0.0
+        self._seconds: float | None = None
+
+    def before(self, step: Step, root: Operation) -> None:
+        self._step, self._seconds, self._started = step, None, perf_counter()
+
+    def after(self, step: Step, root: Operation) -> None:
+        self._seconds = perf_counter() - self._started
+
+    def finish(self, root: Operation, context: Context, verdicts: Sequence[Verdict]) -> None:
+        """Call it once the pass has been checked, or has failed."""
+        if self._step:
+            self._page.add_stage(
+                str(self._step),
+                None if self._seconds is None else root,
+                seconds=self._seconds,
+                verdicts=verdicts,
+                remarks=context.explanations,
+            )
+        self._step = None
 
 
 def save_crash_reproducer(folder: str | None, source: Source, steps: Sequence[Step]) -> str:

@@ -91,8 +91,9 @@ def _flag(*names: str, says: str) -> Callable[[Callable[..., int]], Callable[...
 @click.option(
     "--function",
     metavar="NAME",
-    help="The function that --shapes describes. By default main, or else the only public one.",
+    help="The function for --shapes and --report. By default main, or else the only public one.",
 )
+@common.report_option
 @_flag("--check-each", says="Run the program around each pass, and stop at one that changes it.")
 @_flag("--check-facts", says="Assert each analysis fact while checking. Implies --check-each.")
 @_flag("--allow-inconclusive", says="Exit 0, and not 3, if a change could not be checked.")

@@ -4,20 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dimopt.cli import check_options, common
-from dimopt.cli.observers import Dumper, Stopwatch, save_crash_reproducer
+from dimopt.cli.observers import Dumper, PageRecorder, Stopwatch, save_crash_reproducer
 from dimopt.files import write_text
-from dimopt.ir import Diagnostic, DimoptError, Operation, Source, entry_function, verify
+from dimopt.ir import Diagnostic, DimoptError, Operation, Source, UsageError, entry_function, verify
 from dimopt.ir.eras import ERA_BY_LABEL
 from dimopt.passes.base import Context
-from dimopt.passes.manager import InternalError, Observer, run_steps
+from dimopt.passes.manager import InternalError, run_steps
 from dimopt.passes.pipeline import Step
 from dimopt.syntax import PrintOptions, read_module
 from dimopt.syntax.conversion import convert_to_era
 from dimopt.syntax.printer import print_pieces
 from dimopt.syntax.source import SPLIT_MARKER, split_source
+
+if TYPE_CHECKING:
+    from dimopt.check.instrumentation import CheckEach
+    from dimopt.report.page import Page
 
 
 class Request(NamedTuple):
@@ -30,6 +34,7 @@ class Request(NamedTuple):
     explain: str | None
     shapes: str | None
     function: str | None
+    report: str | None
     check_each: bool
     check_facts: bool
     allow_inconclusive: bool
@@ -59,6 +64,7 @@ class Session:
             None if request.dump_after_all else request.dump_after,
         )
         self.explanations: list[dict[str, object]] = []
+        self.page = _new_page(request) if request.report else None
         self.has_failed = False
         self.is_inconclusive = False
         self.has_run_a_pass = False
@@ -77,6 +83,8 @@ class Session:
         if request.output == "-" or not self.has_failed:
             pieces = [*chain.from_iterable([f"{SPLIT_MARKER}\n", *text] for text in texts)]
             write_text(request.output, pieces[1:])
+        if self.page and request.report:
+            self.page.write(request.report)
         if request.timing:
             common.report(self.stopwatch.table())
         if self.has_failed:
@@ -100,6 +108,10 @@ class Session:
                 save_crash_reproducer(self.request.reproducer, source, self.request.steps)
             )
             raise
+        if self.page:
+            if not self.page.listings:  # It could not be read.
+                self.page.add_file(source, None)
+            self.page.add_diagnostics(diagnostics)
         if self.request.verify_diagnostics:
             from dimopt.cli.expectations import unmet_expectations
 
@@ -115,12 +127,18 @@ class Session:
             module = read_module(source)
         with self.stopwatch.timing("verify"):
             verify(module)
-        context = Context(diagnostics.append, explains=request.explain is not None)
-        observers = self._observers(context)
+        if self.page:
+            self.page.add_file(source, module, request.function)
+        context = Context(diagnostics.append, explains=bool(request.explain or self.page))
+        checker = self._checker(context)
+        recorder = PageRecorder(self.page) if self.page else None
+        observers = [each for each in (checker, self.dumper, recorder, self.stopwatch) if each]
         for step in request.steps:
             try:
                 self.has_run_a_pass |= run_steps(module, [step], context, observers)
             finally:
+                if recorder:
+                    recorder.finish(module, context, checker.verdicts if checker else ())
                 self._collect_explanations(context, diagnostics)
             if _has_error(diagnostics):
                 return []
@@ -128,23 +146,22 @@ class Session:
         with self.stopwatch.timing("print"):
             return self._print(module)
 
-    def _observers(self, context: Context) -> list[Observer]:
+    def _checker(self, context: Context) -> CheckEach | None:
         request = self.request
         if not (request.check_each or request.check_facts):
-            return [self.dumper, self.stopwatch]
+            return None
         from dimopt.check import ORDINARY
         from dimopt.check.instrumentation import CheckEach
 
         flags = request.check_flags
         options = check_options.resolve(flags, ORDINARY, request.seed, request.check_facts)
-        checker = CheckEach(context, options, request.reproducer, flags["parameters"])
-        return [checker, self.dumper, self.stopwatch]
+        return CheckEach(context, options, request.reproducer, flags["parameters"])
 
     def _collect_explanations(self, context: Context, diagnostics: list[Diagnostic]) -> None:
         for remark, details in context.explanations:
             if self.request.explain == "text":
                 diagnostics.append(remark)
-            else:
+            elif self.request.explain == "json":
                 line, column = remark.location.line_and_column
                 place = {"file": remark.location.file, "line": line, "column": column}
                 self.explanations.append({**place, "message": remark.message, **details})
@@ -159,6 +176,16 @@ class Session:
         if self.request.syntax:
             convert_to_era(module, ERA_BY_LABEL[self.request.syntax])
         return [*print_pieces(module, self.print_options), "\n"]
+
+
+def _new_page(request: Request) -> Page:
+    from dimopt.report.page import Page
+
+    assert request.report
+    if request.split_input_file:
+        raise UsageError("--report shows one module, and cannot be used with --split-input-file")
+    common.refuse_to_replace(request.report, request.path, request.output)
+    return Page("dimopt")
 
 
 def _has_error(diagnostics: Sequence[Diagnostic]) -> bool:

@@ -17,7 +17,7 @@ from dimopt.transforms.tiling.continuous import (
     reason_against_continuous,
 )
 from dimopt.transforms.tiling.nest import ExtentRanges
-from dimopt.transforms.tiling.plan import describe_plan, reason_against_copies
+from dimopt.transforms.tiling.plan import describe_plan, plan_fields, reason_against_copies
 from dimopt.transforms.tiling.slices import Slicer
 from dimopt.transforms.tiling.structured import nest_of
 
@@ -76,4 +76,4 @@ def _check_plans(op: Operation, ranges: ExtentRanges, targets: Targets, context:
         raise op.error(f"cannot be tiled: {reason}; tile fewer loops, or use smaller targets")
     for loop, chunks in plans.items():
         message = f"{op.name}, dimension {loop}: {describe_plan(chunks)}"
-        context.explain(op.location, message, dimension=loop, tiles=[each.tile for each in chunks])
+        context.explain(op.location, message, dimension=loop, **plan_fields(chunks))
