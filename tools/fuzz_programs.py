@@ -37,7 +37,7 @@ def report(tally: Tally) -> None:
     click.echo(f"\n{'ran':>8}{'changed':>9}{'refused':>9}  pass")
     for name, runs in sorted(_section(counts, "ran").items()):
         click.echo(f"{runs:8}{counts[f'changed/{name}']:9}{counts[f'refused/{name}']:9}  {name}")
-    _list("Outputs given to real tools", _section(counts, "tool"))
+    _list("Programs given to real tools", _section(counts, "tool"))
     _list("Why checks were inconclusive", _section(counts, "inconclusive"))
     checks = _section(counts, "check")
     share = checks["inconclusive"] / max(checks.total(), 1)
@@ -74,6 +74,11 @@ def save_failures(fuzzer: ProgramFuzzer, tally: Tally, folder: Path, shrinks: bo
 )
 @click.option("--iree-opt", metavar="PATH", help="IREE 3.11's, to read outputs with IREE ops.")
 @click.option("--compile-every", default=50, help="Try mlir-runner on one program in so many.")
+@click.option(
+    "--real-passes-every",
+    default=3,
+    help="Give one program in so many to real passes before dimopt's. 0 gives none.",
+)
 @click.option("--out", default="build/fuzz", type=Path, help="The folder for failures.")
 @click.option("--shrink/--no-shrink", default=True, help="Shrink one failure of each kind.")
 def main(
@@ -84,6 +89,7 @@ def main(
     flavor: tuple[str, ...],
     iree_opt: str | None,
     compile_every: int,
+    real_passes_every: int,
     out: Path,
     shrink: bool,
 ) -> None:
@@ -97,6 +103,7 @@ def main(
         iree_opt,
         compile_every if shutil.which(run_mlir.RUNNER) else 0,
         against,
+        real_passes_every,
     )
     gc.set_threshold(50_000)  # The IR is full of cycles, and frequent collections find few dead.
     batch = max(min(_BATCH, count // (4 * jobs)), 1)

@@ -3,18 +3,21 @@
 import shutil
 import sys
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
 from fuzz_programs import main
+from fuzzing import programs
 from fuzzing.campaign import run_campaign
 from fuzzing.oracles import refusals
 from fuzzing.pipelines import Case
 from fuzzing.program_fuzzer import ProgramFuzzer
-from fuzzing.programs import Flavor
+from fuzzing.programs import Flavor, speculation
 from fuzzing.shrink import shrink_list
 
 from dimopt.analysis.bounds.constraints import Constraints
+from dimopt.analysis.poison import PoisonUses
 from dimopt.dialects.arith.ops import CmpIOp, MaxSIOp, MaxUIOp
 from dimopt.passes.cse import Cse
 from dimopt.rewrite import Rewriter
@@ -93,6 +96,24 @@ def test_a_bound_that_takes_poison_for_undefined_is_found(monkeypatch):
     }"""
     [fault] = ProgramFuzzer().faults([Case(0, text, ["cse"])], Counter())
     assert fault.kind == "a value bound is wrong"
+
+
+def test_facts_that_trust_a_hoisted_op_are_found(monkeypatch):
+    monkeypatch.setattr(PoisonUses, "must_be_valid", lambda *_: True)
+    monkeypatch.setattr(programs, "_FAMILIES", [speculation.SPECULATION] * 4)
+    fuzzer = ProgramFuzzer((Flavor.IREE,))
+    finding = next(found for seed in range(20) for found in fuzzer(range(seed, seed + 1)).findings)
+    assert "differs" in finding.kind
+
+
+@pytest.mark.skipif(not shutil.which("mlir-opt-22"), reason="needs mlir-opt-22")
+def test_real_passes_can_go_first():
+    plain = ProgramFuzzer((Flavor.UPSTREAM,), shutil.which("mlir-opt-22"))
+    fuzzer = replace(plain, real_passes_every=1)
+    tally = fuzzer(range(3))
+    assert tally.counts["tool/real passes ran first"] == 3
+    assert not tally.findings
+    assert fuzzer.case(0).text != plain.case(0).text
 
 
 def test_a_pass_that_crashes_is_a_fault(monkeypatch):

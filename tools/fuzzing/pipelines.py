@@ -13,7 +13,9 @@ _CLEANUPS = ("canonicalize", "canonicalize", "cse", "int-range-optimizations", "
 _OCCASIONS = {
     r"linalg\.": ("linalg-generalize-named-ops", "convert-linalg-to-loops"),
     r"affine\.": ("lower-affine", "simplify-bounds"),
-    r"private": ("symbol-dce",),
+    r"private": ("symbol-dce", "inline"),
+    r"(scf|affine)\.(for|while)": ("loop-invariant-code-motion", "sccp"),
+    r"\.dim ": ("resolve-shaped-type-result-dims",),
     r"util\.global": ("expand-variable-dims",) * 2,
     r"attention": ("decompose-attention",) * 2,
     r"util\.func": ("lower-to-upstream", "lower-to-upstream{assert-assumptions}"),

@@ -6,12 +6,14 @@ import shlex
 import traceback
 from collections import Counter
 from dataclasses import dataclass
+from random import Random
 
 from dimopt import parse
 from fuzzing.campaign import Finding, Tally, TooSlow, time_limit
 from fuzzing.oracles import Examination, Fault, gist, is_upstream, read, refusals, run_tool
 from fuzzing.pipelines import Case, draw_case
 from fuzzing.programs import Flavor
+from fuzzing.real_passes import after_real_passes
 from fuzzing.shrink import shrink_list, shrink_program
 
 _SECONDS_PER_CASE = 20
@@ -31,17 +33,25 @@ class ProgramFuzzer:
     iree_opt: str | None = None
     compile_every: int = 0
     against: str | None = None
+    real_passes_every: int = 0
+    """One program in so many goes through the passes of `mlir_opt` or `iree_opt` first."""
 
     def __call__(self, seeds: range) -> Tally:
         tally = Tally()
-        cases = [self.case(seed) for seed in seeds]
+        cases = [self.case(seed, tally.counts) for seed in seeds]
         for case, fault in zip(cases, self.faults(cases, tally.counts), strict=True):
             if fault:
                 tally.findings.append(Finding(fault.kind, case.seed, case.text, str(fault)))
         return tally
 
-    def case(self, seed: int) -> Case:
+    def case(self, seed: int, counts: Counter[str] | None = None) -> Case:
         case = draw_case(seed, self.flavors)
+        tool = self.mlir_opt if is_upstream(case.text) else self.iree_opt
+        if tool and self.real_passes_every and seed % self.real_passes_every == 0:
+            text = after_real_passes(tool, case.text, Random(seed))
+            if counts is not None:
+                counts[f"tool/real passes {'ran first' if text else 'failed'}"] += 1
+            case = case._replace(text=text or case.text)
         return case._replace(passes=[]) if self.against else case
 
     def faults(self, cases: list[Case], counts: Counter[str]) -> list[Fault | None]:

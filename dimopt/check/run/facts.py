@@ -8,8 +8,9 @@ import numpy as np
 
 from dimopt.analysis.facts import Facts, is_tracked
 from dimopt.analysis.lattice import IntFacts
-from dimopt.interp import Buffer, Listener, Tensor
-from dimopt.ir import Operation, ShapedType, Value
+from dimopt.interp import Buffer, Frame, Listener, Tensor
+from dimopt.ir import Block, Operation, ShapedType, Value
+from dimopt.ir.poison import propagates_poison
 
 
 class FactsAudit(Listener):
@@ -19,7 +20,22 @@ class FactsAudit(Listener):
         self._module = module
         self._facts = Facts(module)
         self._claims: dict[Value, list[tuple[int | None, IntFacts]]] = {}
+        self._unconfirmed: dict[Operation, str] = {}
+        """Breaches inside ops without effects. They count only if the op does not give poison."""
         self.breach = ""
+
+    def before_op(self, op: Operation, frame: Frame) -> None:
+        self._unconfirmed.pop(op, None)
+
+    def after_op(self, op: Operation, frame: Frame) -> None:
+        if op in self._unconfirmed:
+            self._report(op.block, self._unconfirmed.pop(op))
+
+    def _report(self, block: Block, breach: str) -> None:
+        if propagates_poison(block.owner):
+            self._unconfirmed.setdefault(block.owner, breach)
+        else:
+            self.breach = self.breach or breach
 
     def on_value(self, value: Value, contents: Any) -> None:
         claims = self._claims.get(value)
@@ -30,9 +46,10 @@ class FactsAudit(Listener):
         for axis, facts in claims:
             for number in _numbers(contents, axis):
                 if not facts.contains(number):
-                    self.breach = (
+                    self._report(
+                        value.block,
                         f"a fact is wrong: {_describe(value, axis)} is said to be {facts}, "
-                        f"but is {number}"
+                        f"but is {number}",
                     )
                     return
 

@@ -15,6 +15,7 @@ from fuzzing.programs import (
     idioms,
     kernels,
     scalars,
+    speculation,
     structured,
     symbols,
     tensors,
@@ -32,7 +33,13 @@ _FAMILIES: tuple[tuple[Recipe, ...], ...] = (
     *(tensors.MOVES, tensors.MOVES, tensors.RESHAPES, (*tensors.BUFFERS, *structured.ON_BUFFERS)),
     *(structured.GENERICS, structured.GENERICS, structured.NAMED, structured.NAMED),
     *(whole_axis.ATTENTION, (*whole_axis.OTHERS, *structured.NAMED[:3])),
-    *(control.BRANCHES, control.LOOPS, symbols.SYMBOLS),
+    *(
+        control.BRANCHES,
+        control.LOOPS,
+        symbols.SYMBOLS,
+        speculation.SPECULATION,
+        speculation.SPECULATION,
+    ),
     *((*idioms.SCALARS, *kernels.KERNELS), idioms.SHAPES, idioms.BLOCKS),
 )
 

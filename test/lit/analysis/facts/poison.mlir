@@ -1,4 +1,5 @@
 // RUN: dimopt %s --print-dim-facts | filecheck %s
+// RUN: dimopt-check %s %s --check-facts
 
 // A misused op without effects only gives poison. It describes its own results, but it says
 // something about its operands only where those results are sure to be used.
@@ -22,9 +23,9 @@ func.func @used_only_in_a_loop(%x: tensor<?xf32>, %trips: index) -> tensor<?xf32
 
 // CHECK-LABEL: func.func @unused
 // CHECK-SAME:  "argument 0 axis 0: unknown"
-func.func @unused(%x: tensor<?xf32>) {
+func.func @unused(%x: tensor<?xf32>) -> tensor<?xf32> {
   %four = tensor.cast %x : tensor<?xf32> to tensor<4xf32>
-  return
+  return %x : tensor<?xf32>
 }
 
 // CHECK-LABEL: func.func @may_not_be_selected
@@ -62,7 +63,7 @@ func.func @carried(%x: tensor<?xf32>, %y: tensor<?xf32>, %trips: index) -> (tens
 // CHECK-LABEL: func.func @unused_branch
 // CHECK-SAME:  "argument 0 axis 0: unknown"
 // CHECK:       } {dimopt.facts = ["axis 0: a multiple of 8, at least 0"]
-func.func @unused_branch(%x: tensor<?xf32>, %y: tensor<?xf32>) {
+func.func @unused_branch(%x: tensor<?xf32>, %y: tensor<?xf32>) -> tensor<?xf32> {
   %c0 = arith.constant 0 : index
   %r = scf.execute_region -> tensor<?xf32> {
     %size = tensor.dim %x, %c0 : tensor<?xf32>
@@ -72,5 +73,5 @@ func.func @unused_branch(%x: tensor<?xf32>, %y: tensor<?xf32>) {
   ^done:
     scf.yield %x : tensor<?xf32>
   }
-  return
+  return %y : tensor<?xf32>
 }
