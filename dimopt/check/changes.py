@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import isfinite
 from typing import NamedTuple
 
-from dimopt.check.program import attributes_key
+from dimopt.check.program import Program, attributes_key
 from dimopt.ir import (
     AffineExpr,
     AffineMap,
@@ -40,74 +40,58 @@ class Constants(NamedTuple):
 class Changes:
     """Numbers the values of both functions, so that equal computations get equal numbers."""
 
-    def __init__(self, before: Sequence[Operation], after: Sequence[Operation]) -> None:
-        """Each is the ops that one of the functions may run."""
-        sides = before, after
-        self._numbers = _ValueNumbers([*before, *after]).of_ops
-        self._shared_numbers = _shared(map(self._numbers.get, ops) for ops in sides)
-        self._shared_kinds = _shared(map(local_signature, ops) for ops in sides)
-        self.constants = _interesting_constants(before, after)
+    def __init__(self, before: Program, after: Program, name: str) -> None:
+        old, new = before.reached(name), after.reached(name)
+        numbers = _number_code(before, old), _number_code(after, new)
+        self._numbers = numbers[0] | numbers[1]
+        self._shared_numbers = {*numbers[0].values()} & {*numbers[1].values()}
+        self._shared_kinds = {*map(_local_signature, old)} & {*map(_local_signature, new)}
+        self.constants = _interesting_constants(old, new)
 
-    def is_changed(self, op: Operation) -> bool:
+    def is_changed(self, code: Operation | Block) -> bool:
         """Whether only its own function has this computation. What uses a changed op is too."""
-        return self._numbers.get(op) not in self._shared_numbers
+        return self._numbers.get(code) not in self._shared_numbers
 
     def is_novel(self, op: Operation) -> bool:
         """Whether the other function has no such op at all, whatever its operands."""
-        return local_signature(op) not in self._shared_kinds
+        return _local_signature(op) not in self._shared_kinds
 
 
-def local_signature(op: Operation) -> int:
+def _local_signature(op: Operation) -> int:
     """A hash of what the op does with its operands, which ignores their shapes."""
     elements = map(element_type, (*op.operand_types, *op.result_types))
     return hash((op.name, attributes_key(op), *elements, *map(constant_of, op.operands)))
 
 
-def _shared(sides: Iterable[Iterable[int | None]]) -> set[int | None]:
-    first, second = map(set, sides)
-    return first & second
+def _number_code(program: Program, ops: Iterable[Operation]) -> dict[Operation | Block, int]:
+    """Hashes each op and block with all that it is computed from, and the place where it runs."""
+    numbers: dict[Operation | Block, int] = {}
+    values: dict[Value, int] = {}
+    places: dict[Block, int] = {}
 
+    def number_regions(op: Operation, header: int) -> list[int]:
+        for at, region in enumerate(op.regions):
+            places.update((block, hash((header, at, n))) for n, block in enumerate(region.blocks))
+        return [number_block(block) for region in op.regions for block in region.blocks]
 
-class _ValueNumbers:
-    def __init__(self, ops: Iterable[Operation]) -> None:
-        self.of_ops: dict[Operation, int] = {}
-        self._of_values: dict[Value, int] = {}
-        for op in ops:
-            if isinstance(op, FunctionLike):
-                self.of_ops[op] = hash(op.symbol)
-                self._number_regions(op, self.of_ops[op])
-
-    def _number_regions(self, op: Operation, header: int) -> list[int]:
-        return [
-            self._number_block(block, hash((header, at, position)))
-            for at, region in enumerate(op.regions)
-            for position, block in enumerate(region.blocks)
-        ]
-
-    def _number_block(self, block: Block, place: int) -> int:
-        values = self._of_values
+    def number_block(block: Block) -> int:
+        place = places[block]
         values.update((each, hash((place, each.index, each.type))) for each in block.arguments)
-        numbers = []
         for op in block.ops:
-            header = hash(
-                (
-                    op.name,
-                    attributes_key(op),
-                    op.result_types,
-                    place if op.operands or not op.results else 0,  # A constant may be hoisted.
-                    *map(values.get, op.operands),
-                    *(
-                        target.parent.blocks.index(target)
-                        for target in op.successors
-                        if target.parent
-                    ),
-                )
-            )
-            whole = hash((header, *self._number_regions(op, header)))
-            values.update((result, hash((whole, result.index))) for result in op.results)
-            self.of_ops[op] = whole
-            numbers.append(whole)
-        return hash(tuple(numbers))
+            is_hoistable = bool(op.results) and not op.operands and not op.regions
+            uses = (*map(values.get, op.operands), *map(places.get, op.successors))
+            own = op.name, attributes_key(op), op.result_types, program.symbols_key(op)
+            header = hash((own, uses, 0 if is_hoistable else place))
+            numbers[op] = hash((header, *number_regions(op, header)))
+            values.update((result, hash((numbers[op], result.index))) for result in op.results)
+        numbers[block] = hash(tuple(map(numbers.get, block.ops)))
+        return numbers[block]
+
+    for function in ops:
+        if isinstance(function, FunctionLike):
+            numbers[function] = hash(function.symbol)
+            number_regions(function, numbers[function])
+    return numbers
 
 
 def _interesting_constants(before: Iterable[Operation], after: Iterable[Operation]) -> Constants:

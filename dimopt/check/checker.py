@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice, permutations
 
 from dimopt.check.compare.comparator import Comparator
 from dimopt.check.function_check import Campaign, Corpus, FunctionCheck
+from dimopt.check.inputs.variables import Trial
 from dimopt.check.options import EXACT, ORDINARY, CheckOptions, Effort, Tolerance
 from dimopt.check.program import Program
 from dimopt.check.run.calls import Call
@@ -84,23 +85,31 @@ class Checker:
         else:
             wanted = [name for name in self.common if name in names]
         lost = [each for each in self.lost() if names is None or each.function in names]
-        checks = {name: self._function_check(name) for name in wanted}
-        wrappers = {name: inner for name in wanted if (inner := self._wrapped(name, checks))}
-        _take_turns([check.run() for name, check in checks.items() if name not in wrappers])
-        for name, inner in sorted(wrappers.items(), key=lambda x: len(self.before.reached(x[0]))):
-            checks[name].effort = checks[name].effort._replace(inputs=1, least_inputs=1, work=0)
-            _take_turns([checks[name].run(self._calls_through(name, checks[inner]))])
+        checks = {name: FunctionCheck(self._campaign, name) for name in wanted}
+        wrappers = {name: inner for name in wanted if (inner := self._wrapped(name, wanted))}
+        effort = self._campaign.options.effort
+        _take_turns(
+            check.on_generated_inputs(self.corpora.get(name, Corpus()), effort)
+            for name, check in checks.items()
+            if name not in wrappers
+        )
+        scant = effort._replace(inputs=1, least_inputs=1, work=0)
+        for name in sorted(wrappers, key=lambda each: len(self.before.reached(each))):
+            borrowed = Corpus(None, self._trials_through(name, checks[wrappers[name]]))
+            _take_turns([checks[name].on_generated_inputs(borrowed, scant)])
         self._call_in_each_order(checks)
         return self._verdicts(checks) + lost
 
     def check_calls(self, calls: Sequence[Call]) -> list[Verdict]:
         """On these calls alone, with no generated input."""
         names = [*dict.fromkeys(call.function for call in calls)]
-        checks = {name: self._function_check(name) for name in names if name in self.common}
+        checks = {
+            name: FunctionCheck(self._campaign, name) for name in names if name in self.common
+        }
         for name, check in checks.items():
             uses = Signature(self.before.entries[name]).binding_uses
             own = [replace(call, binding_uses=uses) for call in calls if call.function == name]
-            _take_turns([check.run(own, generates=False)])
+            _take_turns([check.on_calls(own)])
         return self._verdicts(checks) + [each for each in self.lost() if each.function in names]
 
     def lost(self) -> list[Verdict]:
@@ -114,41 +123,34 @@ class Checker:
             if name not in common and not self.before.may_lose(name, common)
         ]
 
-    def _function_check(self, name: str) -> FunctionCheck:
-        return FunctionCheck(self._campaign, name, self.corpora.get(name, Corpus()))
-
-    def _wrapped(self, name: str, checks: Mapping[str, FunctionCheck]) -> str | None:
-        """The checked function that `name` calls, if all of its changes are in such functions.
+    def _wrapped(self, name: str, checked: Sequence[str]) -> str | None:
+        """A checked function that `name` calls, if all of its changes are in such functions.
 
         IREE's `main` is such a wrapper around `main$async`, and needs next to no inputs of its own.
         """
-        others = [other for other in checks if other != name]
-        if not others or self._campaign.states.are_kept:
+        before = self.before
+        reached = {*before.reached(name)}
+        inner = [at for at in checked if at != name and before.entries[at] in reached]
+        is_recursive = any(before.entries[name] in before.reached(at) for at in inner)
+        if not inner or is_recursive or self._campaign.states.are_kept:
             return None
-        reached, changes = {*self.before.reached(name)}, checks[name].changes
-        inner = [at for at in others if self.before.entries[at] in reached]
-        if not inner or any(self.before.entries[name] in self.before.reached(at) for at in inner):
-            return None
-        for program in (self.before, self.after):
-            own = {*program.reached(name)}.difference(*map(program.reached, inner))
-            if any(map(changes.is_changed, own)):
-                return None
-        return inner[0]
+        own = [program.fingerprint(name, leaving_out=inner) for program in (before, self.after)]
+        return inner[0] if own[0] == own[1] else None
 
-    def _calls_through(self, wrapper: str, inner: FunctionCheck) -> list[Call]:
+    def _trials_through(self, wrapper: str, inner: FunctionCheck) -> list[Trial]:
         """A call of `inner`, made on its wrapper: the one that differs, if there is one."""
         signatures = (Signature(self.before.entries[name]) for name in (wrapper, inner.name))
         first, second = ([each.type for each in x.data_arguments] for x in signatures)
         found = inner.verdict.counterexample
         calls = found.calls if found else [trial.call for trial in inner.corpus.trials[:1]]
-        return [replace(call, function=wrapper) for call in calls] if first == second else []
+        return [Trial(replace(call, function=wrapper)) for call in calls if first == second]
 
     def _call_in_each_order(self, checks: Mapping[str, FunctionCheck]) -> None:
         states = self._campaign.states
         pairs = (pair for pair in permutations(states.first, 2) if states.share_globals(*pair))
         for first, second in islice(pairs, _MOST_PAIRS):
             for previous in dict.fromkeys([states.first[first], states.latest[first]]):
-                checks[second].draw_after(previous)
+                _take_turns([checks[second].after_call(previous)])
 
     def _verdicts(self, checks: Mapping[str, FunctionCheck]) -> list[Verdict]:
         for name, check in checks.items():
@@ -181,7 +183,8 @@ class Checker:
         return ""
 
 
-def _take_turns(runs: list[Iterator[None]]) -> None:
-    """So that each function finds the globals as the others leave them."""
-    while runs:
-        runs = [run for run in runs if next(run, False) is None]
+def _take_turns(checks: Iterable[Iterator[None]]) -> None:
+    """Runs them to their ends, so that each function finds the globals as the others leave them."""
+    running = [*checks]
+    while running:
+        running = [check for check in running if next(check, False) is None]

@@ -1,8 +1,8 @@
-"""The check of one function: chooses its inputs one by one, and compares the modules on each."""
+"""The check of one function: compares the two modules on each of its inputs, up to a verdict."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import add
 from random import Random
@@ -10,82 +10,97 @@ from random import Random
 from dimopt.check.changes import Changes
 from dimopt.check.compare.comparator import Allowance, Comparator, format_error
 from dimopt.check.compare.refinement import telling_elements
-from dimopt.check.inputs.guidance import Goal, Guidance, Urgency
+from dimopt.check.explanation import ErrorSizes, explain
+from dimopt.check.inputs.explorer import Explorer
+from dimopt.check.inputs.guidance import Goal, Guidance
 from dimopt.check.inputs.search import InputSearch
-from dimopt.check.inputs.shrinking import shorten_history, shrink_sizes
+from dimopt.check.inputs.settings import RunSettings
 from dimopt.check.inputs.space import InputSpace
-from dimopt.check.inputs.variables import FunctionInputs, Trial, is_parallel_loop, specialized_sizes
+from dimopt.check.inputs.states import States
+from dimopt.check.inputs.variables import FunctionInputs, Trial, specialized_sizes
 from dimopt.check.options import Effort
 from dimopt.check.reach import Reach
 from dimopt.check.run.calls import Call
-from dimopt.check.run.grids import workgroup_counts
 from dimopt.check.run.runner import Execution
-from dimopt.check.states import States
 from dimopt.check.verdicts import Counterexample, Coverage, Difference, Verdict, counted
 from dimopt.dialects.check.ops import ExpectOp
 from dimopt.interp import CannotRunError, FailedAssertion, LimitError, RunError, Trap
 from dimopt.ir import Block
 
-_MOST_MISSES = 3
 _KEPT_ELEMENTS = 1 << 22
 _KEPT_INPUTS = 64
 _NOTES: dict[Allowance, str] = {
-    "tolerance": "some floats differ within the given tolerance, by up to {:.3g}",
-    "rounding": "some floats differ by up to {:.3g}, which runs in f64 show to be rounding",
-    "approximate": "approximate: some floats differ by up to {:.3g}, which rounding can explain",
+    "tolerance": "some floats differ, but by no more than the given tolerance",
+    "rounding": "some floats differ, but runs in f64 show that they are only rounded differently",
+    "approximate": "approximate: some floats differ, by no more than rounding can explain",
 }
 
 
 @dataclass
 class Corpus:
-    """What one check of a function learned, which spares the next check that work."""
+    """What one check of a function has learned, which spares the next check that work."""
 
     space: InputSpace | None = None
     trials: list[Trial] = field(default_factory=list)
 
+    def keep(self, trial: Trial) -> None:
+        size = sum(each.call.size for each in (*self.trials, trial))
+        if not self.trials or (len(self.trials) < _KEPT_INPUTS and size < _KEPT_ELEMENTS):
+            self.trials.append(trial)
+
 
 class Campaign:
-    """What the checks of the functions of two modules share."""
+    """What the checks of all the functions of two modules share."""
 
     def __init__(self, comparator: Comparator) -> None:
         self.comparator = comparator
         self.runners = self.before, self.after = comparator.before, comparator.after
+        self.programs = self.before.program, self.after.program
         self.options = self.before.options
         self.reaches = [Reach(runner) for runner in self.runners]
         self.settled_goals: set[Goal] = set()
-        self.states = States(self.before.program, self.after.program, self.options.seed)
+        self.states = States(*self.programs, self.options.seed)
 
 
 class FunctionCheck:
-    def __init__(self, campaign: Campaign, name: str, corpus: Corpus) -> None:
+    def __init__(self, campaign: Campaign, name: str) -> None:
+        before, after = campaign.programs
         self.name = name
-        self.verdict = Verdict(name, campaign.before.program.entries[name].location)
-        self.changes = Changes(*(runner.program.reached(name) for runner in campaign.runners))
-        self.effort = campaign.options.effort
+        self.verdict = Verdict(name, before.entries[name].location)
         self.corpus = Corpus()
         """For the check of the next module."""
         self._campaign = campaign
-        self._comparator = campaign.comparator
-        self._inherited = corpus
-        self._fixed = specialized_sizes(campaign.after.program.entries[name])
-        self._search: InputSearch | None = None
-        self._guidance: Guidance | None = None
-        self._allowances: dict[Allowance, float] = {}
-        self._after_limits = self.effort
+        self._changes = Changes(before, after, name)
+        self._fixed = specialized_sizes(after.entries[name])
+        self._explorer: Explorer | None = None
+        self._allowances: set[Allowance] = set()
+        self._first_cost = 0
+        """The steps that the second module took on the first input."""
         self._too_large = 0
 
-    def run(self, calls: Sequence[Call] = (), generates: bool = True) -> Iterator[None]:
-        """Compares the modules on `calls` and then on inputs of its own, pausing after each."""
+    def on_generated_inputs(self, earlier: Corpus, effort: Effort) -> Iterator[None]:
+        """Pauses after each input, so that the checks of other functions can take turns with it."""
         try:
-            if generates:
-                self._start_search()
-            errors = [self._try_given(call) for call in calls]
-            if not generates and all(errors) and (error := errors[0]) and not self._is_over:
-                self.verdict.doubt = _cannot_run_before(error, "the given input")
-            if self._search and self._guidance:
-                yield from self._explore(self._search, self._guidance, len(calls))
+            explorer = self._explorer = self._new_explorer(earlier)
         except CannotRunError as error:
             self.verdict.doubt = error.reason
+            return
+        reusable = earlier.trials if earlier.space in (None, explorer.search.space) else []
+        yield from self._compare_each(explorer.trials(reusable, effort, self))
+        if not explorer.search.first and explorer.search.error and not self._is_over:
+            self.verdict.doubt = _cannot_run(explorer.search.error, "every input that was tried")
+
+    def on_calls(self, calls: Sequence[Call]) -> Iterator[None]:
+        errors = {call: self._campaign.before.execution(call).error for call in calls}
+        defined = [x for x in calls if not errors[x] or isinstance(errors[x], FailedAssertion)]
+        yield from self._compare_each(map(Trial, defined))
+        if all(errors.values()) and (error := errors[calls[0]]) and not self._is_over:
+            self.verdict.doubt = _cannot_run(error, "the given input")
+
+    def after_call(self, previous: Call) -> Iterator[None]:
+        """On one more input, with the globals that `previous` leaves."""
+        if (explorer := self._explorer) and explorer.search.first and not self._is_over:
+            yield from self._compare_each(explorer.with_refused(explorer.search.draw(0, previous)))
 
     def finish(self) -> Verdict:
         verdict = self.verdict
@@ -93,231 +108,160 @@ class FunctionCheck:
             return verdict
         old, new = (reach.coverage(self.name) for reach in self._campaign.reaches)
         verdict.coverage = Coverage(*map(add, old, new))
-        before = self._campaign.before.program.entries[self.name]
-        if self._fixed.items() - specialized_sizes(before).items():
-            sizes = ", ".join(f"{origin} is {size}" for origin, size in self._fixed.items())
-            verdict.notes.append(f"only the sizes that it is specialized to were checked: {sizes}")
-        verdict.notes += [_NOTES[kind].format(error) for kind, error in self._allowances.items()]
-        if self._too_large:
-            left_out = counted(self._too_large, "large input")
-            verdict.notes.append(f"{left_out} took too long to run after, and had to be left out")
+        verdict.notes += self._notes()
         if not verdict.doubt and (block := self._missed_block()):
             place = block.first.location if block.first else block.owner.location
-            verdict.doubt = f"{place}: this code has changed, and no input made it run"
+            if self._explorer:
+                verdict.doubt = f"{place}: this code has changed, and no input made it run"
+            else:
+                verdict.notes.append(f"{place}: the given input does not run this changed code")
         return verdict
 
-    def draw_after(self, previous: Call) -> None:
-        """Tries one more input, on the globals that `previous` leaves."""
-        if self._search and self._search.first and not self._is_over:
-            self._try(self._search.draw(0, previous))
+    @property
+    def steps(self) -> int:
+        return self._campaign.comparator.steps
+
+    @property
+    def has_compared_anything(self) -> bool:
+        return self.verdict.elements > 0
+
+    @property
+    def has_missed_code(self) -> bool:
+        return self._missed_block() is not None
 
     @property
     def _is_over(self) -> bool:
         return bool(self.verdict.counterexample or self.verdict.doubt)
 
-    # Choosing inputs.
-
-    def _start_search(self) -> None:
-        before, after = self._campaign.runners
-        constants = self.changes.constants
-        inputs = FunctionInputs(before.program, self.name, constants, self._fixed)
-        space = self._inherited.space
+    def _new_explorer(self, earlier: Corpus) -> Explorer:
+        campaign, constants = self._campaign, self._changes.constants
+        inputs = FunctionInputs(campaign.before.program, self.name, constants, self._fixed)
+        space = earlier.space
         if space is None or space.variables != inputs.variables:
-            seed = f"{before.options.seed} {self.name}".encode(errors="surrogateescape")
-            space, self._inherited = InputSpace(inputs.variables, (), Random(seed)), Corpus()
+            seed = f"{campaign.options.seed} {self.name}".encode(errors="surrogateescape")
+            space = InputSpace(inputs.variables, Random(seed))
         space.aim_at(constants.integers)
-        grids = workgroup_counts(
-            before.program.entries[self.name], after.program.entries[self.name]
-        )
-        may_race = any(map(is_parallel_loop, after.program.reached(self.name)))
-        self._search = InputSearch(before, inputs, space, grids, may_race)
-        self._guidance = Guidance(self._search, self.changes, self._campaign.settled_goals)
         self.corpus.space = space
+        search = InputSearch(
+            campaign.before, inputs, space, RunSettings(*campaign.programs, self.name)
+        )
+        guidance = Guidance(search, self._changes, campaign.settled_goals)
+        return Explorer(search, guidance, campaign.states)
 
-    def _explore(self, search: InputSearch, guidance: Guidance, given: int) -> Iterator[None]:
-        """The first few random inputs; those that changed code needs; then more of both kinds."""
-        effort, comparator = self.effort, self._comparator
-        draws: Iterator[bool] | None = self._draws(search, given)
-        drawn, spent = given, {"draws": 0, "needed": 0, "optional": 0}
-        while not self._is_over:
-            start, activity = comparator.steps, None
-            is_needy = drawn < effort.least_inputs * (1 if self.verdict.elements else 2)
-            if not is_needy and spent["needed"] < effort.guided_work and self._needs_goal(guidance):
-                activity = "needed"
-                self._pursue(
-                    search,
-                    guidance,
-                    search.limited_to(max(search.limits.max_steps, effort.guided_work // 4)),
-                )
-            elif draws and (is_needy or (drawn < effort.inputs and spent["draws"] < effort.work)):
-                activity, drawn = "draws", drawn + 1
-                draws = draws if next(draws, False) else None
-                drawn = drawn if draws else max(drawn, 2 * effort.least_inputs)
-            elif spent["optional"] < effort.work and guidance.has_goal(Urgency.UNCHANGED):
-                activity = "optional"
-                self._pursue(search, guidance, search.limits)
-            else:
-                break
-            spent[activity] += comparator.steps - start
-            yield
-        guidance.was_cut_short |= spent["needed"] >= effort.guided_work
-        if not search.first and search.error and not self._is_over:
-            self.verdict.doubt = _cannot_run_before(search.error, "every input that was tried")
-
-    def _draws(self, search: InputSearch, turn: int) -> Iterator[bool]:
-        """Tries one input at each step: first those of the last check, and then random ones."""
-        states, before = self._campaign.states, self._campaign.before
-        for trial in self._inherited.trials:
-            if not before.execution(trial.call, search.limits).error:
-                search.accept(trial)
-                self._try(trial)
-                turn += 1
-                yield True
-        varies = bool(search.inputs.data) or states.are_kept
-        seen: set[frozenset[object]] = set()
-        while search.first or turn < _MOST_MISSES:
-            drawn = search.draw(turn, states.choose(turn))
-            numbers: frozenset[object] = frozenset(
-                drawn.spec.numbers.items() if drawn and drawn.spec else ()
-            )
-            self._try(drawn if varies or numbers not in seen else None)
-            seen.update([numbers] if drawn else [])
-            turn += 1
-            if not (varies or search.space.variables) or not (
-                search.first or isinstance(search.error, Trap)
-            ):
+    def _compare_each(self, trials: Iterable[Trial]) -> Iterator[None]:
+        remaining = iter(trials)
+        for trial in remaining:
+            if difference := self._compare(trial):
+                self._report(trial, difference, remaining)
+            if self._is_over:
                 return
-            yield True
+            yield
 
-    def _needs_goal(self, guidance: Guidance) -> bool:
-        if guidance.has_goal(Urgency.CONTROL_FLOW):
-            return True
-        return guidance.has_goal(Urgency.CHANGED) and self._missed_block() is not None
-
-    def _pursue(self, search: InputSearch, guidance: Guidance, limits: Effort) -> None:
-        if spec := guidance.pursue_goal(limits):
-            search.error = None
-            trial = search.settle(spec, 1, limits)
-            if trial is None and not isinstance(search.error, LimitError):
-                trial = search.settle(spec, self.effort.attempts // 12, limits)
-            guidance.was_cut_short |= isinstance(search.error, LimitError)
-            self._try(trial, limits)
-
-    def _missed_block(self) -> Block | None:
-        """Changed code that has not run, though for all that is known some input may run it."""
-        reaches = self._campaign.reaches
-        if self._guidance is None:
+    def _compare(self, trial: Trial) -> Difference | None:
+        call, campaign = trial.call, self._campaign
+        old, new = campaign.before.execution(call), self._run_after(trial)
+        if new.error and not isinstance(new.error, Trap):
             return None
-        for reach in reaches[1:] if self._fixed else reaches[::-1]:
-            for block in reach.missed_blocks(self.name, self.changes):
-                is_exhausted = all(map(self._guidance.has_exhausted, reach.deciders(block)))
-                if not is_exhausted and not reach.is_dead(block):
-                    return block
+        self.verdict.inputs += 1
+        difference, allowance = campaign.comparator.compare(call)
+        campaign.options.on_input()
+        if difference:
+            return difference
+        self._allowances.update(filter(None, [allowance]))
+        for runner, reach, run in zip(campaign.runners, campaign.reaches, (old, new), strict=True):
+            assert run.coverage
+            reach.add(run.coverage)
+            if self._explorer and trial.spec and not old.error:
+                self._explorer.guidance.record(trial.spec, runner, run.coverage)
+        if not old.error:
+            count = self._count_elements(call, old)
+            self.verdict.elements += count
+            campaign.states.add(call, count)
+            self.corpus.keep(trial)
         return None
 
-    # Comparing.
+    def _run_after(self, trial: Trial) -> Execution:
+        """If it cannot run to its end, that is a doubt, unless the size of the input explains it.
 
-    def _try_given(self, call: Call) -> RunError | None:
-        error = self._campaign.before.execution(call).error
-        if error is None and self._search:
-            self._search.accept(Trial(call))
-        if error is None or isinstance(error, FailedAssertion):
-            self._try(Trial(call))
-        return error
-
-    def _try(self, trial: Trial | None, limits: Effort | None = None) -> None:
-        """Compares on `trial`, and then on the inputs that failed an assertion on the way to it."""
-        failing = self._search.failing if self._search else []
-        for each in [*filter(None, [trial]), *failing]:
-            if not self._is_over:
-                self._compare(each, limits)
-        failing.clear()
-
-    def _compare(self, trial: Trial, limits: Effort | None) -> None:
-        call, campaign, verdict = trial.call, self._campaign, self.verdict
-        executions = campaign.before.execution(call), self._run_after(trial, limits)
-        old, new = executions
-        if new.error and not isinstance(new.error, Trap):
-            return
-        verdict.inputs += 1
-        comparison = self._comparator.compare(call)
-        campaign.options.on_input()
-        if comparison.difference:
-            verdict.counterexample = self._counterexample(trial, comparison.difference)
-            return
-        if kind := comparison.allowance:
-            self._allowances[kind] = max(self._allowances.get(kind, 0), comparison.error)
-        for runner, reach, execution in zip(
-            campaign.runners, campaign.reaches, executions, strict=True
-        ):
-            assert execution.coverage
-            reach.add(execution.coverage)
-            if self._guidance and trial.spec and not old.error:
-                self._guidance.record(trial.spec, runner, execution.coverage)
-        if not old.error:
-            count = self._elements(call, old)
-            verdict.elements += count
-            campaign.states.add(call, count)
-            self._keep(trial)
-
-    def _run_after(self, trial: Trial, limits: Effort | None) -> Execution:
-        """If it cannot run to its end, that is a doubt, unless the input is only too large."""
-        after, first = self._campaign.after, self._search and self._search.first
-        is_large = bool(self._search and self._search.is_large(trial))
-        steps = max(self._after_limits.max_steps, limits.max_steps if limits else 0)
-        execution = after.execution(
-            trial.call, self.effort._replace(max_steps=steps) if is_large else None
-        )
+        A loop nest that is lowered to scalar loops takes many more steps than it did as one op.
+        """
+        limits = self._after_limits
+        growth = self._explorer.search.growth(trial) if self._explorer else 1
+        is_large = growth > 1 and 4 * self._first_cost * growth**2 > limits.max_steps
+        execution = self._campaign.after.execution(trial.call, limits if is_large else None)
         error = execution.error
         if is_large and isinstance(error, LimitError):
             self._too_large += 1
         elif error and not isinstance(error, Trap):
             self.verdict.doubt = f"after, it cannot be run to its end: {format_error(error)}"
-        elif self._search and trial is first:
-            self._after_limits = self._search.limited_to(
-                max(4 * self.effort.work, 16 * execution.steps)
-            )
+        elif not error:
+            self._first_cost = self._first_cost or execution.steps
         return execution
 
-    def _elements(self, call: Call, execution: Execution) -> int:
+    @property
+    def _after_limits(self) -> Effort:
+        effort = self._campaign.options.effort
+        steps = max(effort.guided_work // 4, 16 * self._first_cost)
+        return (
+            effort._replace(max_steps=min(steps, effort.max_steps)) if self._first_cost else effort
+        )
+
+    def _count_elements(self, call: Call, execution: Execution) -> int:
         count = telling_elements(execution.outputs.values())
         if not execution.outputs:  # A program that checks itself has compared something by ending.
-            reached = self._campaign.after.program.reached(self.name)
-            count = sum(isinstance(op, ExpectOp) for op in reached)
+            count = sum(
+                isinstance(op, ExpectOp) for op in self._campaign.programs[1].reached(self.name)
+            )
         count = count if call.written is None else min(count, call.written)
         return count or len(execution.printed.split())
 
-    def _keep(self, trial: Trial) -> None:
-        trials = self.corpus.trials
-        size = sum(each.call.size for each in (*trials, trial))
-        if not trials or (len(trials) < _KEPT_INPUTS and size < _KEPT_ELEMENTS):
-            trials.append(trial)
-
-    def _counterexample(self, trial: Trial, difference: Difference) -> Counterexample:
-        comparator, found = self._comparator, {trial.call: difference}
-        if not self._campaign.options.explains:
-            return Counterexample(difference, trial.call.history)
-
-        def differs(call: Call) -> bool:
-            old, new = (
-                runner.execution(call, self._after_limits) for runner in self._campaign.runners
+    def _report(self, trial: Trial, difference: Difference, more: Iterator[Trial]) -> None:
+        """A small error is followed up on `more` inputs, so that the worst one is shown."""
+        campaign, verdict = self._campaign, self.verdict
+        if not campaign.options.explains:
+            verdict.counterexample = Counterexample(difference, trial.call.history)
+            return
+        search = self._explorer.search if self._explorer else None
+        if (sizes := ErrorSizes.of(difference)) and sizes.may_be_deliberate:
+            number, last_step = verdict.inputs, self.steps + campaign.options.effort.work // 2
+            while self.steps < last_step and not verdict.doubt and (other := next(more, None)):
+                if (found := self._compare(other)) and (more_sizes := ErrorSizes.of(found)):
+                    if more_sizes.absolute > sizes.absolute:
+                        trial, difference, number = other, found, verdict.inputs
+                    sizes = ErrorSizes(*map(max, sizes, more_sizes))
+            verdict.notes.append(
+                f"the largest error on {counted(verdict.inputs, 'input')} is {sizes}"
             )
-            has_run = not old.error and (not new.error or isinstance(new.error, Trap))
-            if has_run and (smaller := comparator.compare(call).difference):
-                found[call] = smaller
-            return call in found
+            verdict.inputs, search = number, None  # Shrinking would lose the worst element.
+        verdict.counterexample = explain(
+            trial, difference, campaign.comparator, self._changes, search, self._after_limits
+        )
 
-        if self._search and difference.kind != "assertion":
-            last_step = comparator.steps + self.effort.work + 10_000
-            trial = shrink_sizes(self._search, trial, differs, lambda: comparator.steps < last_step)
-        call = shorten_history(trial.call, differs)
-        from dimopt.check.compare.culprit import find_culprit
+    def _missed_block(self) -> Block | None:
+        """Changed code that has not run, though for all that is known some input may run it."""
+        old, new = self._campaign.reaches
+        for reach in [new] if self._fixed else [new, old]:
+            for block in reach.missed_blocks(self.name, self._changes):
+                guidance, deciders = (
+                    self._explorer and self._explorer.guidance,
+                    reach.deciders(block),
+                )
+                is_exhausted = guidance and all(map(guidance.has_exhausted, deciders))
+                if not is_exhausted and not reach.is_dead(block):
+                    return block
+        return None
 
-        culprit = find_culprit(comparator, call, found[call], self.changes)
-        return Counterexample(found[call], call.history, culprit)
+    def _notes(self) -> Iterator[str]:
+        known = specialized_sizes(self._campaign.programs[0].entries[self.name])
+        if self._fixed.items() - known.items():
+            sizes = ", ".join(f"{origin} is {size}" for origin, size in self._fixed.items())
+            yield f"only the sizes that it is specialized to were checked: {sizes}"
+        yield from (note for kind, note in _NOTES.items() if kind in self._allowances)
+        if self._too_large:
+            yield f"{counted(self._too_large, 'large input')} took the second module too long"
 
 
-def _cannot_run_before(error: RunError, inputs: str) -> str:
+def _cannot_run(error: RunError, inputs: str) -> str:
     if isinstance(error, Trap):
         return f"before, it traps on {inputs}: {format_error(error)}"
     return f"before, it cannot be run to its end: {format_error(error)}"

@@ -33,6 +33,7 @@ class Program:
         self.module = module
         self.functions = functions_in(module)
         self._reached: dict[Operation, list[Operation]] = {}
+        self._symbol_keys: dict[Operation | None, int] = {}
         entries = [function for function in self.functions if self._is_entry(function)]
         counts = Counter(function.symbol for function in entries)
         self.entries: dict[str, FunctionLike] = {
@@ -103,9 +104,20 @@ class Program:
     def symbols_of(self, name: str) -> set[SymbolRefAttr]:
         return {symbol for op in self.reached(name) for symbol in symbol_references(op)}
 
-    def fingerprint(self, name: str) -> Hashable:
+    def fingerprint(self, name: str, leaving_out: Iterable[str] = ()) -> Hashable:
         """Equal for two modules only if the entry and all that it uses are the same in both."""
-        return _fingerprint(self.reached(name)), self._surroundings
+        left_out = {op for other in leaving_out for op in self.reached(other)}
+        ops = (op for op in self.reached(name) if op not in left_out)
+        return _fingerprint(ops), self._surroundings
+
+    def symbols_key(self, op: Operation) -> Hashable:
+        """Equal in two modules only if the functions and globals that the op names are."""
+        targets = [lookup_symbol(op, each.path[0]) for each in symbol_references(op)]
+        for target in filter(None, targets):
+            if target not in self._symbol_keys:
+                inner = (each for callee in functions_in(target) for each in _through_calls(callee))
+                self._symbol_keys[target] = hash(_fingerprint([target, *inner]))
+        return tuple(map(self._symbol_keys.get, targets))
 
     @cached_property
     def _surroundings(self) -> Hashable:

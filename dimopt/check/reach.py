@@ -50,7 +50,7 @@ class Reach:
                 for block in _targets(op):
                     ops = [] if block in self._blocks else block.ops
                     is_empty = len(ops) == 1 and not (ops[0].operands or ops[0].successors)
-                    if not is_empty and any(map(changes.is_changed, ops)):
+                    if not is_empty and ops and changes.is_changed(block):
                         yield block
 
     def deciders(self, block: Block) -> list[Operation]:

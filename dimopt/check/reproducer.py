@@ -67,6 +67,8 @@ def _commands(
     flags = [f"--function={symbol}", *options]
     flags += [f"--call-first={shlex.join(words)}" for words in earlier]
     flags += [f"--constant={number}" for number in calls[-1].constants]
+    if calls[-1].vscale > 1:
+        flags.append(f"--vscale={calls[-1].vscale}")
     if grid := calls[-1].workgroups:
         flags.append(f"--workgroup_count={','.join(map(str, grid))}")
     flags += [f"--input={text}" for text in inputs]

@@ -106,6 +106,8 @@ class Counterexample(NamedTuple):
             yield f"workgroups: {'x'.join(map(str, last.workgroups))}"
         if last.aliased:
             yield "arguments {} and {} are the same buffer".format(*last.aliased)
+        if last.vscale > 1:
+            yield f"vscale: {last.vscale}"
         if last.runs_backwards:
             yield "parallel loops are run backwards, so look for a race between iterations"
 
@@ -121,6 +123,7 @@ class Counterexample(NamedTuple):
                     "workgroups": call.workgroups and [*call.workgroups],
                     "aliased": call.aliased and [*call.aliased],
                     "runs_backwards": call.runs_backwards,
+                    "vscale": call.vscale,
                 }
                 for call in self.calls
             ],
@@ -156,7 +159,7 @@ class Verdict:
     doubt: str = ""
     """Why a check that found no difference still shows too little."""
     notes: list[str] = field(default_factory=list)
-    """What an agreement took for granted, such as a tolerance."""
+    """What else bears on the outcome, such as the use of a tolerance."""
     coverage: Coverage | None = None
 
     @property
@@ -183,7 +186,7 @@ class Verdict:
 
     def __str__(self) -> str:
         if self.counterexample:
-            details = self.counterexample.lines()
+            details = [*self.counterexample.lines(), *self.notes]
         else:
             details = [self.reason, *self.notes, str(self.coverage or "")]
         return "\n  ".join([f"@{self.function}: {self.headline}", *filter(None, details)])

@@ -122,7 +122,7 @@ def test_one_term_missing_from_a_long_sum_is_caught(type_, parts):
 def test_a_reordered_sum_agrees(type_):
     before, after = total(type_, (0, 4096)), total(type_, (2048, 2048), (0, 2048))
     (verdict,) = check(before, after, effort=QUICK)
-    assert verdict.outcome == "agrees" and "runs in f64 show to be rounding" in verdict.notes[0]
+    assert verdict.outcome == "agrees" and "only rounded differently" in verdict.notes[0]
 
 
 def test_a_reordered_sum_of_fractions_is_told_from_one_that_lost_a_term():

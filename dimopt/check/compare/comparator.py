@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from dimopt.check.compare.refinement import (
-    distance,
     form_difference,
     outside_tolerance,
     unequal_outputs,
@@ -33,8 +32,6 @@ class Comparison(NamedTuple):
     allowance: Allowance | None = None
     """Why elements with other bits were accepted. It is `approximate` if no run in f64 could be
     made to confirm that they are only rounded differently."""
-    error: float = 0
-    """The largest distance between such elements."""
 
 
 class Comparator:
@@ -123,20 +120,19 @@ class Comparator:
         unequal = unequal_outputs(old.outputs, new.outputs)
         if not unequal:
             return Comparison()
-        pairs = {name: (old.outputs[name], new.outputs[name]) for name in unequal}
-        errors = [distance(a.data, b.data)[unequal[name]] for name, (a, b) in pairs.items()]
-        error = max(float(each[np.isfinite(each)].max(initial=0)) for each in errors)
         doubts = outside_tolerance(unequal, old.outputs, new.outputs, self.before.options.tolerance)
         if not doubts:
-            return Comparison(None, "tolerance", error)
+            return Comparison(None, "tolerance")
         wrong, in_f64 = self._rounding_judge().judge(call, doubts)
         if not wrong:
-            return Comparison(None, "rounding" if in_f64 else "approximate", error)
+            return Comparison(None, "rounding" if in_f64 else "approximate")
         name, mask = next(iter(wrong.items()))
         if in_f64 and not (mask & doubts.get(name, False)).any():
             found = value_difference(name, in_f64[0].outputs[name], in_f64[1].outputs[name], mask)
             return Comparison(replace(found, message=f"computed in f64, {found.message}"))
-        return Comparison(value_difference(name, *pairs[name], mask & doubts[name]))
+        return Comparison(
+            value_difference(name, old.outputs[name], new.outputs[name], mask & doubts[name])
+        )
 
     def _rounding_judge(self) -> RoundingJudge:
         from dimopt.check.compare.rounding import RoundingJudge

@@ -7,8 +7,9 @@ which number was wrong; the variable behind it is found by its origin, by its va
 from __future__ import annotations
 
 from collections import Counter, deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from functools import cached_property
+from math import prod
 
 from dimopt.check.inputs.bindings import find_layout, with_bindings
 from dimopt.check.inputs.constraints import (
@@ -19,6 +20,7 @@ from dimopt.check.inputs.constraints import (
 )
 from dimopt.check.inputs.data import UNBOUNDED, Style
 from dimopt.check.inputs.repairs import Repair, Repairs
+from dimopt.check.inputs.settings import RunSettings
 from dimopt.check.inputs.space import ANY_TURN, InputSpace
 from dimopt.check.inputs.variables import FunctionInputs, InputSpec, Numbers, Trial
 from dimopt.check.options import Effort
@@ -59,17 +61,12 @@ class _Survivors(Listener):
 
 class InputSearch:
     def __init__(
-        self,
-        runner: Runner,
-        inputs: FunctionInputs,
-        space: InputSpace,
-        grids: Sequence[Sequence[int]] = (),
-        may_race: bool = False,
+        self, runner: Runner, inputs: FunctionInputs, space: InputSpace, settings: RunSettings
     ) -> None:
-        """`grids` lists, for each axis of a dispatch's grid, the counts that it may have."""
         self.runner = runner
         self.inputs = inputs
         self.space = space
+        self.settings = settings
         self.limits = runner.options.effort
         """Those of one run. They are tightened once the cost of a plain input is known."""
         self.error: RunError | None = None
@@ -78,8 +75,6 @@ class InputSearch:
         """Inputs that the function refused with an assertion. The caller takes them from here."""
         self.first: Trial | None = None
         self._rng = space.rng
-        self._grids = grids
-        self._may_race = may_race
         self._repairs = Repairs(inputs, space)
         self._attempts = 0
         self._last_call: Call | None = None
@@ -97,8 +92,10 @@ class InputSearch:
             self.space.forget()  # A tie that was guessed may be what is in the way.
         return trial
 
-    def accept(self, trial: Trial) -> None:
-        """Learns from an input that the function runs to its end."""
+    def accept(self, trial: Trial) -> bool:
+        """Whether the function runs to its end on `trial`. If so, the search learns from it."""
+        if self.runner.execution(trial.call, self.limits).error:
+            return False
         known = self.space.ranges
         found = trial.spec.ranges if trial.spec else {}
         closed = {at: each for at, each in known.items() if each.stop < UNBOUNDED}
@@ -107,24 +104,20 @@ class InputSearch:
             self.first, effort = trial, self.runner.options.effort
             steps = max(2 * effort.work, 8 * self.runner.execution(trial.call).steps)
             self.limits = self.limited_to(steps)
+        return True
 
     def limited_to(self, steps: int) -> Effort:
         effort = self.runner.options.effort
         return effort._replace(max_steps=min(steps, effort.max_steps))
 
-    def is_large(self, trial: Trial) -> bool:
-        """Whether it is much larger than the first input, and so may rightly cost much more."""
-        if not (self.first and trial.spec):
-            return False
-        first, variables = self.first, self.space.variables
-        sizes = [
-            (n, first.spec.numbers[at])
-            for at, n in trial.spec.numbers.items()
-            if first.spec and variables[at].is_size
-        ]
-        return trial.call.size > 2 * first.call.size or any(
-            abs(new) > 2 * abs(old) for new, old in sizes
-        )
+    def growth(self, trial: Trial) -> int:
+        """How many times larger than those of the first input its sizes are, multiplied."""
+        first = self.first and self.first.spec
+        if not (first and trial.spec):
+            return 1
+        sizes = filter(self.space.is_size, self.space.groups)
+        ratios = (abs(trial.spec.numbers[at]) // max(abs(first.numbers[at]), 1) for at in sizes)
+        return prod(max(ratio, 1) for ratio in ratios)
 
     def settle(self, spec: InputSpec, attempts: int, limits: Effort | None = None) -> Trial | None:
         """`spec`, or an input near it, on which the function runs to its end."""
@@ -156,29 +149,25 @@ class InputSearch:
         return with_bindings(call, layout, self.inputs, spec)
 
     def _random_spec(self, turn: int, previous: Call | None) -> InputSpec:
-        space, rng = self.space, self._rng
-        numbers = space.draw(turn)
+        numbers = self.space.draw(turn)
         if numbers in self._drawn:  # A narrow assumption makes several edges the same.
-            numbers = space.draw(ANY_TURN)
+            numbers = self.space.draw(ANY_TURN)
         self._drawn.append(numbers)
-        aliased = (
-            rng.choice(self.inputs.may_alias) if turn % 4 == 1 and self.inputs.may_alias else None
-        )
-        for origin in [*numbers] if aliased else ():
-            if aliased and origin.position == aliased[1] and origin.kind == "argument":
-                numbers = space.moved(
-                    numbers, origin, numbers[origin._replace(position=aliased[0])]
+        ranges = {} if turn % 8 == 7 else self.space.ranges  # A larger table takes larger indices.
+        style = _STYLES[turn % len(_STYLES)]
+        spec = InputSpec(numbers, self._rng.getrandbits(32), style, ranges, previous=previous)
+        if turn % 4 == 1 and self.inputs.may_alias:
+            spec = self._with_aliases(spec, *self._rng.choice(self.inputs.may_alias))
+        return self.settings.applied_to(spec, turn)
+
+    def _with_aliases(self, spec: InputSpec, first: int, second: int) -> InputSpec:
+        numbers = spec.numbers
+        for origin in spec.numbers:
+            if (origin.kind, origin.position) == ("argument", second):
+                numbers = self.space.moved(
+                    numbers, origin, numbers[origin._replace(position=first)]
                 )
-        return InputSpec(
-            numbers,
-            rng.getrandbits(32),
-            _STYLES[turn % len(_STYLES)],
-            {} if turn % 8 == 7 else space.ranges,  # A larger table takes larger indices.
-            workgroups=[counts[turn % len(counts)] for counts in self._grids] or None,
-            aliased=aliased,
-            runs_backwards=bool(turn % 2) and self._may_race,
-            previous=previous,
-        )
+        return spec._replace(numbers=numbers, aliased=(first, second))
 
     def _try(self, spec: InputSpec, limits: Effort | None = None) -> Outcome:
         if self._attempts <= 0:
@@ -193,10 +182,7 @@ class InputSearch:
         if isinstance(call, ViolatedConstraint):
             self._note(call.error)
             return call
-        if (
-            spec.aliased
-            and len({tuple(self.inputs.shape(at, spec.numbers)) for at in spec.aliased}) > 1
-        ):
+        if spec.aliased and len({self.inputs.shape(at, spec) for at in spec.aliased}) > 1:
             return ViolatedConstraint(Trap("gives one buffer two shapes"))
         execution = self.runner.execution(call, limits)
         if (error := execution.error) is None:

@@ -24,12 +24,10 @@ _SWEEP_FROM = 40  # From this turn on, a lone scalar with few values goes throug
 class InputSpace:
     """Variables that must be equal are in one group, which is named by its first member."""
 
-    def __init__(
-        self, variables: Mapping[Origin, InputVariable], constants: Sequence[int], rng: Random
-    ) -> None:
+    def __init__(self, variables: Mapping[Origin, InputVariable], rng: Random) -> None:
         self.variables = variables
         self.rng = rng
-        self.aim_at(constants)
+        self.aim_at(())
         self.forget()
 
     def aim_at(self, constants: Sequence[int]) -> None:

@@ -42,6 +42,7 @@ from dimopt.ir import (
     TensorType,
     Type,
     Value,
+    VectorType,
     element_type,
 )
 from dimopt.ir.structure import structure_of
@@ -62,7 +63,7 @@ class InputVariable(NamedTuple):
 
 
 class InputSpec(NamedTuple):
-    """All that decides one input. The last four fields are those of `Call`."""
+    """All that decides one input. The last five fields are those of `Call`."""
 
     numbers: Numbers
     seed: int
@@ -74,6 +75,7 @@ class InputSpec(NamedTuple):
     workgroups: Sequence[int] | None = None
     aliased: tuple[int, int] | None = None
     runs_backwards: bool = False
+    vscale: int = 1
     previous: Call | None = None
 
 
@@ -127,16 +129,19 @@ class FunctionInputs:
         pairs = combinations([at for at in buffers if at not in distinct], 2)
         return [(a, b) for a, b in pairs if self.types[a] is self.types[b]]
 
-    def shape(self, position: int, numbers: Numbers) -> list[int]:
+    def shape(self, position: int, spec: InputSpec) -> tuple[int, ...]:
         type_ = self.types[position]
-        return [
-            numbers[Origin("argument", position, axis)] if size is None else size
+        scalable = type_.scalable_axes if isinstance(type_, VectorType) else ()
+        return tuple(
+            spec.numbers[Origin("argument", position, axis)]
+            if size is None
+            else size * (spec.vscale if axis in scalable else 1)
             for axis, size in enumerate(type_.shape if isinstance(type_, ShapedType) else ())
-        ]
+        )
 
     def call(self, spec: InputSpec, budget: Budget) -> Call:
         """The call that `spec` describes, but for the bindings of a dispatch."""
-        shapes = {position: self.shape(position, spec.numbers) for position in self.types}
+        shapes = {position: self.shape(position, spec) for position in self.types}
         budget.admit([sum(map(prod, shapes.values()))], np.dtype(np.float64))
         arguments = []
         for position, type_ in self.types.items():
@@ -153,6 +158,7 @@ class FunctionInputs:
             spec.workgroups,
             spec.aliased,
             spec.runs_backwards,
+            spec.vscale,
             spec.previous,
             self.signature.binding_uses,
         )

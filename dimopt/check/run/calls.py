@@ -21,6 +21,8 @@ class Call:
     """Two memref arguments that are given the same buffer, which holds the input of the first."""
     runs_backwards: bool = False
     """Whether parallel loops start at their last iteration."""
+    vscale: int = 1
+    """The factor by which each scalable axis of a vector is multiplied."""
     previous: Call | None = None
     """The call that left the globals as this one finds them. With none, the module is fresh."""
     binding_uses: Sequence[BindingUse] = ()

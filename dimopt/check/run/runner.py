@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -75,7 +74,7 @@ class Runner:
         """Raises a `Trap` to refuse an input."""
         self.steps = 0
         """Taken by all its runs together."""
-        self.instance = Instance(program.module, ordered=not self._is_large(), provider=weights)
+        self._instances: dict[int, Instance] = {}
         self._executions: WeakKeyDictionary[Call, Execution] = WeakKeyDictionary()
         self._fresh: Snapshot | None = None
 
@@ -127,42 +126,49 @@ class Runner:
         listeners: Sequence[Listener],
         effort: Effort | None,
     ) -> Execution:
-        execution = Execution()
-        with self._metered(execution, effort or self.options.effort):
-            try:
-                self._enter(state, self.program.entries[call.function])
-                self._call(call, listeners, execution)
-            except RunError as error:
-                execution.error = error.with_traceback(None)  # Its frames hold tensors.
-            except UsageError as error:
-                execution.error = SignatureMismatch(str(error))
-            elements = call.size + sum(each.data.size for each in execution.outputs.values())
-            execution.steps += elements // _ELEMENTS_PER_STEP
-        return execution
-
-    @contextmanager
-    def _metered(self, execution: Execution, effort: Effort) -> Iterator[None]:
-        budget = self.instance.budget
+        execution, instance = Execution(), self._instance(call.vscale)
+        budget, effort = instance.budget, effort or self.options.effort
         budget.max_memory = effort.max_memory
         budget.max_steps = budget.steps_left = effort.max_steps
         try:
-            yield
-        finally:
-            execution.steps += budget.max_steps - max(budget.steps_left, 0)
+            self._enter(instance, state, self.program.entries[call.function])
+            self._call(instance, call, listeners, execution)
+        except RunError as error:
+            execution.error = error.with_traceback(None)  # Its frames hold tensors.
+        except UsageError as error:
+            execution.error = SignatureMismatch(str(error))
+        finally:  # A listener may end the run with an exception of its own.
+            elements = call.size + sum(each.data.size for each in execution.outputs.values())
+            execution.steps = (
+                effort.max_steps - max(budget.steps_left, 0) + elements // _ELEMENTS_PER_STEP
+            )
             self.steps += execution.steps
+        return execution
 
-    def _enter(self, state: Snapshot | None, function: FunctionLike) -> None:
+    def _instance(self, vscale: int) -> Instance:
+        if vscale not in self._instances:
+            self._instances[vscale] = Instance(
+                self.program.module,
+                ordered=not self._is_large(),
+                provider=self.weights,
+                vscale=vscale,
+            )
+        return self._instances[vscale]
+
+    def _enter(self, instance: Instance, state: Snapshot | None, function: FunctionLike) -> None:
         if self.program.has_state and self._fresh is None:
             for each in self.program.entries.values():
-                self.instance.initialize(each)
-            self._fresh = self.instance.snapshot()
-        self.instance.initialize(function)
+                instance.initialize(each)
+            self._fresh = instance.snapshot()
+        instance.initialize(function)
         if self._fresh:
-            self.instance.restore(state or self._fresh)
+            instance.restore(state or self._fresh)
 
-    def _call(self, call: Call, listeners: Sequence[Listener], execution: Execution) -> None:
-        instance, function = self.instance, self.program.entries[call.function]
-        boundary = self._boundary(call)
+    def _call(
+        self, instance: Instance, call: Call, listeners: Sequence[Listener], execution: Execution
+    ) -> None:
+        function = self.program.entries[call.function]
+        boundary = self._boundary(instance, call)
         overlaps = NoOverlappingOperands() if call.aliased else None
         own = filter(None, [boundary, overlaps, *self._promises, self.guard])
         grid = call.workgroups if call.workgroups and grid_readers(function) else None
@@ -186,13 +192,13 @@ class Runner:
         if self._fresh:
             execution.state = instance.snapshot()
 
-    def _boundary(self, call: Call) -> Boundary | None:
+    def _boundary(self, instance: Instance, call: Call) -> Boundary | None:
         function = self.program.entries[call.function]
         types = (*function.function_type.inputs, *function.function_type.results)
         if not self._has_output_storage and not any(map(_is_memref, types)):
             return None
         mutable = {at: op for at, op in self.program.globals.items() if is_mutable(op)}
-        contents = {at: self.instance.read_global(op) for at, op in mutable.items()}
+        contents = {at: instance.read_global(op) for at, op in mutable.items()}
         buffers = {at: each for at, each in contents.items() if isinstance(each, Buffer)}
         return Boundary(function, call.aliased, buffers)
 
