@@ -11,9 +11,8 @@ from collections.abc import Sequence
 
 from dimopt.ir.functions import BranchLike
 from dimopt.ir.operation import Operation
-from dimopt.ir.queries import effects_of
 from dimopt.ir.region_branch import RegionBranch
-from dimopt.ir.traits import NO_EFFECT, TERMINATOR
+from dimopt.ir.traits import NO_EFFECT, RECURSIVE_EFFECTS, SPECULATED, TERMINATOR
 from dimopt.ir.values import Value
 
 
@@ -22,7 +21,16 @@ def propagates_poison(op: Operation) -> bool:
 
     For any other op, both are undefined behaviour.
     """
-    return TERMINATOR not in op.traits and effects_of(op) is NO_EFFECT
+    return TERMINATOR not in op.traits and _may_be_hoisted(op)
+
+
+def _may_be_hoisted(op: Operation) -> bool:
+    if op.effects() is not NO_EFFECT:
+        return SPECULATED in op.traits
+    if not op.regions or RECURSIVE_EFFECTS not in op.traits:
+        return True
+    blocks = (block for region in op.regions for block in region.blocks)
+    return all(_may_be_hoisted(inner) for block in blocks for inner in block.ops)
 
 
 def strict_operands(op: Operation) -> Sequence[Value]:

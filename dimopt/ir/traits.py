@@ -15,6 +15,8 @@ PURE = Trait("pure")
 """No effect on memory: it may be merged with a twin, hoisted or removed. Misused, it is poison."""
 RECURSIVE_EFFECTS = Trait("recursive-effects")
 """Has the effects of the ops in its regions, besides those of its own `effects()`."""
+SPECULATED = Trait("speculated")
+"""Has effects here, but real tools hoist it as if it were pure. Misused, it is poison."""
 COMMUTATIVE = Trait("commutative")
 CONSTANT = Trait("constant")
 """Pure, with no operands and one result, which its `value` attribute gives."""

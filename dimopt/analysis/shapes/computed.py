@@ -38,10 +38,12 @@ class ComputedSizes:
         return self._walker.origins[name], self._walker.solver.unknowns[name].values
 
 
-def state_computed(known: Known, term: Value | Axis) -> None:
+def state_computed(known: Known, term: Value | Axis, *, has_other_rules: bool = False) -> None:
     """For a facts model: ties a term to the integers and axes that it is computed from.
 
     Ranges alone cannot see through a small tensor, or that `32*n / (16*n)` is 2.
+    A term that `has_other_rules` is never made equal to a source: those rules hold only where
+    the term is not poison, and the source may have a value where it is.
     """
     op = value_of(term).owner
     function = op.enclosing(FunctionLike)
@@ -62,8 +64,9 @@ def state_computed(known: Known, term: Value | Axis) -> None:
         elif known[origin].width > 1:
             sources[name] = origin
     width = known[term].width
-    if size.name in sources and known[sources[size.name]].width == width:
-        known.equal(term, sources[size.name])
+    same = sources.get(size.name or "")
+    if same is not None and known[same].width == width and not has_other_rules:
+        known.equal(term, same)
         return
 
     def evaluate(*facts: IntFacts) -> IntFacts:

@@ -113,7 +113,8 @@ def binary(op: IntegerBinary, known: Known) -> None:
     if isinstance(op, Division) and all(known[each].constant is None for each in op.operands):
         from dimopt.analysis.shapes.computed import state_computed
 
-        state_computed(known, op.result)  # The operands may have a factor in common.
+        # The operands may have a factor in common.
+        state_computed(known, op.result, has_other_rules=True)
 
 
 def _relate_sum(op: WrappingBinary, known: Known, forward: Forward) -> Forward:

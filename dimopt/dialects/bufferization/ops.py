@@ -20,6 +20,7 @@ from dimopt.ir import (
     INDEX,
     SINCE_MLIR19,
     SINCE_MLIR22,
+    SPECULATED,
     UNTIL_MLIR19,
     Attr,
     Constraint,
@@ -219,6 +220,7 @@ class ToBufferOp(Transfer, name="bufferization.to_buffer"):
             "$tensor (`read_only` $read_only^)? attr-dict `:` type($tensor) `to` type($buffer)"
         ),
     }
+    traits = (SPECULATED,)
     former_names = {"bufferization.to_memref": UNTIL_MLIR19}
 
     def effects(self) -> Effect:

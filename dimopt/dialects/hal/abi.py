@@ -19,6 +19,7 @@ from dimopt.ir import (
     INDEX,
     PURE,
     SINCE_MLIR22,
+    SPECULATED,
     UNTIL_MLIR19,
     UNTIL_MLIR22,
     Attr,
@@ -80,6 +81,7 @@ class TensorImportOp(HalOp, SizedResults, name="hal.tensor.import"):
         "@mlir24 (`offset` `(` $byte_offset^ `)`)? ($label^)? `:` type($source) "
         "`->` custom<EncodedType>($target, $target_dims, $target_encoding) attr-dict"
     )
+    traits = (SPECULATED,)
     promises = {CONVERT, FACTS, EXECUTE}
     size_lists = {"target": "target_dims"}
 
@@ -119,6 +121,7 @@ class TensorExportOp(HalOp, name="hal.tensor.export"):
         "`:` custom<EncodedType>($source, $source_dims, $source_encoding) "
         "`->` type($target) attr-dict"
     )
+    traits = (SPECULATED,)
     promises = {FACTS, EXECUTE}
     size_lists = {"source": "source_dims"}
 
@@ -143,6 +146,7 @@ class TensorAliasOp(HalOp, SizedResults, name="hal.tensor.alias"):
         f"{_AFFINITY} {_WAIT} $source `:` custom<SizedType>($source, $source_dims) "
         "`to` $storage `:` type($storage) attr-dict"
     )
+    traits = (SPECULATED,)
     promises = {FACTS, EXECUTE}
     size_lists = {"source": "source_dims"}
 

@@ -22,6 +22,7 @@ from dimopt.ir import (
     PATTERNS,
     PURE,
     SINCE_MLIR22,
+    SPECULATED,
     UNTIL_MLIR19,
     Attr,
     Effect,
@@ -102,6 +103,7 @@ class DispatchTensorLoadOp(
     result = Result(TensorType)
 
     syntax = f"$source {_SLICE} custom<SizedType>($source, $source_dims) `->` type($result)"
+    traits = (SPECULATED,)
     former_names = {"flow.dispatch.tensor.load": UNTIL_MLIR19}
     promises = {PATTERNS, FACTS, EXECUTE, BLOCKING}
 

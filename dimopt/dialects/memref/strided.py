@@ -31,6 +31,7 @@ from dimopt.ir import (
     INDEX,
     PATTERNS,
     PURE,
+    SPECULATED,
     Attr,
     Effect,
     MemRefType,
@@ -239,6 +240,7 @@ class ReshapeOp(OfAnyMemRef, name="memref.reshape"):
     result = Result(ANY_MEMREF)
 
     syntax = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)"
+    traits = (SPECULATED,)
     promises = {FACTS, EXECUTE}
     result_name = "reshape"
 

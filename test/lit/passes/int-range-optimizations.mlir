@@ -152,3 +152,20 @@ func.func @assumption_is_kept(%x: index) -> index {
   %n = util.assume.int %x<umin = 4, umax = 4> : index
   return %n : index
 }
+
+// The quotient is small only where the product is not poison, which says nothing about %n.
+// CHECK-LABEL: func.func @quotient_of_poison
+// CHECK:       %[[SMALL:.+]] = arith.cmpi slt
+// CHECK:       return %[[SMALL]],
+func.func @quotient_of_poison(%n: index, %k: index) -> (i1, index) {
+  %c2 = arith.constant 2 : index
+  %c8 = arith.constant 8 : index
+  %large = arith.constant 4611686018427387905 : index
+  %rest = arith.remui %k, %c8 : index
+  %m = arith.addi %rest, %c2 : index
+  %product = arith.muli %n, %m overflow<nsw> : index
+  %quotient = arith.divsi %product, %m : index
+  %small = arith.cmpi slt, %n, %large : index
+  %chosen = arith.select %small, %quotient, %c2 : index
+  return %small, %chosen : i1, index
+}

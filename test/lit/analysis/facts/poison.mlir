@@ -75,3 +75,13 @@ func.func @unused_branch(%x: tensor<?xf32>, %y: tensor<?xf32>) -> tensor<?xf32> 
   }
   return %y : tensor<?xf32>
 }
+
+// These have effects here, but upstream and IREE hoist them as if they were pure.
+// CHECK-LABEL: func.func @unused_buffer
+// CHECK-SAME:  "argument 0 axis 0: unknown"
+func.func @unused_buffer(%x: tensor<?xf32>) -> tensor<?xf32> {
+  %four = tensor.cast %x : tensor<?xf32> to tensor<4xf32>
+  %buffer = bufferization.to_buffer %four : tensor<4xf32> to memref<4xf32>
+  %view = hal.tensor.export %four : tensor<4xf32> -> !hal.buffer_view
+  return %x : tensor<?xf32>
+}
