@@ -19,8 +19,7 @@ from dimopt.ir import (
 from dimopt.ir.queries import post_order
 from dimopt.ir.structure import structure_of
 from dimopt.rewrite import Rewriter
-from dimopt.syntax import PrintOptions, print_op
-from dimopt.syntax.printer import IRPrinter
+from dimopt.syntax import print_op
 from dimopt.transform_interpreter.interfaces import (
     STEP,
     Payload,
@@ -80,6 +79,28 @@ def get_parent_op(op: ops.GetParentOp, state: TransformState) -> list[Payload]:
             message = "could not find a parent op that matches all requirements"
             raise silenceable(op, message, (target, "target op"))
     return [[*dict.fromkeys(parents)] if op.deduplicate else parents]
+
+
+@STEP.model(ops.GetProducerOp)
+def get_producer(op: ops.GetProducerOp, state: TransformState) -> list[Payload]:
+    producers, number = [], op.operand_number
+    for target in state.ops(op.target):
+        producer = target.operands[number].op if 0 <= number < len(target.operands) else None
+        if producer is None:
+            message = f"could not find a producer for operand number: {number}"
+            raise silenceable(op, message, (target, "target op"))
+        producers.append(producer)
+    return [producers]
+
+
+@STEP.model(ops.GetConsumersOp)
+def get_consumers(op: ops.GetConsumersOp, state: TransformState) -> list[Payload]:
+    targets = state.ops(op.target)
+    if len(targets) > 1:
+        raise DimoptError(op.location, "handle must be mapped to exactly one payload op")
+    if targets and not 0 <= op.result_number < len(targets[0].results):
+        raise DimoptError(op.location, "result number overflow")
+    return [[user for target in targets for user in target.results[op.result_number].users]]
 
 
 @STEP.model(ops.SplitHandleOp)
@@ -151,22 +172,10 @@ def print_payload(op: ops.PrintOp, state: TransformState) -> None:
     title = " ".join(filter(None, ["IR printer:", op.title, "" if op.target else "top-level"]))
     lines = [f"[[[ {title} ]]]"]
     for target in state.ops(op.target) if op.target else [state.payload_root]:
-        text = _text_of(target).rstrip("\n")
+        text = (str(target) if target.parent else print_op(target)).rstrip("\n")
         lines.append(_without_regions(text) if op.skip_regions else text)
     sys.stdout.write("\n".join(lines) + "\n")
     sys.stdout.flush()
-
-
-def _text_of(op: Operation) -> str:
-    if op.parent is None:
-        return print_op(op)
-    # Its operands go by the names that they have in the function around it.
-    scope = next(
-        each for each in (op, *op.ancestors()) if ISOLATED in each.traits or not each.parent
-    )
-    printer = IRPrinter(scope, PrintOptions(local_scope=True))
-    printer.op(op)
-    return "".join(printer.pieces)
 
 
 def _without_regions(text: str) -> str:

@@ -15,6 +15,7 @@ from dimopt.syntax import read_module
 
 ROUNDS = 12
 EFFORT = QUICK._replace(inputs=3, attempts=100)
+REFUSALS = "failed to (peel|pad|split|tile using)|not thread safe|wrong op kind|expected LinalgOp"
 LOOPS = "ijkl"
 H = "!transform.any_op"
 
@@ -147,9 +148,14 @@ class Request(NamedTuple):
     pipeline: str
     script: str = ""
     static_loops: tuple[int, ...] = ()
+    may_refuse: bool = False
 
 
-def random_request(rng, loops):
+def results(count):
+    return f": ({H}) -> ({', '.join([H] * count)})"
+
+
+def random_request(rng, kind, loops):
     loop, target = rng.choice(loops), rng.choice([1, 2, 3, 4, 6, 8, 9, 16])
     sizes = [rng.choice([0, 1, 3, 4, 6]) if n in loops else 0 for n in range(max(loops) + 1)]
     sizes[loop] = target
@@ -178,9 +184,30 @@ def random_request(rng, loops):
         %first, %rest = transform.split_handle %parts {{fail_on_payload_too_small = false}}
             : ({H}) -> ({H}, {H})
         {tile("%first", "%low")}"""
+    one = [0] * loop + [target]
+    peeled = f"""%t:2 = transform.structured.tile_using_for %op tile_sizes {one} {results(2)}
+        transform.loop.peel %t#1 {{peel_front = {rng.choice(["true", "false"])}}} {results(2)}"""
+    threads = rng.choice(["num_threads", "tile_sizes"])
+    forall = f"transform.structured.tile_using_forall %op {threads} {one} {results(2)}"
+    padded = f"""transform.structured.pad %op pad_to_multiple_of [{target}]
+        use_prescribed_tensor_shapes {{padding_dimensions = [{loop}], padding_values = [
+        {", ".join(rng.choices(["0.0 : f32", "1.0 : f32", "0x7FC00000 : f32"], [4, 1, 1], k=2))}]}}
+        {results(3)}"""
+    partial = f"transform.structured.tile_reduction_using_for %op by tile_sizes = {sizes}"
+    options = rng.choice(["", ", inner_parallel", ", use_scaling_algorithm", ", use_alloc"])
+    split = f"""transform.structured.split_reduction %op {{split_factor = {rng.choice([2, 3])},
+        insert_split_dimension = {rng.randrange(2)}{options}}} {results(4)}"""
+    interchanged = f"""%generic = transform.structured.generalize %op {results(1)}
+        transform.structured.interchange %generic
+            iterator_interchange = {rng.sample(range(len(kind.loops)), len(kind.loops))} {results(1)}"""
+    partial += results(2 * len(kind.outputs) + 2)
     interpret = "transform-interpreter,transform-erase-schedule"
     return rng.choice(
         [
+            *(
+                Request(interpret, script_text(steps), may_refuse=True)
+                for steps in (peeled, forall, padded, partial, split, interchanged)
+            ),
             Request(f"continuous-tile{{target-sizes={','.join(map(str, sizes))}}}", "", tiled),
             Request(
                 f"continuous-tile-sizes{{dimension={loop} target-size={target}}},multiway-split"
@@ -211,7 +238,7 @@ def random_case(kind, rng):
     share = rng.choice([0, 0.5, 1])
     dynamic = {loop for loop, size in extents.items() if not size or rng.random() < share}
     shapes = [shape_of(each, extents) for each in kind.inputs + kind.outputs]
-    request = random_request(rng, allowed)
+    request = random_request(rng, kind, allowed)
     text = function_text(kind, shapes, dynamic, on_memrefs=rng.random() < 0.25)
     return Case(text + request.script, request, shapes)
 
@@ -227,15 +254,18 @@ def assert_static_tiles(text, kind, loops):
 @pytest.mark.parametrize("name", KINDS)
 def test_pieces_agree_with_the_whole(name):
     kind, rng, agreed = KINDS[name], random.Random(name), 0
-    for _ in range(ROUNDS):
+    done = 0
+    while done < ROUNDS:
         case = random_case(kind, rng)
         before = dimopt.parse(case.text)
         try:
             after = before.run_pipeline(case.request.pipeline)
         except dimopt.DimoptError as error:
             # A reversed output has no slices of dynamic size.
-            assert name == "reversed output" and "no slice can follow" in str(error)
+            is_reversed = name == "reversed output" and "no slice can follow" in str(error)
+            assert is_reversed or (case.request.may_refuse and re.search(REFUSALS, str(error)))
             continue
+        done += 1
         if name != "reversed output":
             assert_static_tiles(after.to_text(), kind, case.request.static_loops)
         numbers = np.random.default_rng(rng.getrandbits(32))

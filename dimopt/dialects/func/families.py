@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from dimopt.ir import (
     ISOLATED,
@@ -23,6 +23,7 @@ from dimopt.ir import (
     Type,
 )
 from dimopt.ir.symbols import verify_held_by_table
+from dimopt.ir.traits import Trait
 from dimopt.syntax import Argument, Directive, Draft, OpParser, Printer, kinds
 
 ATTRIBUTE_LISTS = kinds.ListOf(kinds.Raw(DictionaryAttr))
@@ -144,7 +145,7 @@ class NamedFunction(FunctionLike):
         "custom<FunctionSignature>($function_type, $arg_attrs, $res_attrs) "
         "attr-dict-with-keyword `` custom<FunctionBody>($body)"
     )
-    traits = (ISOLATED,)
+    traits: ClassVar[tuple[Trait, ...]] = (ISOLATED,)
 
     def verify(self) -> None:
         verify_held_by_table(self)

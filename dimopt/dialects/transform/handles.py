@@ -128,6 +128,26 @@ class GetParentOp(TransformOp, name="transform.get_parent_op"):
             )
 
 
+class GetProducerOp(TransformOp, name="transform.get_producer_of_operand"):
+    """For each op, the op that defines one of its operands."""
+
+    target = Operand(HANDLE)
+    producer = Result(HANDLE)
+    operand_number = Attr(INT64)
+
+    syntax = f"$target `[` $operand_number `]` {SIGNATURE}"
+
+
+class GetConsumersOp(TransformOp, name="transform.get_consumers_of_result"):
+    """The ops that use one result of a single op."""
+
+    target = Operand(HANDLE)
+    consumers = Result(HANDLE)
+    result_number = Attr(INT64)
+
+    syntax = f"$target `[` $result_number `]` {SIGNATURE}"
+
+
 class AnnotateOp(TransformOp, name="transform.annotate"):
     """Sets an attribute on each op: to the param's value, or to `unit`."""
 
