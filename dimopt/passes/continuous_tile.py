@@ -17,7 +17,7 @@ from dimopt.transforms.tiling.continuous import (
     reason_against_continuous,
 )
 from dimopt.transforms.tiling.nest import ExtentRanges
-from dimopt.transforms.tiling.plan import describe_plan, plan_fields, reason_against_copies
+from dimopt.transforms.tiling.plan import Chunk, describe_plan, reason_against_copies
 from dimopt.transforms.tiling.slices import Slicer
 from dimopt.transforms.tiling.structured import nest_of
 
@@ -55,8 +55,7 @@ class ContinuousTile(TilingPass):
             reason = "target-sizes needs at least one positive size, and no negative one"
             raise refuse(ops, targets, reason)
         chosen = self.choose(ops, lambda nest: reason_against_continuous(nest, [*wanted]), context)
-        for op, ranges in chosen:
-            _check_plans(op, ranges, wanted, context)
+        plans = {op: _plans_within_limit(op, ranges, wanted) for op, ranges in chosen}
         tiling = ContinuousTiling(wanted, self.fuse, self.in_place)
         # An op goes before those that feed it, since it may take them into its tiles.
         order = {op: n for n, op in enumerate(op for each in targets for op in each.walk())}
@@ -64,16 +63,21 @@ class ContinuousTile(TilingPass):
             if op.enclosing(FunctionLike):
                 Rewriter.before(op).set_attribute(op, PLAN, None)
                 context.statistics["static tile"] += len(tiling.apply(op, ranges))
-        for producer, consumer in tiling.fused:
+            else:
+                del plans[op]
+        for producer, consumer in reversed(tiling.fused):
             message = f"{producer.name} is computed inside the tiles of {consumer.name}"
             context.explain(producer.location, message, consumer=consumer.name)
+        for op, plan in plans.items():
+            for loop, chunks in plan.items():
+                message, details = describe_plan(op, loop, chunks)
+                context.explain(op.location, message, **details)
 
 
-def _check_plans(op: Operation, ranges: ExtentRanges, targets: Targets, context: Context) -> None:
-    """Explains how the op will be tiled, and refuses to make more copies than the limit."""
+def _plans_within_limit(
+    op: Operation, ranges: ExtentRanges, targets: Targets
+) -> dict[int, list[Chunk]]:
     plans = plans_for(nest_of(op, Slicer(op), ranges), targets)
     if reason := reason_against_copies(prod(map(len, plans.values()))):
         raise op.error(f"cannot be tiled: {reason}; tile fewer loops, or use smaller targets")
-    for loop, chunks in plans.items():
-        message = f"{op.name}, dimension {loop}: {describe_plan(chunks)}"
-        context.explain(op.location, message, dimension=loop, **plan_fields(chunks))
+    return plans

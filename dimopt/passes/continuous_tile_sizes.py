@@ -10,7 +10,7 @@ from dimopt.ir.affine import Const
 from dimopt.passes.base import Context, Option, integer
 from dimopt.passes.structured_targets import TilingPass, refuse
 from dimopt.rewrite import Rewriter
-from dimopt.transforms.tiling.plan import Chunk, describe_plan, plan_fields, plan_over_symbol
+from dimopt.transforms.tiling.plan import Chunk, describe_plan, plan_over_symbol
 
 PLAN = "dimopt.plan"
 
@@ -49,8 +49,8 @@ class ContinuousTileSizes(TilingPass):
                 }
             )
             Rewriter.before(op).set_attribute(op, PLAN, plan)
-            message = f"{op.name}, dimension {loop}: {describe_plan(chunks)}"
-            context.explain(op.location, message, dimension=loop, **plan_fields(chunks))
+            message, details = describe_plan(op, loop, chunks)
+            context.explain(op.location, message, **details)
 
 
 def _chunk_sizes(chunks: Sequence[Chunk]) -> Attribute:

@@ -22,7 +22,7 @@ from dimopt.transform_interpreter.targets import (
 )
 from dimopt.transforms.tiling.multitile import emit_multitile_sizes, multitile_sizes
 from dimopt.transforms.tiling.nest import Nest
-from dimopt.transforms.tiling.plan import continuous_plan, describe_plan, plan_fields
+from dimopt.transforms.tiling.plan import continuous_plan, describe_plan
 from dimopt.transforms.tiling.split import reason_against_split, split
 
 
@@ -44,8 +44,8 @@ def continuous_tile_sizes(op: ops.ContinuousTileSizesOp, state: TransformState) 
     nest = _plannable(op, tileable_targets(op, state, "expected Linalg Op")[0])
     chunks = continuous_plan(nest.sizes, nest.extents[op.dimension], op.target_size)
     tiles = [chunk.tile for chunk in chunks]
-    message = f"{nest.op.name}, dimension {op.dimension}: {describe_plan(chunks)}"
-    state.host.explain(nest.op.location, message, dimension=op.dimension, **plan_fields(chunks))
+    message, details = describe_plan(nest.op, op.dimension, chunks)
+    state.host.explain(nest.op.location, message, **details)
     if is_param(op.tile_sizes.type):
         static = [size.value for *_, size in chunks if isinstance(size, Const)]
         return [[*map(IntegerAttr, tiles)], [*map(IntegerAttr, static)]]

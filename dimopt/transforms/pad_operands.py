@@ -15,7 +15,7 @@ from dimopt.dialects.linalg.ops import IndexOp, LinalgOp
 from dimopt.dialects.tensor import build as tensor
 from dimopt.dialects.tensor.size_builder import ZERO
 from dimopt.dialects.tensor.tileable import Span
-from dimopt.ir import AffineExpr, Attribute, Block, Operation, Value, constant_of
+from dimopt.ir import AffineExpr, Attribute, Block, Operation, TensorType, Value, constant_of
 from dimopt.ir.affine import Const, Dim
 from dimopt.rewrite import Builder, Rewriter
 from dimopt.transforms.loop_invariant_code_motion import is_speculatable
@@ -88,7 +88,8 @@ class OperandPadding:
                 if position >= structure.input_count or subscript is None or subscript.descending:
                     return f"operand #{position} is indexed by '{expr}', which cannot be padded"
         for op in body.ops if grown else ():
-            if not is_speculatable(op):
+            reads_a_tensor = any(isinstance(type_, TensorType) for type_ in op.operand_types)
+            if reads_a_tensor or op.regions or not is_speculatable(op):
                 return f"its body has a '{op.name}', which is not safe to run on padding"
         return self.nest.reason_against(())
 

@@ -54,11 +54,16 @@ def rest_after(sizes: SizeBuilder, rest: AffineExpr, size: AffineExpr) -> Affine
     return None
 
 
-def describe_plan(chunks: Sequence[Chunk]) -> str:
-    tiles = ", ".join(str(chunk.tile) for chunk in chunks)
-    if all(isinstance(chunk.size, Const) for chunk in chunks):
-        return f"tiles {tiles} over chunks {', '.join(str(chunk.size) for chunk in chunks)}"
-    return f"tiles {tiles} over chunks that are sized at run time"
+def describe_plan(
+    op: Operation, loop: int, chunks: Sequence[Chunk]
+) -> tuple[str, dict[str, object]]:
+    """The message and the details of a remark for `--explain`."""
+    tiles = [chunk.tile for chunk in chunks]
+    static = [size.value for *_, size in chunks if isinstance(size, Const)]
+    extent = sum(static) if len(static) == len(chunks) else None
+    sizes = "that are sized at run time" if extent is None else ", ".join(map(str, static))
+    message = f"{op.name}, dimension {loop}: tiles {', '.join(map(str, tiles))} over chunks {sizes}"
+    return message, {"dimension": loop, "tiles": tiles, "extent": extent}
 
 
 def plan_fields(chunks: Sequence[Chunk]) -> dict[str, object]:
