@@ -10,8 +10,25 @@ from dimopt.ir import Diagnostic, DimoptError, Location, Source
 
 _EXPECTED = re.compile(
     r"expected-(error|warning|remark|note)(-re)? *"
-    r"(?:@([-+]\d{1,9}|above|below|unknown))? *\{\{(.*)\}\}"
+    r"(?:@([-+]\d{1,9}|above|below|unknown))? *\{\{(.*)\}\}[ \t]*$",
+    re.MULTILINE,
 )
+
+# Upstream's regexes are POSIX's, which have these classes inside brackets.
+_POSIX_CLASSES = {
+    "alnum": "a-zA-Z0-9",
+    "alpha": "a-zA-Z",
+    "blank": r" \t",
+    "cntrl": r"\x00-\x1f\x7f",
+    "digit": "0-9",
+    "graph": "!-~",
+    "lower": "a-z",
+    "print": " -~",
+    "punct": r"!-/:-@\[-`{-~",
+    "space": r" \t-\r",
+    "upper": "A-Z",
+    "xdigit": "0-9a-fA-F",
+}
 
 
 class _Expectation(NamedTuple):
@@ -20,6 +37,10 @@ class _Expectation(NamedTuple):
     text: str
     pattern: re.Pattern[str]
     location: Location
+
+
+def _python_regex(posix: str) -> str:
+    return re.sub(r"\[:(\w+):\]", lambda name: _POSIX_CLASSES.get(name[1], name[0]), posix)
 
 
 def _expectations(source: Source) -> Iterator[_Expectation]:
@@ -37,28 +58,38 @@ def _expectations(source: Source) -> Iterator[_Expectation]:
         pieces = re.split(r"\{\{(.*?)\}\}", text) if is_regex else [text]
         try:
             pattern = re.compile(
-                "".join(f"(?:{p})" if n % 2 else re.escape(p) for n, p in enumerate(pieces))
+                "".join(
+                    f"(?:{_python_regex(p)})" if n % 2 else re.escape(p)
+                    for n, p in enumerate(pieces)
+                )
             )
         except re.error as problem:
             raise DimoptError(location, f"invalid regex: {problem}") from None
         yield _Expectation(severity, line, text, pattern, location)
 
 
-def unmet_expectations(source: Source, emitted: Sequence[Diagnostic]) -> list[Diagnostic]:
-    """An error for each diagnostic that was not expected, and for each that did not come."""
+def unmet_expectations(
+    source: Source, emitted: Sequence[Diagnostic], only_expected: bool = False
+) -> list[Diagnostic]:
+    """An error for each diagnostic that was not expected, and for each that did not come.
+
+    A diagnostic meets one expectation, though an expectation may be met many times.
+    """
     expectations = list(_expectations(source))
     met: set[_Expectation] = set()
     errors = []
     for diagnostic in (each for main in emitted for each in (main, *main.notes)):
-        place = diagnostic.severity, diagnostic.location.line
-        matching = {
-            each
-            for each in expectations
-            if (each.severity, each.line) == place and each.pattern.search(diagnostic.message)
-        }
-        met |= matching
-        if not matching:
-            message = f"unexpected {diagnostic.severity}: {diagnostic.message}"
+        severity, line = diagnostic.severity, diagnostic.location.line
+        near = [e for e in expectations if e.line == line and e.pattern.search(diagnostic.message)]
+        if matching := [each for each in near if each.severity == severity]:
+            met.add(min(matching, key=met.__contains__))
+        elif only_expected:
+            continue
+        elif near:
+            message = f"'{severity}' diagnostic emitted when expecting a '{near[0].severity}'"
+            errors.append(Diagnostic("error", near[0].location, message))
+        else:
+            message = f"unexpected {severity}: {diagnostic.message}"
             errors.append(Diagnostic("error", diagnostic.location, message))
     return errors + [
         Diagnostic(

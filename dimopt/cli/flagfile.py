@@ -1,11 +1,12 @@
-"""`--flagfile`, which reads flags from a file as IREE's tools do."""
+"""Flags that are kept in files: `--flagfile` as in IREE's tools, and `@file` as in LLVM's."""
 
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Iterable, Iterator
 
-from dimopt.cli.common import read_source
+from dimopt.cli.common import read_source, with_two_dashes
 from dimopt.ir import UsageError
 
 
@@ -34,3 +35,21 @@ def _flags_in(path: str) -> Iterator[str]:
         name, equals, value = line.partition("=")
         is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "'\""
         yield f"{name}{equals}{value[1:-1] if is_quoted else value}"
+
+
+def expand_response_files(words: Iterable[str], open_files: tuple[str, ...] = ()) -> Iterator[str]:
+    """The words, with those of each `@file` in its place, split as a shell would split them.
+
+    As in LLVM, a word that names no file stays as it is, since a symbol may start with `@`.
+    """
+    for word in words:
+        if word[:1] != "@" or not os.path.isfile(path := word[1:]):
+            yield word
+            continue
+        if (real := os.path.realpath(path)) in open_files:
+            raise UsageError(f"the response file '{path}' includes itself")
+        try:
+            inner = shlex.split(read_source(path).text)
+        except ValueError as problem:
+            raise UsageError(f"{path}: {str(problem).lower()}") from None
+        yield from expand_response_files(with_two_dashes(inner), (*open_files, real))

@@ -1,52 +1,21 @@
-"""What `dimopt` can record about its passes: dumps, timings and the reproducer of a crash."""
+"""What `dimopt` can record about its passes, besides dumps."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from dimopt.cli import common
-from dimopt.files import new_file
-from dimopt.ir import Operation, Source
-from dimopt.passes.base import Context, Pass, words
+from dimopt.ir import Operation
+from dimopt.passes.base import Context
 from dimopt.passes.manager import Observer
 from dimopt.passes.pipeline import Step
-from dimopt.passes.table import find_pass
-from dimopt.syntax import PrintOptions, print_op
-from dimopt.syntax.source import SPLIT_MARKER
 
 if TYPE_CHECKING:
     from dimopt.check import Verdict
     from dimopt.report.page import Page
-
-
-def _passes_named(lists: Sequence[str] | None) -> tuple[type[Pass], ...]:
-    if lists is None:
-        return (Pass,)
-    return tuple(find_pass(name) for listed in lists for name in words(listed))
-
-
-class Dumper(Observer):
-    """Prints the module around the named passes; None names them all."""
-
-    def __init__(
-        self, options: PrintOptions, before: Sequence[str] | None, after: Sequence[str] | None
-    ) -> None:
-        self.options = options
-        self.passes = {"Before": _passes_named(before), "After": _passes_named(after)}
-
-    def before(self, step: Step, root: Operation) -> None:
-        self._dump("Before", step, root)
-
-    def after(self, step: Step, root: Operation) -> None:
-        self._dump("After", step, root)
-
-    def _dump(self, when: str, step: Step, root: Operation) -> None:
-        if isinstance(step.action, self.passes[when]):
-            title = f"IR Dump {when} {type(step.action).__name__} ({step.name})"
-            common.report(f"{SPLIT_MARKER}// {title} //----- //\n{print_op(root, self.options)}")
 
 
 class Stopwatch(Observer):
@@ -106,10 +75,19 @@ class PageRecorder(Observer):
         self._step = None
 
 
-def save_crash_reproducer(folder: str | None, source: Source, steps: Sequence[Step]) -> str:
-    """Returns what to tell the user."""
-    if folder is None:
-        return "Add --reproducer=DIR to save both as one file."
-    text = f"// RUN: dimopt %s --pass-pipeline='{','.join(map(str, steps))}'\n{source.text}"
-    path = new_file(folder, "crash.mlir", text.encode("utf-8", "surrogateescape"))
-    return f"Both are saved in {path}."
+class Statistics:
+    """How often each pass made each kind of rewrite, over all the chunks of a file."""
+
+    def __init__(self) -> None:
+        self.counts: dict[str, Counter[str]] = {}
+
+    def add(self, step: Step, counts: Counter[str]) -> None:
+        self.counts.setdefault(step.name, Counter()).update(counts)
+
+    def table(self) -> str:
+        rule = f"==={'-' * 73}==="
+        lines = [rule, "... Pass statistics report ...".center(len(rule)).rstrip(), rule]
+        for name, counts in self.counts.items():
+            width = len(str(max(counts.values(), default=0)))
+            lines += [name, *(f"  (S) {n:{width}} {kind}" for kind, n in sorted(counts.items()))]
+        return "\n".join(lines)

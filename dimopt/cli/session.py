@@ -7,17 +7,29 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dimopt.cli import check_options, common
-from dimopt.cli.observers import Dumper, PageRecorder, Stopwatch, save_crash_reproducer
+from dimopt.cli.dumper import Dumper, DumpOptions, printable
+from dimopt.cli.observers import PageRecorder, Statistics, Stopwatch
+from dimopt.cli.reproducers import save_crash_reproducer, stored_steps
 from dimopt.files import write_text
-from dimopt.ir import Diagnostic, DimoptError, Operation, Source, UsageError, entry_function, verify
+from dimopt.ir import (
+    Diagnostic,
+    DimoptError,
+    Operation,
+    Source,
+    UsageError,
+    entry_function,
+    style_of,
+    verify,
+)
 from dimopt.ir.eras import ERA_BY_LABEL
 from dimopt.passes.base import Context
 from dimopt.passes.manager import InternalError, run_steps
-from dimopt.passes.pipeline import Step
+from dimopt.passes.pipeline import Step, format_pipeline
 from dimopt.syntax import PrintOptions, read_module
 from dimopt.syntax.conversion import convert_to_era
 from dimopt.syntax.printer import print_pieces
-from dimopt.syntax.source import SPLIT_MARKER, split_source
+from dimopt.syntax.round_trip import verify_round_trip
+from dimopt.syntax.source import split_source
 
 if TYPE_CHECKING:
     from dimopt.check.instrumentation import CheckEach
@@ -41,28 +53,28 @@ class Request(NamedTuple):
     check_flags: Mapping[str, Any]
     seed: int
     reproducer: str | None
-    split_input_file: bool
-    verify_diagnostics: bool
-    generic: bool
-    local_scope: bool
-    debug_info: bool
-    dump_before: Sequence[str]
-    dump_after: Sequence[str]
-    dump_before_all: bool
-    dump_after_all: bool
+    run_reproducer: bool
+    split_input_file: str | None
+    output_split_marker: str
+    no_implicit_module: bool
+    verify_diagnostics: str | None
+    verify_each: bool
+    verify_roundtrip: bool
+    print_options: PrintOptions
+    dump_options: DumpOptions
+    dump_pass_pipeline: bool
+    statistics: bool
     timing: bool
 
 
 class Session:
     def __init__(self, request: Request) -> None:
         self.request = request
-        self.print_options = PrintOptions(request.generic, request.local_scope, request.debug_info)
         self.stopwatch = Stopwatch()
-        self.dumper = Dumper(
-            self.print_options,
-            None if request.dump_before_all else request.dump_before,
-            None if request.dump_after_all else request.dump_after,
-        )
+        self.statistics = Statistics()
+        self.dumper = Dumper(request.dump_options, request.print_options, request.verify_each)
+        self.steps = request.steps
+        """The passes for the current chunk, which a reproducer adds to."""
         self.explanations: list[dict[str, object]] = []
         self.page = _new_page(request) if request.report else None
         self.has_failed = False
@@ -72,7 +84,8 @@ class Session:
     def run(self) -> int:
         request = self.request
         source = common.read_source(request.path)
-        chunks = split_source(source) if request.split_input_file else [source]
+        marker = request.split_input_file
+        chunks = split_source(source, marker) if marker else [source]
         texts = [self._run_chunk(chunk) for chunk in chunks]
         if request.explain == "json":
             import json
@@ -81,10 +94,13 @@ class Session:
         if request.steps and any(texts) and not self.has_run_a_pass:
             common.report("dimopt: no pass of the pipeline found an op to run on")
         if request.output == "-" or not self.has_failed:
-            pieces = [*chain.from_iterable([f"{SPLIT_MARKER}\n", *text] for text in texts)]
+            between = request.output_split_marker and f"{request.output_split_marker}\n"
+            pieces = [*chain.from_iterable([between, *text] for text in texts)]
             write_text(request.output, pieces[1:])
         if self.page and request.report:
             self.page.write(request.report)
+        if request.statistics:
+            common.report(self.statistics.table())
         if request.timing:
             common.report(self.stopwatch.table())
         if self.has_failed:
@@ -102,11 +118,9 @@ class Session:
         try:
             text = self._transform(source, diagnostics)
         except DimoptError as error:
-            diagnostics.append(error.diagnostic)
+            diagnostics += error.diagnostics
         except InternalError as error:
-            error.add_note(
-                save_crash_reproducer(self.request.reproducer, source, self.request.steps)
-            )
+            error.add_note(save_crash_reproducer(self.request.reproducer, source, self.steps))
             raise
         if self.page:
             if not self.page.listings:  # It could not be read.
@@ -115,32 +129,61 @@ class Session:
         if self.request.verify_diagnostics:
             from dimopt.cli.expectations import unmet_expectations
 
-            diagnostics = unmet_expectations(source, diagnostics)
+            only_expected = self.request.verify_diagnostics == "only-expected"
+            diagnostics = unmet_expectations(source, diagnostics, only_expected)
         for diagnostic in diagnostics:
             common.report(diagnostic)
         self.has_failed |= _has_error(diagnostics)
         return text
 
-    def _transform(self, source: Source, diagnostics: list[Diagnostic]) -> list[str]:
-        request = self.request
+    def _read(self, source: Source) -> Operation:
         with self.stopwatch.timing("read"):
             module = read_module(source)
+        if self._is_unwrapped(module):
+            if (count := len(module.regions[0].entry.ops)) != 1:
+                message = f"source must contain a single top-level operation, found: {count}"
+                raise DimoptError(module.location, message)
+            style_of(module).is_fragment = True
         with self.stopwatch.timing("verify"):
             verify(module)
+        if self.request.verify_roundtrip:
+            verify_round_trip(module)
+        return module
+
+    def _is_unwrapped(self, module: Operation) -> bool:
+        """Whether the module only holds the op that the user takes for the whole file."""
+        return self.request.no_implicit_module and style_of(module).has_implicit_module
+
+    def _transform(self, source: Source, diagnostics: list[Diagnostic]) -> list[str]:
+        request = self.request
+        module = self._read(source)
+        stored = stored_steps(source, module) if request.run_reproducer else []
+        self.steps = [*stored, *request.steps]
+        if request.dump_pass_pipeline:
+            common.report(f"Pass Manager with {len(self.steps)} passes:")
+            common.report(format_pipeline(self.steps))
         if self.page:
             self.page.add_file(source, module, request.function)
         context = Context(diagnostics.append, explains=bool(request.explain or self.page))
         checker = self._checker(context)
         recorder = PageRecorder(self.page) if self.page else None
         observers = [each for each in (checker, self.dumper, recorder, self.stopwatch) if each]
-        for step in request.steps:
+        for step in self.steps:
+            counted = context.statistics.copy()
             try:
-                self.has_run_a_pass |= run_steps(module, [step], context, observers)
+                self.has_run_a_pass |= run_steps(
+                    module, [step], context, observers, request.verify_each
+                )
+            except (DimoptError, InternalError):
+                self.dumper.failed(step, module)
+                raise
             finally:
                 if recorder:
                     recorder.finish(module, context, checker.verdicts if checker else ())
                 self._collect_explanations(context, diagnostics)
+            self.statistics.add(step, context.statistics - counted)
             if _has_error(diagnostics):
+                self.dumper.failed(step, module)
                 return []
         self.is_inconclusive |= context.statistics["check-inconclusive"] > 0
         with self.stopwatch.timing("print"):
@@ -175,7 +218,11 @@ class Session:
             return [report.format(as_json=self.request.shapes == "json"), "\n"]
         if self.request.syntax:
             convert_to_era(module, ERA_BY_LABEL[self.request.syntax])
-        return [*print_pieces(module, self.print_options), "\n"]
+        options = self.request.print_options
+        if not self.request.verify_each:
+            options = printable(module, options)
+        tops = module.regions[0].entry.ops if self._is_unwrapped(module) else [module]
+        return [piece for top in tops for piece in (*print_pieces(top, options), "\n")]
 
 
 def _new_page(request: Request) -> Page:

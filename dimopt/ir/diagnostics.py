@@ -121,13 +121,23 @@ class DimoptError(Exception):
     def __init__(self, location: Location, message: str) -> None:
         super().__init__(message)
         self.diagnostic = Diagnostic("error", location, message)
+        self.further: list[Diagnostic] = []
+        """Other faults that were found at the same time, as in other functions."""
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        return [self.diagnostic, *self.further]
+
+    def with_further(self, errors: Iterable[DimoptError]) -> Self:
+        self.further += [diagnostic for error in errors for diagnostic in error.diagnostics]
+        return self
 
     def with_note(self, location: Location, message: str) -> Self:
         self.diagnostic = self.diagnostic.with_note(location, message)
         return self
 
     def __str__(self) -> str:
-        return str(self.diagnostic)
+        return "\n".join(map(str, self.diagnostics))
 
 
 class UsageError(ValueError):

@@ -43,6 +43,8 @@ class Style:
         self.forced: Era | None = None
         # A dump of one function mentions symbols that it does not hold.
         self.is_fragment = False
+        self.has_implicit_module = False
+        self.reproducer_pipeline: str | None = None
 
     def note(self, kind: type, eras: Era) -> None:
         """Records that the file spells `kind` as only `eras` do. The first evidence wins."""

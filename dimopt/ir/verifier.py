@@ -20,7 +20,7 @@ _type_of = attrgetter("type")
 
 
 def verify(root: Operation) -> None:
-    """Raises a `DimoptError` at the first op in or under `root` that is invalid."""
+    """Raises a `DimoptError` if an op is invalid. It has the first fault of each function."""
     verifier = _Verifier()
     verifier.op(root, set(root.operands))
     if not style_of(root).is_fragment:
@@ -89,14 +89,22 @@ class _Verifier:
             own: list[Value] = [*block.arguments]
             defined.update(own)
             op = block.first
+            errors: list[DimoptError] = []
             while op is not None:
-                self.op(op, defined)
+                try:
+                    self.op(op, defined)
+                except DimoptError as error:
+                    errors.append(error)
+                    if ISOLATED not in op.traits:
+                        break
                 for result in op.results:
                     defined.add(result)
                     own.append(result)
                 if op.next is not None and (TERMINATOR in op.traits or op.successors):
                     raise op.error("must be the last operation in the parent block")
                 op = op.next
+            if errors:
+                raise errors[0].with_further(errors[1:])
             defined.difference_update(own)
             _verify_terminator(holder, block)
 

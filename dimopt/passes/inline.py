@@ -43,9 +43,12 @@ class Inline(ModulePass):
 
         inlined = inline_calls(op, simplify=simplify, on_left=partial(_explain, context))
         context.count(op, {"inlined call": len(inlined)} if inlined else {})
-        for symbol in dead_symbols(op):
-            if isinstance(symbol, FunctionLike) and not symbol.is_declaration:
-                Rewriter.before(symbol).erase(symbol)
+        for function in dead_symbols(op, _is_definition):
+            Rewriter.before(function).erase(function)
+
+
+def _is_definition(op: Operation) -> bool:
+    return isinstance(op, FunctionLike) and not op.is_declaration
 
 
 def _explain(context: Context, call: CallLike, reason: str) -> None:

@@ -30,7 +30,11 @@ class Observer:
 
 
 def run_steps(
-    root: Operation, steps: Sequence[Step], context: Context, observers: Sequence[Observer] = ()
+    root: Operation,
+    steps: Sequence[Step],
+    context: Context,
+    observers: Sequence[Observer] = (),
+    verify_each: bool = True,
 ) -> bool:
     """Returns whether any step found an op to run on."""
     has_run = False
@@ -51,7 +55,8 @@ def run_steps(
         except Exception as crash:
             raise InternalError(step, crash) from crash
         try:
-            verify(root)
+            if verify_each:
+                verify(root)
         except Exception as fault:
             raise InternalError(step, fault) from fault
         for observer in reversed(observers):

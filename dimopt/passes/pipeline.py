@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from dimopt.ir import ISOLATED, Operation, UsageError
@@ -87,3 +89,19 @@ def _checked_anchor(name: str) -> str:
     if hint or "." not in name:
         raise UsageError(f"the pipeline nests passes in '{name}', which is not an op{hint}")
     return name
+
+
+def format_pipeline(steps: Sequence[Step]) -> str:
+    """The steps, one to a line, as a pipeline that `parse_pipeline` reads."""
+
+    def nested(anchor: str, members: Sequence[Step]) -> str:
+        items: list[str] = []
+        for path, group in groupby(members, lambda step: step.path[:1]):
+            inner = [step._replace(path=step.path[1:]) for step in group]
+            items += [nested(path[0], inner)] if path else map(str, inner)
+        body = ",\n".join(items).replace("\n", "\n  ")
+        return f"{anchor}(\n  {body}\n)" if items else f"{anchor}()"
+
+    roots = (("builtin.module",), ("any",))
+    below = [step._replace(path=step.path[step.path[:1] in roots :]) for step in steps]
+    return nested("builtin.module", below)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dimopt.ir.affine_map import AffineMap, IntegerSet
 from dimopt.ir.attributes import LocationAttr
-from dimopt.ir.dense import DenseResourceAttr, Resource
+from dimopt.ir.dense import DenseAttr, DenseResourceAttr, Resource
 from dimopt.ir.eras import Era, Style
 from dimopt.ir.interned import Formatter, Interned
 from dimopt.ir.strings import bare_or_quoted
@@ -13,9 +13,10 @@ _NUMBERED = {AffineMap: "#map", IntegerSet: "#set"}
 
 
 class AliasFormatter(Formatter):
-    def __init__(self, style: Style, uses_aliases: bool) -> None:
+    def __init__(self, style: Style, uses_aliases: bool, most_elements: int | None = None) -> None:
         self.style = style
         self.uses_aliases = uses_aliases
+        self.most_elements = most_elements
         self.texts: dict[Interned, str] = {}
         # Each kind comes ahead of those that can mention it.
         self._definitions: dict[str, list[str]] = {"#map": [], "#set": [], "": [], "#loc": []}
@@ -32,6 +33,8 @@ class AliasFormatter(Formatter):
         return text
 
     def _first_mention(self, item: Interned) -> str:
+        if isinstance(item, DenseAttr) and self._is_too_large(item):
+            return f"dense_resource<__elided__> : {self(item.type)}"
         text = item.to_text(self)
         if isinstance(item, DenseResourceAttr):
             self._resources[item.resource.name] = item.resource
@@ -42,6 +45,10 @@ class AliasFormatter(Formatter):
         if name := self.style.alias_names.get(item):
             self._definitions[""].append(f"{name} = {text}\n")
         return name or text
+
+    def _is_too_large(self, constant: DenseAttr) -> bool:
+        count, limit = constant.type.element_count or 0, self.most_elements
+        return limit is not None and count > limit and not constant.is_splat
 
     def _define_numbered(self, prefix: str, text: str) -> str:
         name = f"{prefix}{len(self._definitions[prefix]) or ''}"
@@ -59,12 +66,12 @@ class AliasFormatter(Formatter):
     def header(self) -> str:
         return "".join(line for kind in ("#map", "#set", "") for line in self._definitions[kind])
 
-    def footer(self) -> list[str]:
+    def footer(self, longest_blob: int | None = None) -> list[str]:
         """In pieces, of which each blob is one."""
         blobs = [
             piece
             for name, resource in self._resources.items()
-            if resource.literal
+            if resource.literal and (longest_blob is None or len(resource.literal) <= longest_blob)
             for piece in (",\n", f"      {bare_or_quoted(name)}: ", resource.literal)
         ]
         opening, closing = "\n{-#\n  dialect_resources: {\n    builtin: {\n", "\n    }\n  }\n#-}\n"

@@ -83,7 +83,7 @@ class OpParser(Parser):
         outer, self.values = self.values, ValueTable(self)
         try:
             region = self.region(arguments)
-            self.values.require_all_defined(0)
+            self.values.require_all_defined()
         finally:
             self.values = outer
         return region

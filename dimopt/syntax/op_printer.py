@@ -21,6 +21,11 @@ class PrintOptions(NamedTuple):
     local_scope: bool = False
     """Write each attribute where it is used, with no aliases."""
     debug_info: bool = False
+    skip_regions: bool = False
+    most_elements: int | None = None
+    """A dense constant with more, unless it is a splat, is printed as an elided resource."""
+    longest_resource: int | None = None
+    """A resource whose text has more characters is left out."""
 
 
 class Printer:
@@ -31,7 +36,7 @@ class Printer:
     def __init__(self, root: Operation, options: PrintOptions) -> None:
         self.options = options
         self.style = style_of(root)
-        self.show = AliasFormatter(self.style, uses_aliases=not options.local_scope)
+        self.show = AliasFormatter(self.style, not options.local_scope, options.most_elements)
         self.pieces: list[str] = []
         self.write = self.pieces.append
         self.era = Era.MLIR22

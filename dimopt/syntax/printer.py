@@ -32,7 +32,7 @@ def print_pieces(op: Operation, options: PrintOptions) -> list[str]:
     make_room_for_nesting()
     printer = IRPrinter(op, options)
     printer.op(op)
-    return [printer.show.header(), *printer.pieces, *printer.show.footer()]
+    return [printer.show.header(), *printer.pieces, *printer.show.footer(options.longest_resource)]
 
 
 def format_op(op: Operation) -> str:
@@ -166,6 +166,9 @@ class IRPrinter(Printer):
         is_entry_labelled: bool,
         shown: Callable[[Block], list[Operation]],
     ) -> None:
+        if self.options.skip_regions:
+            self.write("{...}")
+            return
         if len(self.indent) >= 2 * MAX_NESTING:  # It could not be read back.
             raise DimoptError(holder.location, f"the output's {REGIONS_TOO_DEEP}")
         outer = self.indent, self.era, self._default_dialect

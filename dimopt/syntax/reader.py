@@ -9,7 +9,7 @@ from typing import Any
 
 from dimopt.ir.attributes import Attribute, OpaqueAttr
 from dimopt.ir.blocks import Block, Region
-from dimopt.ir.diagnostics import NOWHERE, Location, Source
+from dimopt.ir.diagnostics import NOWHERE, DimoptError, Location, Source
 from dimopt.ir.eras import ANY_ERA, Era
 from dimopt.ir.limits import MAX_NESTING, REGIONS_TOO_DEEP, make_room_for_nesting
 from dimopt.ir.operation import Operation, RootOp
@@ -24,6 +24,7 @@ from dimopt.syntax.grammar import Parse
 from dimopt.syntax.lexer import END
 from dimopt.syntax.op_names import SHARED_WORD, op_for_word, unknown_op_message
 from dimopt.syntax.op_parser import OpParser
+from dimopt.syntax.pasted import pasting_error
 from dimopt.syntax.repeats import RepeatReader, without_names
 from dimopt.syntax.scopes import Argument, RegionScope
 from dimopt.syntax.source import is_dump
@@ -41,7 +42,10 @@ _SIGILS = {"%": "VALUE", "^": "BLOCK", "#": "ALIAS", "!": "ALIAS", '"': "STRING"
 def read_module(source: Source) -> RootOp:
     """The file as one module, not yet verified."""
     make_room_for_nesting()
-    return Reader(FileTables(source)).module()
+    try:
+        return Reader(FileTables(source)).module()
+    except DimoptError as error:
+        raise pasting_error(source, error.diagnostic.location) or error from None
 
 
 class Reader(OpParser):
@@ -62,7 +66,7 @@ class Reader(OpParser):
             self._feed_structure(parse)
         parse.feed(Token("$END", None, self.position, self))
         self._check_blocks_are_defined()
-        self.values.require_all_defined(0)
+        self.values.require_all_defined()
         for location, self.position in self.unread_locations:  # noqa: B020
             location.written = self.location_attribute()
         module = body.first
@@ -71,6 +75,7 @@ class Reader(OpParser):
         else:
             module = op_class("builtin.module")(regions=[self.scope.region])
             module.location = Location.at_offset(self.tables.source, 0)
+            self.tables.style.has_implicit_module = True
         assert isinstance(module, RootOp)
         module.style = self.tables.style
         module.style.is_fragment = is_dump(self.text)
@@ -196,7 +201,7 @@ class Reader(OpParser):
         scope, results = self.scope, op.results
         (scope.block or scope.current_block()).insert(op)
         if op.regions and self.values.awaited and ISOLATED in op.traits:
-            self.values.require_all_defined(at)
+            self.values.stop_awaiting(at)
         if len(names) == 1 == len(results) == names[0][1]:
             self.values.define(names[0][0], results[0], scope)
         elif names:
@@ -295,7 +300,7 @@ class Reader(OpParser):
             self.tables.style.alias_names.setdefault(meaning.value, name.value)
 
     def define_resources(self, section: Token, content: Any) -> None:
-        """Like mlir-opt, this passes over the resources of tools, such as a reproducer's."""
+        """Of the resources of tools, only a reproducer's pipeline is kept."""
         if section.value not in ("dialect_resources", "external_resources"):
             raise section.error(f"unknown key '{section.value}' in file metadata dictionary")
         if isinstance(content, Token):
@@ -303,6 +308,9 @@ class Reader(OpParser):
         for owner, blobs in content:
             if isinstance(blobs, Token):
                 raise blobs.error("expected '{'")
+            for name, text in blobs if owner.value == "mlir_reproducer" else ():
+                if name.value == "pipeline" and isinstance(text, Token) and is_string(text.value):
+                    self.tables.style.reproducer_pipeline = self.text_at(text.position)
             for name, blob in blobs if owner.value == "builtin" else ():
                 if not isinstance(blob, Token) or not _is_blob(blob.value):
                     raise name.error(f"expected hex string blob for key '{name.value}'")

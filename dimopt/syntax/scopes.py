@@ -54,6 +54,7 @@ class ValueTable:
         self.cursor = cursor
         self.defined: dict[str, Value] = {}
         self.awaited: dict[str, tuple[Value, Use]] = {}
+        self._never_defined: list[Use] = []
 
     def resolve(self, use: Use, type_: Type | None) -> Value:
         """The value named at `use`, which must have `type_` if that is given."""
@@ -103,10 +104,15 @@ class ValueTable:
         for name in scope.value_names:
             del self.defined[name]
 
-    def require_all_defined(self, since: int) -> None:
-        for _, use in self.awaited.values():
-            if use >= since:
-                raise self._undeclared(use)
+    def stop_awaiting(self, since: int) -> None:
+        """An isolated op has ended, so what it used from `since` on can no longer be defined."""
+        for name in [name for name, (_, use) in self.awaited.items() if use >= since]:
+            self._never_defined.append(self.awaited.pop(name)[1])
+
+    def require_all_defined(self) -> None:
+        self.stop_awaiting(0)
+        if errors := [*map(self._undeclared, sorted(self._never_defined))]:
+            raise errors[0].with_further(errors[1:])
 
     def _undeclared(self, use: Use) -> DimoptError:
         return self.cursor.error("use of undeclared SSA value name", use)

@@ -10,6 +10,12 @@ from dimopt.ir.diagnostics import DimoptError, Location, Source
 from dimopt.ir.values import Value
 
 SPLIT_MARKER = "// -----"
+DUMP_HEADING = f"{SPLIT_MARKER}// IR Dump "
+# What else a tool writes to standard error between its dumps: diagnostics, remarks and reports.
+_BETWEEN_DUMPS = (
+    r"(?m)^(?:\S.*?:\d+:\d+: (?:error|warning|remark|note): |dimopt: |\[\]?$|===---"
+    rf"|Execution time report|Pass Manager with ).*(?:\n(?!{SPLIT_MARKER}).*)*+"
+)
 _BYTECODE_MAGIC = b"ML\xefR"
 _RESULT_GROUP = r"(%[\w$.-]++)(?:\s*+:\s*+([0-9]{1,9}))?+"
 _RESULT_LIST = rf"(?:{_RESULT_GROUP}\s*+,\s*+)*+{_RESULT_GROUP}\s*+=\s*+$"
@@ -33,20 +39,27 @@ def decode_source(name: str, data: bytes) -> Source:
 
 
 def text_source(name: str, text: str) -> Source:
-    return Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if is_dump(text) or f"\n{DUMP_HEADING}" in text:
+        text = re.sub(_BETWEEN_DUMPS, lambda output: "\n" * output[0].count("\n"), text)
+    return Source(name, text)
 
 
 def is_dump(text: str) -> bool:
     """Whether it starts with the heading that `--mlir-print-ir-after` and its kin write."""
-    return text.startswith(f"{SPLIT_MARKER}// IR Dump ")
+    return bool(re.match(rf"\n*{DUMP_HEADING}", text))
 
 
-def split_source(source: Source) -> list[Source]:
-    """The chunks between `// -----` lines. Each keeps its marker and its line numbers."""
-    texts = re.split(rf"^(?=[ \t]*{SPLIT_MARKER}(?!-))", source.text, flags=re.MULTILINE)
-    if len(texts) > 1 and not texts[0]:
-        del texts[0]
-    chunks, line = [], source.first_line
+def split_source(source: Source, marker: str = SPLIT_MARKER) -> list[Source]:
+    """The chunks between the lines that start with `marker`. Each keeps its line numbers."""
+    # A marker that is a comment stays in its chunk, since it may be the heading of a dump.
+    line_start = rf"[ \t]*{re.escape(marker)}(?!-)"
+    pattern = rf"^(?={line_start})" if marker.startswith("//") else rf"^{line_start}"
+    texts = re.split(pattern, source.text, flags=re.MULTILINE)
+    line = source.first_line
+    if len(texts) > 1 and (not texts[0] or (texts[0].isspace() and is_dump(texts[1]))):
+        line += texts.pop(0).count("\n")
+    chunks = []
     for text in texts:
         chunks.append(Source(source.name, text, line))
         line += text.count("\n")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from dimopt.dialects.util.families import GlobalLike
 from dimopt.ir import (
@@ -65,9 +65,14 @@ def may_write(variable: GlobalLike) -> bool:
     return False
 
 
-def dead_symbols(root: Operation) -> list[Operation]:
-    """The private symbols under `root` that nothing live refers to, outermost only."""
-    candidates = {op: None for op in root.walk()[1:] if _is_removable(op)}
+def dead_symbols(
+    root: Operation, may_go: Callable[[Operation], bool] = lambda _: True
+) -> list[Operation]:
+    """The private symbols under `root` that nothing live refers to, outermost only.
+
+    Any that `may_go` refuses counts as live.
+    """
+    candidates = {op: None for op in root.walk()[1:] if _is_removable(op) and may_go(op)}
     dead = set(candidates)
     pending = [outermost(root)]
     while pending:

@@ -71,3 +71,11 @@ func.func @left_alone(%x: i32) -> i32 {
   %b = call @countdown(%a) : (i32) -> i32
   return %b : i32
 }
+
+// Nothing uses the variable, but it stays, and so must its initializer.
+// CHECK: func.func private @first_value
+flow.variable @unused init(@first_value) : i32 attributes {sym_visibility = "private"}
+func.func private @first_value() -> i32 {
+  %c1 = arith.constant 1 : i32
+  return %c1 : i32
+}
