@@ -105,3 +105,16 @@ def test_there_is_no_import_cycle_outside_the_core_of_the_ir():
     modules = {module_name(path): path for path in paths}
     graph = {name: {*imported_modules(path, modules)} for name, path in modules.items()}
     assert list(TopologicalSorter(graph).static_order())  # A cycle raises, and is named.
+
+
+def test_there_is_no_import_cycle_between_dialects():
+    """The one way back is that tensor's models compute sizes with affine ops, as upstream's do."""
+    allowed = {"tensor.dim_patterns", "tensor.size_builder", "tensor.tiling"}
+    graph = {dialect: set() for dialect in DIALECTS}
+    for path in PACKAGE.glob("dialects/*/*.py"):
+        ours = path.parent.name
+        for module in imported_modules(path, ()):
+            theirs = module.split(".")[2] if module.startswith("dimopt.dialects.") else ours
+            if theirs != ours and not (theirs == "affine" and f"{ours}.{path.stem}" in allowed):
+                graph[ours].add(theirs)
+    assert list(TopologicalSorter(graph).static_order())

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dimopt.dialects.flow.ops import TensorBitCastOp
 from dimopt.dialects.iree_tensor_ext.ops import BitCastOp
 from dimopt.dialects.util.convert import respell
 from dimopt.ir import CONVERT, Era
+from dimopt.ir.registry import op_class
 
 
 @CONVERT.model(BitCastOp)
 def bitcast_in_flow(op: BitCastOp, era: Era) -> None:
     if not era & op.known_in:
-        respell(op, TensorBitCastOp)
+        respell(op, op_class("flow.tensor.bitcast"))
