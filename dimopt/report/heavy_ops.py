@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from dimopt.analysis.shapes import Shapes, Size, product
-from dimopt.ir import CONSTANT, FloatType, IteratorType, Operation, ShapedType
+from dimopt.ir import CONSTANT, FloatType, FunctionLike, IteratorType, Operation, ShapedType
 from dimopt.ir.structure import Structure, structure_of
 
 
@@ -23,16 +23,13 @@ class HeavyOp(NamedTuple):
 
 
 def find_heavy_ops(shapes: Shapes) -> list[HeavyOp]:
-    """The structured ops that reduce over a loop. Each counts once, however often it runs."""
+    """The structured ops that reduce over a loop, once for each call of their function."""
     groups: dict[tuple[str, tuple[Size, ...]], list[tuple[Operation, Size]]] = {}
-    for op in (op for function in shapes.functions for op in function.walk()):
-        structure = structure_of(op)
-        if structure and any(loop is not IteratorType.PARALLEL for loop in structure.loops):
-            axes = [structure.axes_of(loop) for loop in range(len(structure.loops))]
-            if all(axes):
-                extents = tuple(shapes.shape(value)[axis] for (value, axis), *_ in axes)
+    for function in shapes.functions:
+        for structure in filter(None, map(structure_of, function.walk())):
+            for extents in _reduced_nests(shapes, function, structure):
                 group = groups.setdefault((_kind(structure), extents), [])
-                group.append((op, _count_operations(structure, extents)))
+                group.append((structure.op, _count_operations(structure, extents)))
     return [
         HeavyOp(kind, extents, sum((n for _, n in group), Size()), tuple(op for op, _ in group))
         for (kind, extents), group in groups.items()
@@ -41,6 +38,18 @@ def find_heavy_ops(shapes: Shapes) -> list[HeavyOp]:
 
 def operations_at(heavy: HeavyOp, sizes: Mapping[str, int]) -> int:
     return max(heavy.operations.substitute(sizes).constant or 0, 0)
+
+
+def _reduced_nests(
+    shapes: Shapes, function: FunctionLike, structure: Structure
+) -> Iterable[tuple[Size, ...]]:
+    """The extents of the op's loops in each call; nothing if all the loops are parallel."""
+    if all(loop is IteratorType.PARALLEL for loop in structure.loops):
+        return ()
+    axes = [structure.axes_of(loop) for loop in range(len(structure.loops))]
+    if not all(axes):
+        return ()
+    return zip(*(shapes.axis_by_call(function, *first) for first, *_ in axes), strict=True)
 
 
 def _kind(structure: Structure) -> str:

@@ -14,7 +14,8 @@ from dimopt.analysis.shapes import Shapes, Size, format_shape
 from dimopt.analysis.shapes.names import ModuleShapes
 from dimopt.ir import Diagnostic, FunctionLike, Location, Operation, ShapedType, Source, Value
 
-_DYNAMIC_TYPE = re.compile(r"\b(?:tensor|memref)<((?:\d+x)*\?x(?:[\d?]+x)*)\w*")
+# It starts with a plain character, which makes the search through weights quick.
+_DYNAMIC_TYPE = re.compile(r"<(?:(?<=tensor<)|(?<=memref<))((?:\d+x)*\?x(?:[\d?]+x)*)\w*")
 _HEX_DATA = re.compile(r'"0x[0-9A-Fa-f]{48}[^"]*"')
 _LONGEST_TEXT = 1000
 _ALWAYS_OPEN = 120
@@ -163,5 +164,5 @@ def _sizes_for(
 
 
 def _is_written(value: Value, spelling: str) -> bool:
-    match = _DYNAMIC_TYPE.match(str(value.type))
+    match = _DYNAMIC_TYPE.search(str(value.type))
     return match is not None and match[0] == spelling

@@ -79,9 +79,10 @@ class ShapeReport:
     @cached_property
     def heavy_ops(self) -> list[tuple[HeavyOp, float]]:
         """From the heaviest down, each with its share of the operations at the `typical_sizes`."""
+        found = find_heavy_ops(self.shapes)
         sizes = dict.fromkeys(self.shapes.data_dims, _TYPICAL_SIZE) | self.typical_sizes
         sizes |= {name: sizes.get(dim.name, dim.min) for name, dim in self.followers.items()}
-        counts = [(heavy, operations_at(heavy, sizes)) for heavy in find_heavy_ops(self.shapes)]
+        counts = [(heavy, operations_at(heavy, sizes)) for heavy in found]
         total = sum(count for _, count in counts) or 1
         return sorted(
             ((heavy, count / total) for heavy, count in counts), key=lambda each: -each[1]
@@ -112,7 +113,9 @@ class ShapeReport:
                 "unless you give it a size"
             )
         for name, (value, axis) in shapes.data_dims.items():
-            yield Note(f"{name} is known only at run time: it is axis {axis} here", [value.owner])
+            yield Note(
+                f"{name} is known only at run time; it first shows as axis {axis}", [value.owner]
+            )
 
     @property
     def advice(self) -> list[Advice]:

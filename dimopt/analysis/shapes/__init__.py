@@ -10,9 +10,10 @@ the shapes interface is written against `ShapeWalker`.
 """
 
 from dimopt.analysis.shapes.computed import ComputedSizes
+from dimopt.analysis.shapes.dims import Dim, Place
 from dimopt.analysis.shapes.lookups import find_followers
 from dimopt.analysis.shapes.operators import ceildiv, floordiv, maximum, minimum, mod
-from dimopt.analysis.shapes.queries import Constraint, Dim, Place, Shapes
+from dimopt.analysis.shapes.queries import Constraint, Shapes
 from dimopt.analysis.shapes.requests import SizeRequest, find_dims, parse_sizes
 from dimopt.analysis.shapes.size import Atom, Size, format_shape, product
 from dimopt.analysis.shapes.walker import ShapeWalker

@@ -7,7 +7,8 @@ gets a dim of its own. Nobody wants to give that one a size separately.
 
 from __future__ import annotations
 
-from dimopt.analysis.shapes.queries import Dim, Place, Shapes
+from dimopt.analysis.shapes.dims import Dim, Place
+from dimopt.analysis.shapes.queries import Shapes
 from dimopt.ir import Operation, ShapedType, Value
 from dimopt.ir.structure import structure_of
 
@@ -28,7 +29,10 @@ def find_followers(shapes: Shapes) -> dict[str, Dim]:
         names = _dims_of(shapes, op.operands) - _dims_of(shapes, op.results)
         is_size = bool(op.results) and all(shapes.size(each) is not None for each in op.results)
         if _is_lookup(op) and data.isdisjoint(op.operands[1:]):
-            looked_up |= names
+            nest = op.block.owner
+            looked_up |= {
+                n for n in names & leaders.keys() if _counts_up_to(shapes, nest, leaders[n])
+            }
         elif not is_size:
             leaders = {name: leader for name, leader in leaders.items() if name not in names}
         if not is_size and not data.isdisjoint(op.operands):
@@ -40,23 +44,25 @@ def find_followers(shapes: Shapes) -> dict[str, Dim]:
 
 
 def _counterpart(shapes: Shapes, dim: Dim) -> Dim | None:
-    """The dim at the same axis of an earlier argument, whose other dynamic axes are the same."""
+    """The dim at the same axis of an earlier argument that may have the same shape."""
     if len(dim.places) > 1 or dim.axis is None:
         return None
-
-    def other_axes(argument: int) -> list[object]:
-        own = [
-            (place.axis, size)
-            for place, size in shapes.inputs.items()
-            if place.argument == argument
-        ]
-        return [each for each in own if each[0] != dim.axis]
-
+    arguments = shapes.function.code.entry.arguments
+    own = shapes.shape(arguments[dim.argument])
     for other in shapes.dims[: shapes.dims.index(dim)]:
-        is_alike = other_axes(other.argument) == other_axes(dim.argument)
+        theirs = shapes.shape(arguments[other.argument])
+        is_alike = len(own) == len(theirs) and all(
+            a == b or a.name for a, b in zip(own, theirs, strict=True)
+        )
         if is_alike and Place(other.argument, dim.axis) in other.places:
             return other
     return None
+
+
+def _counts_up_to(shapes: Shapes, nest: Operation, dim: Dim) -> bool:
+    """Whether a loop of the op runs over the dim, alone or flattened with others."""
+    extents = (size for value in nest.results for size in shapes.shape(value))
+    return dim.is_fixed or any(size.divide_exactly(dim.size) is not None for size in extents)
 
 
 def _dims_of(shapes: Shapes, values: tuple[Value, ...]) -> set[str]:

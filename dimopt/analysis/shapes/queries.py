@@ -10,82 +10,12 @@ from typing import NamedTuple
 from dimopt.analysis.facts import is_tracked, terms_of
 from dimopt.analysis.lattice import ANY_SIZE
 from dimopt.analysis.progression import Progression
-from dimopt.analysis.shapes.keys import Key, constant_size, elements_of, value_of
+from dimopt.analysis.shapes.dims import Place, find_inputs, name_dims
+from dimopt.analysis.shapes.keys import Key, constant_size, elements_of
 from dimopt.analysis.shapes.size import Atom, Size
-from dimopt.analysis.shapes.solver import MAX_ELEMENTS, Scope, Unknown
+from dimopt.analysis.shapes.solver import Scope, Unknown
 from dimopt.analysis.shapes.walker import ShapeWalker
 from dimopt.ir import FunctionLike, Operation, ShapedType, Value
-
-
-class Place(NamedTuple):
-    """An axis of an argument of the function. An integer argument has no axis."""
-
-    argument: int
-    axis: int | None
-
-    def key(self, arguments: Sequence[Value]) -> Key:
-        value = arguments[self.argument]
-        return value if self.axis is None else (value, self.axis)
-
-    def __str__(self) -> str:
-        return f"argument {self.argument}" + ("" if self.axis is None else f" axis {self.axis}")
-
-
-class Dim(NamedTuple):
-    """A size that the function's caller chooses."""
-
-    name: str
-    places: tuple[Place, ...]
-    """All that have it, in order."""
-    values: Progression
-    """The sizes for which the function can return."""
-    causes: tuple[tuple[Progression, Operation], ...]
-    """Each op that narrowed `values`, with what was left after it."""
-
-    @property
-    def argument(self) -> int:
-        return self.places[0].argument
-
-    @property
-    def axis(self) -> int | None:
-        return self.places[0].axis
-
-    @property
-    def min(self) -> int:
-        return self.values.low
-
-    @property
-    def max(self) -> int | None:
-        """None if the program sets no limit."""
-        return self.values.high if self.values.high < MAX_ELEMENTS else None
-
-    @property
-    def divisor(self) -> int:
-        return self.values.divisor or 1
-
-    @property
-    def limited_by(self) -> list[Operation]:
-        """The ops that gave `values` its least member, its greatest and its step."""
-        low, high, step = self.values
-        limits = {"low": low > 0, "high": high < MAX_ELEMENTS, "step": step > 1}
-        setters = (
-            next(
-                (op for left, op in self.causes if getattr(left, end) == getattr(self.values, end)),
-                None,
-            )
-            for end, is_limited in limits.items()
-            if is_limited
-        )
-        return list(dict.fromkeys(filter(None, setters)))
-
-    @property
-    def is_fixed(self) -> bool:
-        """Whether the program allows only one size. Shapes then show the number, not the name."""
-        return not self.values.step
-
-    @property
-    def size(self) -> Size:
-        return Size.dim(self.name)
 
 
 class Constraint(NamedTuple):
@@ -122,25 +52,21 @@ class Shapes:
         self._walker = walker = ShapeWalker(function, fixed, learns=True)
         self._solver = solver = walker.solver
         solver.settle(fold_unknowns=False)
-        inputs = {
-            Place(value_of(key).index, key[1] if isinstance(key, tuple) else None): (
-                solver.simplify(Size.dim(name))
-            )
-            for name, key in walker.origins.items()
-            if solver.unknowns[name].is_input
-        }
+        inputs = find_inputs(walker)
         solver.settle(fold_unknowns=True)
         self._sizes = dict(self._agreed_sizes())
-        self._names: dict[str, Size] = {}
-        self._meanings: dict[str, Size] = {}
+        axes = {size for key, size in self._sizes.items() if isinstance(key, tuple)}
+        dims = name_dims(walker, inputs, frozenset().union(*(size.dims for size in axes)))
+        self.dims = list(dims.values())
+        """In the order in which the arguments first show them: `s0`, `s1`, ..."""
+        self._names = {unknown: dim.size for unknown, dim in dims.items()}
+        self._meanings = {dim.name: Size.dim(unknown) for unknown, dim in dims.items()}
         self._named: dict[Size, Size | None] = {}
         self._own_names: dict[Key, Size] = {}
-        self.dims = self._name_dims(inputs)
-        """In the order in which the arguments first show them: `s0`, `s1`, ..."""
         self.inputs = {
             place: size
-            for place in sorted(inputs, key=_position)
-            if (size := self._with_names(solver.simplify(inputs[place]))) is not None
+            for place, unknown in inputs.items()
+            if (size := self._with_names(solver.simplify(unknown))) is not None
         }
         """The size at each dynamic place. Not all are dims: a mask may have `s0 + 1`."""
         self.data_dims: dict[str, tuple[Value, int]] = {}
@@ -152,7 +78,7 @@ class Shapes:
     @property
     def functions(self) -> list[FunctionLike]:
         """The function, and all that it can call."""
-        return list(self._walker.frames)
+        return [function for function, frames in self._walker.frames.items() if frames]
 
     def covers(self, function: FunctionLike) -> bool:
         """Whether the function is one of `functions`, and gets the same shapes in every call."""
@@ -179,6 +105,15 @@ class Shapes:
             self._axis((value, axis)) if size is None else Size.of(size)
             for axis, size in enumerate(shape)
         )
+
+    def axis_by_call(self, function: FunctionLike, value: Value, axis: int) -> list[Size]:
+        """The size of an axis of one of the function's values, in each of its calls."""
+        assert isinstance(value.type, ShapedType)
+        key, static, sizes = (value, axis), value.type.shape[axis], []
+        for frame in self._walker.frames[function]:
+            size = frame.get(key) if static is None else Size.of(static)
+            sizes.append(self._axis(key, size and self._solver.simplify(size)))
+        return sizes
 
     def size(self, value: Value) -> Size | None:
         """The signed value of a scalar integer (0 or 1 for an `i1`), if named sizes decide it."""
@@ -208,38 +143,11 @@ class Shapes:
     def _agreed_sizes(self) -> Iterator[tuple[Key, Size]]:
         """Those that are the same in every call of their function."""
         simplify = self._solver.simplify
-        for first, *others in self._walker.frames.values():
+        for first, *others in filter(None, self._walker.frames.values()):
             for key, size in first.items():
                 size = simplify(size)
                 if all(key in frame and simplify(frame[key]) == size for frame in others):
                     yield key, size
-
-    def _name_dims(self, inputs: Mapping[Place, Size]) -> list[Dim]:
-        solver = self._solver
-        axes = {size for key, size in self._sizes.items() if isinstance(key, tuple)}
-        in_shapes = frozenset().union(*(size.dims for size in axes))
-        frame = self._walker.frames[self.function][0]
-        read = {size.name for key, size in frame.items() if isinstance(key, Value)}
-        places: dict[str, list[Place]] = {}
-        for place in sorted(inputs, key=_position):
-            if name := inputs[place].name:
-                places.setdefault(name, []).append(place)
-        dims: list[Dim] = []
-        for unknown, own in places.items():
-            size = Size.dim(unknown)
-            if size not in solver.narrowings and solver.simplify(size) != size:
-                continue
-            values = solver.range(size)
-            # A buffer view shows no `?`. An axis is static if it has one size and is never read.
-            is_dynamic = values.step or unknown in read or any(map(self._is_dynamic, own))
-            if unknown in in_shapes or (is_dynamic and any(each.axis is not None for each in own)):
-                causes = tuple((left, why.op) for left, why in solver.narrowings.get(size, ()))
-                dims.append(Dim(f"s{len(dims)}", tuple(own), values, causes))
-                self._names[unknown], self._meanings[dims[-1].name] = dims[-1].size, size
-        return dims
-
-    def _is_dynamic(self, place: Place) -> bool:
-        return isinstance(self.function.code.entry.arguments[place.argument].type, ShapedType)
 
     def _find(self, key: Key) -> Size | None:
         size = self._sizes.get(key) or constant_size(key)
@@ -260,8 +168,9 @@ class Shapes:
                 return None
         return self._named[size]
 
-    def _axis(self, key: tuple[Value, int]) -> Size:
-        size = self._sizes.get(key)
+    def _axis(self, key: tuple[Value, int], size: Size | None = None) -> Size:
+        """Its size in named terms. What has no name gets one."""
+        size = size or self._sizes.get(key)
         if size is None:
             if key not in self._own_names:
                 self._own_names[key] = self._name_data(key, None)
@@ -281,10 +190,6 @@ class Shapes:
             Unknown(Scope(None), ANY_SIZE.signed, (), is_input=False)
         )
         return Size.dim(name)
-
-
-def _position(place: Place) -> tuple[int, int]:
-    return place.argument, place.axis or 0
 
 
 def _has_axis(value: Value, axis: int) -> bool:

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from dimopt.analysis.lattice import MAX_SIZE
-from dimopt.analysis.shapes.queries import Dim, Shapes
+from dimopt.analysis.shapes.dims import Dim
+from dimopt.analysis.shapes.queries import Shapes
 
 SizeRequest = dict[str, list[range]]
 """For each dim's name, the sizes in the order given. A single size is a range of one."""

@@ -61,13 +61,13 @@ class ShapeWalker:
 
     def __init__(self, function: FunctionLike, given: Mapping[Key, int], learns: bool) -> None:
         """Unless it `learns`, only what ops compute is used, and nothing that they require."""
+        self.function = function
         self.solver = Solver()
         self.frames: dict[FunctionLike, list[Frame]] = {}
         self.origins: dict[str, Key] = {}
         """What each unknown was made for."""
         self.op: Operation = function
         self._learns = learns
-        self._inputs = function.code.entry
         self._scope = Scope(None)
         self._scopes: dict[Block, Scope] = {}
         self._frame: Frame = {}
@@ -75,6 +75,9 @@ class ShapeWalker:
         self._poison = PoisonUses()
         self._varying: set[Key | int] = set()
         self._calls: list[FunctionLike] = []
+        """The functions that are being walked, from the outermost in."""
+        self._walked: list[FunctionLike] = []
+        """The function of each frame, in the order in which they were made."""
         self._skipped: set[FunctionLike] = set()
         self._pending: list[FunctionLike] = []
         self._allowance = _MAX_OPS_IN_REPEATED_CALLS
@@ -132,7 +135,9 @@ class ShapeWalker:
     def _declare(self, key: Key) -> Size:
         value, solver = value_of(key), self.solver
         values = initial_facts(value if isinstance(key, Element) else key).signed
-        is_input = not value.op and value.block is self._inputs and len(self._calls) == 1
+        is_input = (
+            not value.op and value.block is self.function.code.entry and len(self._calls) == 1
+        )
         is_input = is_input and not isinstance(key, Element) and not self._scopes[value.block].depth
         age: tuple[int, ...] = (2, len(solver.unknowns))
         if is_input:
@@ -193,7 +198,7 @@ class ShapeWalker:
                 None if key in self._varying else size
                 for key, size in zip(keys, firsts, strict=True)
             ]
-            mark = len(self._frame)
+            mark, calls = len(self._frame), len(self._walked)
             changed = [
                 key
                 for key, old, new in zip(keys, kept, trip(kept), strict=True)
@@ -204,6 +209,8 @@ class ShapeWalker:
             rounds += 1
             self._varying.update(changed if rounds < _MAX_LOOP_ROUNDS else keys)
             self._forget(self.op, mark)
+            while len(self._walked) > calls:
+                self.frames[self._walked.pop()].pop()
 
     def evaluate(self, body: Block, given: Mapping[Value, Size]) -> list[Size]:
         """What a block of scalar ops yields for one iteration. Nothing in it is remembered."""
@@ -294,6 +301,7 @@ class ShapeWalker:
         caller, self._frame, self.op = self._frame, frame, function
         self.frames.setdefault(function, []).append(frame)
         self._calls.append(function)
+        self._walked.append(function)
         entry, *others = reverse_postorder(function.code)
         self._walk_block(entry)
         for block in others:

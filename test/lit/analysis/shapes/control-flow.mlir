@@ -15,6 +15,22 @@ func.func @main(%x: tensor<?xf32>, %y: tensor<?xf32>) -> (tensor<?xf32>, tensor<
 
 // -----
 
+// CHECK:      Heavy ops
+// CHECK-NEXT: dot s0, 2 times  4*s0 operations
+// CHECK-NEXT: dot s1           2*s1 operations
+func.func private @norm(%x: tensor<?xf32>, %sum: tensor<f32>) -> tensor<f32> {
+  %r = linalg.dot ins(%x, %x : tensor<?xf32>, tensor<?xf32>) outs(%sum : tensor<f32>) -> tensor<f32>
+  return %r : tensor<f32>
+}
+func.func @main(%x: tensor<?xf32>, %y: tensor<?xf32>, %sum: tensor<f32>) -> tensor<f32> {
+  %a = call @norm(%x, %sum) : (tensor<?xf32>, tensor<f32>) -> tensor<f32>
+  %b = call @norm(%y, %a) : (tensor<?xf32>, tensor<f32>) -> tensor<f32>
+  %c = call @norm(%x, %b) : (tensor<?xf32>, tensor<f32>) -> tensor<f32>
+  return %c : tensor<f32>
+}
+
+// -----
+
 // An op that may not run, or whose result is never used, does not merge dims.
 // CHECK: @main(s0, s1, s2) -> (s0)
 func.func @main(%x: tensor<?xf32>, %y: tensor<?xf32>, %z: tensor<?xf32>, %flag: i1) -> tensor<?xf32> {
