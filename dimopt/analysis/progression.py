@@ -115,7 +115,7 @@ def exactly(value: int) -> Progression:
 
 
 def between(low: int, high: int, modulus: int = 1, residue: int = 0) -> Progression | None:
-    """Those in `[low, high]` that are `residue` mod `modulus`; just `residue` if that is 0."""
+    """The numbers in `[low, high]` that are `residue` mod `modulus`. Modulo 0 means exactly."""
     if not modulus:
         return exactly(residue) if low <= residue <= high else None
     low += (residue - low) % modulus

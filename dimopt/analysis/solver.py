@@ -15,7 +15,7 @@ from contextlib import suppress
 from dimopt.ir.linear import Constraint, Interval, Linear, Variable
 
 MAX_NEW_ROWS = 120
-"""Of the rows that eliminating one variable gives, only so many of the shortest are kept."""
+"""Eliminating one variable keeps at most this many new rows, the shortest first."""
 MAX_WORK = 60_000
 """The number of rows that one elimination may handle in all."""
 MAX_STRIP_WIDTH = 8

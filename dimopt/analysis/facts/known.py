@@ -109,7 +109,7 @@ class Known:
                 self.equal(a, b)
 
     def same_shape(self, values: Iterable[Value]) -> None:
-        """Those of `values` that are ranked have the same sizes."""
+        """The ranked values among `values` have the same sizes."""
         first: list[Term] = []
         for value in values:
             if first:

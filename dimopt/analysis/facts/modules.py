@@ -62,7 +62,7 @@ class ModuleSolver:
         return solver
 
     def _users_in(self, table: Block) -> SymbolUsers:
-        """Those in nested tables count too."""
+        """The ops that mention each name, in the table or in one that is nested in it."""
         if table not in self._users:
             users = self._users[table] = {}
             for op in table.owner.walk():

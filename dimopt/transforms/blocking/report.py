@@ -6,12 +6,19 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dimopt.analysis.facts import Facts
+from dimopt.analysis.facts.modules import unit_of
 from dimopt.analysis.lattice import MAX_SIZE
 from dimopt.analysis.shapes import Shapes, Size
 from dimopt.analysis.shapes.names import ModuleShapes, function_option
 from dimopt.dialects.tensor.sized import shape_of
+from dimopt.dialects.util.assume import AssumeIntOp
 from dimopt.ir import Axis, Location
 from dimopt.transforms.blocking.plan import CONSTANT_SIZE, Plan, Verdict
+
+_UNUSED_ASSUMPTION = (
+    "this assumption states nothing, as its result is unused; "
+    "use the result as a size, or in a flow.tensor.tie_shape"
+)
 
 
 class Remark(NamedTuple):
@@ -45,6 +52,9 @@ def describe(plan: Plan, names: ModuleShapes) -> Iterator[Remark]:
     advisor = _Advisor(shapes, [outcome.size for outcome in alike if outcome.divisor == 1])
     for outcome, members in alike.items():
         yield _remark(plan.facts, outcome, members, advisor)
+    for assumption in unit_of(verdicts[0].group.op).find(AssumeIntOp):
+        if not assumption.is_used:
+            yield Remark(assumption.location, _UNUSED_ASSUMPTION, {})
 
 
 def _example(facts: Facts, verdict: Verdict) -> Axis:

@@ -46,3 +46,12 @@ func.func @hopeless(%x: tensor<?xf32>, %new: tensor<1xf32>, %n: index, %counts: 
   %c = arith.negf %some : tensor<?xf32>
   return %a, %b, %c : tensor<?xf32>, tensor<?xf32>, tensor<?xf32>
 }
+
+// CHECK: remark: this assumption states nothing, as its result is unused
+func.func @unused_assumption(%x: tensor<?xf32>) -> tensor<?xf32> {
+  %c0 = arith.constant 0 : index
+  %size = tensor.dim %x, %c0 : tensor<?xf32>
+  %n = util.assume.int %size<udiv = 16> : index
+  %negated = arith.negf %x : tensor<?xf32>
+  return %negated : tensor<?xf32>
+}
