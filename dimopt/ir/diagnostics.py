@@ -102,6 +102,7 @@ class Diagnostic(NamedTuple):
     notes: Sequence[Diagnostic] = ()
     is_fatal: bool = True
     """False for an error that is only an answer, as when a query of bounds gives "unknown"."""
+    shows_source: bool = True
 
     @property
     def fails_the_run(self) -> bool:
@@ -111,7 +112,8 @@ class Diagnostic(NamedTuple):
         return self._replace(notes=(*self.notes, Diagnostic("note", location, message)))
 
     def __str__(self) -> str:
-        lines = [f"{self.location}: {self.severity}: {self.message}", self.location.excerpt()]
+        excerpt = self.location.excerpt() if self.shows_source else ""
+        lines = [f"{self.location}: {self.severity}: {self.message}", excerpt]
         return "\n".join([*filter(None, lines), *map(str, self.notes)])
 
 

@@ -94,9 +94,23 @@ STRUCTURE = Interface("structure", "structure")
 """`(op) -> Structure`: the op as a loop nest. See `ir.structure`."""
 BLOCKING = Interface("blocking", "blocking")
 """`(op) -> BlockingModel`: its dim groups, and its blocked form. See `interfaces.blocking`."""
+PADDING = Interface("padding", "padding")
+"""`(op, padder) -> None`: builds the op over padded tensors. See `interfaces.padding`."""
 TILING = Interface("tiling", "tiling")
 """`(op, source) -> TilingModel`: a slice of its result. See `dialects.tensor.tileable`."""
 EXECUTE = Interface("execute", "execute")
 """What it computes. See `interp`."""
 
-INTERFACES = (CONVERT, FOLD, PATTERNS, FACTS, BOUNDS, SHAPES, STRUCTURE, BLOCKING, TILING, EXECUTE)
+INTERFACES = (
+    CONVERT,
+    FOLD,
+    PATTERNS,
+    FACTS,
+    BOUNDS,
+    SHAPES,
+    STRUCTURE,
+    BLOCKING,
+    PADDING,
+    TILING,
+    EXECUTE,
+)

@@ -80,6 +80,11 @@ def post_order(root: Operation) -> list[Operation]:
     return ops[::-1]
 
 
+def is_speculatable(op: Operation) -> bool:
+    """Whether running it where it would not have run can do no harm."""
+    return effects_of(op) is NO_EFFECT and not any(each.may_trap() for each in op.walk())
+
+
 def holds_more_than(op: Operation, count: int) -> bool:
     """Whether its regions hold more ops than that. No more than that are looked at."""
     pending = [op]

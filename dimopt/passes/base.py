@@ -28,6 +28,12 @@ def integer(text: str) -> int:
     return value
 
 
+def positive(text: str) -> int:
+    if (number := integer(text)) < 1:
+        raise ValueError("it must be at least 1")
+    return number
+
+
 def words(text: str) -> tuple[str, ...]:
     return tuple(word.strip() for word in text.split(",") if word.strip())
 
@@ -63,6 +69,8 @@ class Context:
         self.explanations: list[tuple[Diagnostic, dict[str, object]]] = []
         self.statistics: Counter[str] = Counter()
         """How often each kind of rewrite was made."""
+        self.conclusions: list[str] = []
+        """What the passes achieved, in a line each, for a pass that runs others to pass on."""
         self.shared: dict[str, Any] = {}
         """What one pass leaves for a later one, such as a preloaded library."""
 
@@ -71,6 +79,11 @@ class Context:
         if self.explains:
             remark = Diagnostic("remark", location, message)
             self.explanations.append((remark, {"pass": self.pass_name, **details}))
+
+    def conclude(self, location: Location, message: str, **details: object) -> None:
+        """Explains what a pass achieved as a whole."""
+        self.conclusions.append(message)
+        self.explain(location, message, **details)
 
     def count(self, anchor: Operation, hits: Mapping[str, int]) -> None:
         """Adds to the statistics, and explains them as one remark."""
@@ -131,3 +144,11 @@ class ModulePass(Pass):
             if isinstance(anchor, FunctionLike):
                 raise UsageError(f"it runs on a module, and cannot be nested in '{anchor.name}'")
         return anchors
+
+
+class EntryPass(ModulePass):
+    """Runs on a module, and changes the function that computes its model."""
+
+    function = Option(
+        str, "", "The function's name. By default `main`, or else the only public one."
+    )

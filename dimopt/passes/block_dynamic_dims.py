@@ -8,15 +8,9 @@ from dimopt.analysis.facts import Facts
 from dimopt.ir import FunctionLike
 from dimopt.ir.diagnostics import suggestion
 from dimopt.ir.registry import all_ops, find_op
-from dimopt.passes.base import Context, FunctionPass, Option, flag, integer, words
+from dimopt.passes.base import Context, FunctionPass, Option, flag, positive, words
 from dimopt.transforms.blocking.plan import LARGEST_FACTOR, Plan, Policy
 from dimopt.transforms.blocking.rebuild import rebuild
-
-
-def _positive(text: str) -> int:
-    if (number := integer(text)) < 1:
-        raise ValueError("it must be at least 1")
-    return number
 
 
 def _op_names(text: str) -> tuple[str, ...]:
@@ -46,7 +40,7 @@ class BlockDynamicDims(FunctionPass):
     """
 
     max_factor = Option(
-        _positive, LARGEST_FACTOR, "Use the largest divisor up to this, at most 65536."
+        positive, LARGEST_FACTOR, "Use the largest divisor up to this, at most 65536."
     )
     ops: Option[tuple[str, ...]] = Option(
         _op_names, (), "Block only these ops, as in linalg.matmul,linalg.fill."

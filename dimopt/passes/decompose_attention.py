@@ -5,8 +5,9 @@ from __future__ import annotations
 from dimopt.dialects.iree_linalg_ext.ops import AttentionLikeOp
 from dimopt.ir import Operation
 from dimopt.lowering.attention import decompose_attention
+from dimopt.lowering.attention_limit import decompose_within
 from dimopt.lowering.linalg_to_loops import lower_each
-from dimopt.passes.base import Context, Pass
+from dimopt.passes.base import Context, Option, Pass, positive
 
 
 class DecomposeAttention(Pass):
@@ -14,7 +15,8 @@ class DecomposeAttention(Pass):
 
     The ops compute what [running](running.md#attention) describes, in the same order. The work is
     done in f32, or in f64 if an operand has that type. The whole matrix of scores is built, so
-    its memory grows with the square of the sequence length.
+    its memory grows with the square of the sequence length. With `max-memory`, a test at run time
+    keeps the op for the sizes that would take more.
 
     ```mlir
     func.func @main(%q: tensor<4xf32>, %k: tensor<?x4xf32>, %v: tensor<?xf32>, %scale: f32)
@@ -33,5 +35,19 @@ class DecomposeAttention(Pass):
     ```
     """
 
+    max_memory = Option(
+        positive, 0, "Keep the op for the sizes at which its scores would take more MiB than this."
+    )
+
     def run_on(self, op: Operation, context: Context) -> None:
-        context.count(op, lower_each(op, {AttentionLikeOp: decompose_attention}))
+        if not self.max_memory:
+            context.count(op, lower_each(op, {AttentionLikeOp: decompose_attention}))
+            return
+        reasons = decompose_within(op, self.max_memory << 20)
+        for each, reason in reasons.items():
+            if reason:
+                context.explain(each.location, f"'{each.name}' is kept, as {reason}", reason=reason)
+        if count := len({each.location for each, reason in reasons.items() if not reason}):
+            ops = f"{count} attention op{'s' * (count > 1)}"
+            message = f"decomposed {ops}, wherever the scores fit in {self.max_memory} MiB"
+            context.conclude(op.location, message, decomposed=count)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dimopt.analysis.shapes import Shapes, parse_sizes
 from dimopt.ir import Operation, UsageError, entry_function
 from dimopt.ir.queries import count_dynamic_axes
-from dimopt.passes.base import Context, ModulePass, Option
+from dimopt.passes.base import Context, EntryPass, Option
 from dimopt.transforms.specialize import places_for, specialize_entry
 
 
@@ -17,7 +17,7 @@ def _single_sizes(text: str) -> dict[str, int]:
     return {name: ranges[0].start for name, ranges in request.items()}
 
 
-class SpecializeDims(ModulePass):
+class SpecializeDims(EntryPass):
     """Fixes named dims of the entry function, and makes all that follows from them static.
 
     `--shapes` lists the names. Any subset may be fixed; with all of them, only sizes that depend
@@ -39,9 +39,6 @@ class SpecializeDims(ModulePass):
     """
 
     sizes = Option[dict[str, int]](_single_sizes, {}, "The size of each dim, as in `s0:2,s1:32`.")
-    function = Option(
-        str, "", "The function's name. By default `main`, or else the only public one."
-    )
 
     def run_on(self, op: Operation, context: Context) -> None:
         if not self.sizes:

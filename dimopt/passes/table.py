@@ -32,6 +32,9 @@ _BUILT_IN = (
     "lower-affine",
     "lower-to-upstream",
     "multiway-split",
+    "optimize-dynamic-dims",
+    "pack-contractions",
+    "pad-dynamic-dims",
     "print-dim-facts",
     "print-op-stats",
     "resolve-shaped-type-result-dims",
@@ -44,6 +47,7 @@ _BUILT_IN = (
     "transform-erase-schedule",
     "transform-interpreter",
     "transform-preload-library",
+    "version-dynamic-dims",
 )
 
 UPSTREAM_NAMES = {

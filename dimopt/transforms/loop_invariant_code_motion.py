@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-from dimopt.ir import TERMINATOR, LoopLike, Operation, effects_of
-from dimopt.ir.traits import NO_EFFECT
+from dimopt.ir import TERMINATOR, LoopLike, Operation, is_speculatable
 from dimopt.rewrite import Listener, Rewriter
 from dimopt.rewrite.builder import NO_LISTENER
-
-
-def is_speculatable(op: Operation) -> bool:
-    """Whether running it where it would not have run can do no harm."""
-    return effects_of(op) is NO_EFFECT and not any(each.may_trap() for each in op.walk())
 
 
 def hoist_loop_invariants(loop: LoopLike, listener: Listener = NO_LISTENER) -> int:

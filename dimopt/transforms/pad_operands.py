@@ -15,10 +15,18 @@ from dimopt.dialects.linalg.ops import IndexOp, LinalgOp
 from dimopt.dialects.tensor import build as tensor
 from dimopt.dialects.tensor.size_builder import ZERO
 from dimopt.dialects.tensor.tileable import Span
-from dimopt.ir import AffineExpr, Attribute, Block, Operation, TensorType, Value, constant_of
+from dimopt.ir import (
+    AffineExpr,
+    Attribute,
+    Block,
+    Operation,
+    TensorType,
+    Value,
+    constant_of,
+    is_speculatable,
+)
 from dimopt.ir.affine import Const, Dim
 from dimopt.rewrite import Builder, Rewriter
-from dimopt.transforms.loop_invariant_code_motion import is_speculatable
 from dimopt.transforms.tiling.structured import StructuredNest, generalized
 from dimopt.transforms.tiling.windows import Subscript
 

@@ -13,6 +13,7 @@ from dimopt.ir import (
     I1,
     I32,
     INTEGER_LIKE,
+    PADDING,
     PATTERNS,
     PURE,
     SHAPES,
@@ -64,7 +65,7 @@ class Elementwise(Operation):
     """Works on scalars, and on tensors and vectors element by element."""
 
     traits: ClassVar[tuple[Trait, ...]] = (PURE,)
-    promises = {PATTERNS, FACTS, BOUNDS, BLOCKING, SHAPES}
+    promises = {PATTERNS, FACTS, BOUNDS, BLOCKING, SHAPES, PADDING}
     has_only_type_rules = True
 
 

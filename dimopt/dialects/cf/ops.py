@@ -10,6 +10,7 @@ from dimopt.ir import (
     EXECUTE,
     FACTS,
     I1,
+    PADDING,
     PATTERNS,
     PURE,
     SINCE_MLIR22,
@@ -47,7 +48,7 @@ class AssertOp(AssertLike, name="cf.assert"):
 
     syntax = "$arg `,` $msg attr-dict"
     former_names = {"std.assert": Era.Y2021}
-    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
+    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE, PADDING}
 
     @property
     def condition(self) -> Value:

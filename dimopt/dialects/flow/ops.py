@@ -47,6 +47,7 @@ from dimopt.ir import (
     FACTS,
     FOLD,
     INDEX,
+    PADDING,
     PATTERNS,
     PURE,
     SINCE_MLIR19,
@@ -130,7 +131,7 @@ class TensorTieShapeOp(SizedResults, name="flow.tensor.tie_shape"):
 
     syntax = _TIE
     traits = (PURE,)
-    promises = {FOLD, FACTS, EXECUTE, BLOCKING}
+    promises = {FOLD, FACTS, EXECUTE, BLOCKING, PADDING}
     size_lists = {"operand": "dynamic_dims"}
     known_in = SINCE_MLIR19
 

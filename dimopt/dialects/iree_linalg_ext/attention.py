@@ -14,6 +14,7 @@ from dimopt.ir import (
     FACTS,
     FALSE,
     INDEX,
+    PADDING,
     PATTERNS,
     PURE,
     STRUCTURE,
@@ -162,6 +163,7 @@ class AttentionOp(AttentionLikeOp, name="iree_linalg_ext.attention"):
 
     syntax = f"{_INPUTS} `outs` `(` $output `:` type($output) `)` $region {ARROW}"
     output_names = ("Output",)
+    promises = {PADDING}
 
 
 class OnlineAttentionOp(AttentionLikeOp, name="iree_linalg_ext.online_attention"):

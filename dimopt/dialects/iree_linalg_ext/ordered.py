@@ -10,6 +10,7 @@ from dimopt.ir import (
     FACTS,
     I1,
     INDEX,
+    PADDING,
     SINCE_MLIR22,
     TENSOR_OR_MEMREF,
     UNTIL_MLIR19,
@@ -65,7 +66,7 @@ class ScanOp(_OnceTwoLists, name="iree_linalg_ext.scan"):
         "`outs` `(` $output `,` $accumulator `:` type($output) `,` type($accumulator) `)` "
         f"$region {ARROW}"
     )
-    promises = {FACTS, EXECUTE, BLOCKING}
+    promises = {FACTS, EXECUTE, BLOCKING, PADDING}
     numerics = Numerics.ANY_ORDER
 
     @property
@@ -113,7 +114,7 @@ class SortOp(ExtOp, name="iree_linalg_ext.sort"):
         f"{_AXIS} (`is_stable` `(` $is_stable^ `)`)? (`ins` `(` $inputs^ `:` type($inputs) `)`)? "
         f"`outs` `(` $outputs `:` type($outputs) `)` `` custom<SortEra>() $region {ARROW}"
     )
-    promises = {CONVERT, FACTS, EXECUTE, BLOCKING}
+    promises = {CONVERT, FACTS, EXECUTE, BLOCKING, PADDING}
 
     @property
     def input_count(self) -> int:
@@ -212,7 +213,7 @@ class ArgCompareOp(ExtOp, name="iree_linalg_ext.arg_compare"):
         f"(`index_base` `(` $index_base^ `:` type($index_base) `)`)? $region {ARROW}"
     )
     known_in = SINCE_MLIR22
-    promises = {FACTS, EXECUTE, BLOCKING}
+    promises = {FACTS, EXECUTE, BLOCKING, PADDING}
 
     @property
     def input_count(self) -> int:

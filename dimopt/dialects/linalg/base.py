@@ -11,6 +11,7 @@ from dimopt.ir import (
     BOUNDS,
     EXECUTE,
     FACTS,
+    PADDING,
     PATTERNS,
     RECURSIVE_EFFECTS,
     SHAPES,
@@ -124,7 +125,7 @@ class LinalgOp(DestinationOp):
     """A perfect loop nest around a scalar computation."""
 
     has_only_type_rules = True
-    promises = {PATTERNS, STRUCTURE, SHAPES, EXECUTE}
+    promises = {PATTERNS, STRUCTURE, SHAPES, EXECUTE, PADDING}
 
     def loop_maps(self) -> Sequence[AffineMap]:
         """For each operand, the map from the loops to its axes."""

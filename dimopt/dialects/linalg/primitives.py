@@ -19,6 +19,7 @@ from dimopt.ir import (
     CONVERT,
     EXECUTE,
     FOLD,
+    PADDING,
     PATTERNS,
     SINCE_MLIR22,
     STRUCTURE,
@@ -238,7 +239,7 @@ class SoftmaxOp(DestinationOp, name="linalg.softmax"):
         "attr-dict `dimension` `(` $dimension `)` `ins` `(` $input `:` type($input) `)` "
         "`outs` `(` $output `:` type($output) `)` (`->` type($result)^)?"
     )
-    promises = {PATTERNS, STRUCTURE, EXECUTE, BLOCKING}
+    promises = {PATTERNS, STRUCTURE, EXECUTE, BLOCKING, PADDING}
     numerics = Numerics.ANY_ORDER | Numerics.APPROXIMATE
 
     def verify(self) -> None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dimopt.dialects.scf.ops import ForallOp, ForOp, InParallelOp
-from dimopt.ir import INDEX, ArrayAttr, Block, Mixed, Region, Value, split_mixed
+from dimopt.dialects.scf.ops import ForallOp, ForOp, IfOp, InParallelOp
+from dimopt.ir import INDEX, ArrayAttr, Block, Mixed, Region, Type, Value, split_mixed
 from dimopt.rewrite import Builder
 
 
@@ -36,3 +36,8 @@ def forall_loop(
         body=Region(body),
     )
     return builder.insert(loop)
+
+
+def if_else(builder: Builder, condition: Value, types: Sequence[Type]) -> IfOp:
+    """Inserts a conditional. The caller fills both of its blocks and ends each with a `YieldOp`."""
+    return builder.insert(IfOp([condition], types, None, [Region(Block()), Region(Block())]))

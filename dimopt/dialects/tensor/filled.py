@@ -12,6 +12,7 @@ from dimopt.ir import (
     EXECUTE,
     FACTS,
     INDEX,
+    PADDING,
     PATTERNS,
     PURE,
     RECURSIVE_EFFECTS,
@@ -85,7 +86,7 @@ class PadOp(SizedResults, name="tensor.pad"):
         "attr-dict `:` type($source) `to` type($result)"
     )
     traits = (RECURSIVE_EFFECTS,)
-    promises = {CONVERT, PATTERNS, FACTS, EXECUTE, BLOCKING, TILING}
+    promises = {CONVERT, PATTERNS, FACTS, EXECUTE, BLOCKING, TILING, PADDING}
     result_name = "padded"
 
     @property

@@ -10,6 +10,7 @@ from dimopt.ir import (
     FACTS,
     FOLD,
     INDEX,
+    PADDING,
     PATTERNS,
     PURE,
     SHAPES,
@@ -41,7 +42,7 @@ class ExtractOp(Operation, name="tensor.extract"):
 
     syntax = "$tensor `[` $indices `]` attr-dict `:` type($tensor)"
     traits = (PURE,)
-    promises = {FOLD, PATTERNS, FACTS, SHAPES, EXECUTE}
+    promises = {FOLD, PATTERNS, FACTS, SHAPES, EXECUTE, PADDING}
     result_name = "extracted"
 
     def verify(self) -> None:

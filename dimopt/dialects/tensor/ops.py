@@ -25,6 +25,7 @@ from dimopt.ir import (
     FACTS,
     FOLD,
     INDEX,
+    PADDING,
     PATTERNS,
     PURE,
     SHAPES,
@@ -93,7 +94,7 @@ class EmptyOp(SizedResults, name="tensor.empty"):
 
     syntax = "`(` $dynamic_sizes `)` attr-dict `:` type($result)"
     traits = (PURE,)
-    promises = {PATTERNS, FACTS, EXECUTE}
+    promises = {PATTERNS, FACTS, EXECUTE, PADDING}
     size_lists = {"result": "dynamic_sizes"}
 
     @property
@@ -116,7 +117,7 @@ class SplatOp(SizedResults, name="tensor.splat"):
 
     syntax = "$input (`[` $dynamic_sizes^ `]`)? attr-dict `:` type($aggregate)"
     traits = (PURE,)
-    promises = {FOLD, PATTERNS, FACTS, SHAPES, EXECUTE}
+    promises = {FOLD, PATTERNS, FACTS, SHAPES, EXECUTE, PADDING}
     size_lists = {"aggregate": "dynamic_sizes"}
     result_name = "splat"
 
@@ -150,7 +151,7 @@ class _OfAnyTensor(Operation):
 class DimOp(_OfAnyTensor, DimLike, name="tensor.dim"):
     """The size of an axis."""
 
-    promises = {FOLD, PATTERNS, FACTS, EXECUTE}
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE, PADDING}
 
 
 class RankOp(Operation, name="tensor.rank"):
@@ -171,7 +172,7 @@ class CastOp(_OfAnyTensor, CastLike, name="tensor.cast"):
     dest = Result(ANY_TENSOR)
 
     result_name = "cast"
-    promises = {FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES, TILING}
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES, TILING, PADDING}
 
 
 class BitcastOp(_OfAnyTensor, CastLike, name="tensor.bitcast"):
@@ -201,7 +202,7 @@ class ConcatOp(SizedResults, name="tensor.concat"):
 
     syntax = "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)"
     traits = (PURE,)
-    promises = {PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES}
+    promises = {PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES, PADDING}
     result_name = "concat"
 
     def _inferred_shape(self) -> Shape:
@@ -239,7 +240,7 @@ class ReshapeOp(_OfAnyTensor, name="tensor.reshape"):
 
     syntax = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)"
     traits = (PURE,)
-    promises = {FOLD, PATTERNS, FACTS, SHAPES, EXECUTE}
+    promises = {FOLD, PATTERNS, FACTS, SHAPES, EXECUTE, PADDING}
     result_name = "reshape"
 
     def verify(self) -> None:
@@ -272,14 +273,14 @@ class ExpandShapeOp(_Reshaping, ExpandLike, name="tensor.expand_shape"):
     """Splits each axis into a group of axes."""
 
     result_name = "expanded"
-    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES, TILING}
+    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES, TILING, PADDING}
 
 
 class CollapseShapeOp(_Reshaping, CollapseLike, name="tensor.collapse_shape"):
     """Merges each group of axes into one."""
 
     result_name = "collapsed"
-    promises = {FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES, TILING}
+    promises = {FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES, TILING, PADDING}
 
 
 class _OfTensor(Operation):
@@ -293,7 +294,7 @@ class ExtractSliceOp(_OfTensor, SliceOp, SizedResults, name="tensor.extract_slic
 
     syntax = f"$source `` {SLICE} attr-dict `:` type($source) `to` type($result)"
     traits = (PURE,)
-    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES, TILING}
+    promises = {CONVERT, FOLD, PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES, TILING, PADDING}
     result_name = "extracted_slice"
 
     @property
@@ -331,7 +332,7 @@ class InsertSliceOp(InsertSliceLike, SizedResults, name="tensor.insert_slice"):
     result = Result(TensorType, like="dest")
 
     traits = (PURE,)
-    promises = {CONVERT, FOLD, PATTERNS, EXECUTE, BLOCKING, SHAPES}
+    promises = {CONVERT, FOLD, PATTERNS, EXECUTE, BLOCKING, SHAPES, PADDING}
     result_name = "inserted_slice"
 
     def size_of(self, result: Value, axis: int) -> Axis:
