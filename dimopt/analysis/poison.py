@@ -27,7 +27,7 @@ def is_used_without_stopping(result: Value, start: Operation) -> bool:
     for _ in range(_LONGEST_SCAN):
         if op is None:
             break
-        if not poisoned.isdisjoint(op.operands) and not poisoned.isdisjoint(strict_operands(op)):
+        if not poisoned.isdisjoint(strict_operands(op)):
             if not propagates_poison(op):
                 return True
             poisoned.update(op.results)

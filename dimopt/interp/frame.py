@@ -175,7 +175,7 @@ class Frame:
             self.run_steps(steps)
             if terminator is None:
                 return []
-            if self._has_poison:
+            if self._has_poison and self._takes_poison(terminator):
                 self._use_operands(terminator)
             if not terminator.successors:
                 return [self.values[value] for value in terminator.operands]
@@ -209,7 +209,7 @@ class Frame:
             try:
                 if self.lanes is not None and not takes_lanes(step):
                     self._require_uniform(op)
-                is_poisoned = self._has_poison and self._holds_poison(op.operands)
+                is_poisoned = self._has_poison and self._takes_poison(op)
                 for hook in () if is_poisoned else listeners.before_op:
                     hook(op, self)
                 try:
@@ -245,11 +245,16 @@ class Frame:
     def _holds_poison(self, values: Iterable[Value]) -> bool:
         return any(type(self.values[value]) is Poison for value in values)
 
+    def _takes_poison(self, op: Operation) -> bool:
+        return self._holds_poison(op.operands) or (
+            bool(op.regions) and self._holds_poison(strict_operands(op))
+        )
+
     def _use_operands(self, op: Operation) -> None:
         """Raises the cause of the first strict operand that is poison."""
-        if self._holds_poison(op.operands):
-            for operand in strict_operands(op):
-                self[operand]
+        for operand in strict_operands(op):
+            if type(found := self.values[operand]) is Poison:
+                raise found.trap_in(self.lanes)
 
     def _defer(self, trap: Trap, op: Operation) -> None:
         """Makes the op's results poison, or else raises the trap."""

@@ -7,12 +7,14 @@ Only a use of that poison, by an op with effects, a branch or a return, is undef
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from dimopt.ir.functions import BranchLike
+from dimopt.ir.interfaces import STRUCTURE
 from dimopt.ir.operation import Operation
 from dimopt.ir.region_branch import RegionBranch
 from dimopt.ir.traits import NO_EFFECT, RECURSIVE_EFFECTS, SPECULATED, TERMINATOR
+from dimopt.ir.types import TensorType
 from dimopt.ir.values import Value
 
 
@@ -34,7 +36,7 @@ def _may_be_hoisted(op: Operation) -> bool:
 
 
 def strict_operands(op: Operation) -> Sequence[Value]:
-    """The operands that the op depends on. Control flow and `select` only forward the others."""
+    """The values that the op depends on. Control flow and `select` only forward the others."""
     holder = op.parent_op if TERMINATOR in op.traits else op
     if isinstance(op, BranchLike):
         forwarded = sum(len(op.successor_operands(each)) for each in range(len(op.successors)))
@@ -44,4 +46,15 @@ def strict_operands(op: Operation) -> Sequence[Value]:
         return [value for index, value in enumerate(op.operands) if (op, index) not in sources]
     if choices := op.chosen_operands():
         return [value for index, value in enumerate(op.operands) if index not in choices]
+    if op.regions and STRUCTURE.of(op):
+        return [*op.operands, *_gathered_tensors(op)]
     return op.operands
+
+
+def _gathered_tensors(op: Operation) -> Iterator[Value]:
+    """The outer tensors that a structured op's body reads, which are inputs in all but name."""
+    for body in op.regions[0].blocks:
+        for inner in body.ops:
+            for value in () if inner.regions or inner.chosen_operands() else inner.operands:
+                if isinstance(value.type, TensorType) and value.block is not body:
+                    yield value

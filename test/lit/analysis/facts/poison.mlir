@@ -85,3 +85,18 @@ func.func @unused_buffer(%x: tensor<?xf32>) -> tensor<?xf32> {
   %view = hal.tensor.export %four : tensor<4xf32> -> !hal.buffer_view
   return %x : tensor<?xf32>
 }
+
+// A tensor that a body reads counts as an operand, even if the body never runs.
+// CHECK-LABEL: func.func @gathered_from
+// CHECK-SAME:  "argument 0 axis 0: exactly 4"
+func.func @gathered_from(%table: tensor<?xf32>, %out: tensor<?xf32>) -> tensor<?xf32> {
+  %c0 = arith.constant 0 : index
+  %four = tensor.cast %table : tensor<?xf32> to tensor<4xf32>
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      outs(%out : tensor<?xf32>) {
+  ^bb0(%old: f32):
+    %first = tensor.extract %four[%c0] : tensor<4xf32>
+    linalg.yield %first : f32
+  } -> tensor<?xf32>
+  return %r : tensor<?xf32>
+}
