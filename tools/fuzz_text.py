@@ -18,8 +18,8 @@ from fuzzing.campaign import Finding, Tally, run_campaign
 from fuzzing.mutations import mutant
 from fuzzing.novelty import is_novel
 from fuzzing.outcomes import Fault, Trial, choose_trial, judge
-from fuzzing.shrink import shrink_text
 
+from dimopt.delta import minimize_list
 from dimopt.ir import Operation
 
 _BATCH = 1000
@@ -70,7 +70,10 @@ def _shrunk(finding: Finding, trial: Trial) -> Finding:
 
     if finding.kind.startswith(("too slow", *peers.DIFFERENCES)):
         return finding
-    return finding._replace(text=shrink_text(finding.text, fails))
+    text = finding.text
+    for piece in (r".*\n|.+", r"\s*(?:[\w.%@#!^]+|\S)|\s+"):  # Lines, and then tokens.
+        text = "".join(minimize_list(re.findall(piece, text), lambda kept: fails("".join(kept))))
+    return finding._replace(text=text)
 
 
 def _save(finding: Finding, folder: Path) -> Path:

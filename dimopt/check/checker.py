@@ -74,6 +74,11 @@ class Checker:
                 names.append(name)
         return names
 
+    @property
+    def steps(self) -> int:
+        """How many steps its runs have taken so far."""
+        return self._campaign.comparator.steps
+
     def has_changed(self, name: str) -> bool:
         return self.before.fingerprint(name) != self.after.fingerprint(name)
 

@@ -33,19 +33,37 @@ def save_reproducer(
     """Saves into a new folder named after the function. Returns the commands, as run from here."""
     stem = re.sub(r"[^\w-]|^-|^$", "_", calls[-1].function)[:100]
     place = Path(new_folder(folder, stem.encode()[:200].decode(errors="ignore")))
+    save_calls(place, before, after, calls, seed, parameters)
+    return _commands(place, before, calls, _run_flags(before, seed, parameters))
+
+
+def save_calls(
+    place: Path,
+    before: Program,
+    after: Program,
+    calls: Sequence[Call],
+    seed: int,
+    parameters: Sequence[str],
+) -> list[str]:
+    """Saves into the empty folder `place`. Returns the commands, as run from there."""
     for side, program in zip(_SIDES, (before, after), strict=True):
-        _save_text(place / f"{side}.mlir", [print_op(program.module, PrintOptions())])
+        save_text(place / f"{side}.mlir", [print_op(program.module, PrintOptions())])
     for number in range(len(calls)):
         for name, array in _input_files(calls, number):
             if array.dtype != object:
                 _save_array(place / name, array)
+    commands = _commands(Path(), before, calls, _run_flags(before, seed, parameters))
+    save_text(place / "run.sh", [_ENTER_FOLDER, *commands])
+    return commands
+
+
+def _run_flags(before: Program, seed: int, parameters: Sequence[str]) -> list[str]:
     flags = ["--ordered", f"--seed={seed}"] if _lacks_data(before) else ["--ordered"]
     for scope, equals, path in (
         spec.partition("=") if "=" in spec else ("", "", spec) for spec in parameters
     ):
         flags.append(f"--parameters={scope}{equals}{Path(path).absolute()}")
-    _save_text(place / "run.sh", [_ENTER_FOLDER, *_commands(Path(), before, calls, flags)])
-    return _commands(place, before, calls, flags)
+    return flags
 
 
 def _input_files(calls: Sequence[Call], number: int) -> list[tuple[str, Array]]:
@@ -100,6 +118,6 @@ def _save_array(path: Path, array: Array) -> None:
         )
 
 
-def _save_text(path: Path, lines: list[str]) -> None:
+def save_text(path: Path, lines: list[str]) -> None:
     with path.open("x", encoding="utf-8", errors="surrogateescape", newline="") as file:
         file.writelines(f"{line}\n" for line in lines)

@@ -1,4 +1,4 @@
-"""The commands: `dimopt`, `dimopt-run` and `dimopt-check`."""
+"""The commands: `dimopt`, `dimopt-run`, `dimopt-check` and `dimopt-reduce`."""
 
 import gc
 

@@ -80,10 +80,10 @@ def command(**flags: Any) -> int:
     options = check_options.resolve(flags, THOROUGH, flags["seed"], flags["check_facts"])
     before, after = (common.load_module(flags[side]) for side in ("before", "after"))
     checker = Checker.of(before, after, options._replace(on_input=progress.tick))
-    names = [_entry(checker.before, name.removeprefix("@")) for name in flags["functions"]]
+    names = [entry_named(checker.before, name) for name in flags["functions"]]
     with progress.showing("checking"):
         if flags["inputs"] or flags["constants"]:
-            verdicts = checker.check_calls([_given_call(checker.before, names, flags, options)])
+            verdicts = checker.check_calls([given_call(checker.before, names, flags, options)])
         else:
             verdicts = checker.check(names or None)
     if flags["report"]:
@@ -93,13 +93,14 @@ def command(**flags: Any) -> int:
     return _STATUS[worst(verdicts)]
 
 
-def _entry(program: Program, name: str) -> str:
+def entry_named(program: Program, name: str) -> str:
+    name = name.removeprefix("@")
     if name not in program.entries:
         raise UsageError(f"there is no public function '{name}'{suggestion(name, program.entries)}")
     return name
 
 
-def _given_call(
+def given_call(
     program: Program, names: list[str], flags: dict[str, Any], options: CheckOptions
 ) -> Call:
     names = (

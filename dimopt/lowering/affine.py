@@ -1,4 +1,4 @@
-"""Lowers the affine dialect to arith, scf and memref."""
+"""Lowers the affine dialect to arith, scf, memref and vector."""
 
 from __future__ import annotations
 
@@ -10,10 +10,15 @@ from dimopt.dialects.affine import ops as affine
 from dimopt.dialects.affine.basis import basis_formulas
 from dimopt.dialects.affine.compose import Applied
 from dimopt.dialects.affine.expand import expand, extremum
+from dimopt.dialects.arith.atomic_kinds import combiner_name
+from dimopt.dialects.arith.combiners import neutral_element
 from dimopt.dialects.arith.ops import AndIOp, CmpIOp
+from dimopt.dialects.memref.accesses import PrefetchOp
 from dimopt.dialects.memref.ops import LoadOp, StoreOp
 from dimopt.dialects.scf.ops import ForOp, IfOp, YieldOp
-from dimopt.ir import I1, AffineMap, Operation, UnknownOp, Value
+from dimopt.dialects.scf.parallel import ParallelOp, ReduceOp, ReduceReturnOp
+from dimopt.ir import I1, INDEX, AffineMap, Block, Operation, Region, UnknownOp, Value
+from dimopt.ir.registry import op_class
 from dimopt.rewrite import Rewriter
 
 
@@ -31,7 +36,11 @@ def lower_affine(root: Operation) -> Counter[str]:
 
 
 def _ends_other_op(op: Operation) -> bool:
-    return op.name == "affine.yield" and not op.block.owner.name.startswith("affine.")
+    """The terminator of an `affine.parallel` is lowered with it."""
+    if op.name != "affine.yield":
+        return False
+    holder = op.block.owner
+    return isinstance(holder, affine.AffineParallelOp) or not holder.name.startswith("affine.")
 
 
 def _lowered(op: Operation, rewriter: Rewriter) -> Sequence[Value]:
@@ -49,6 +58,15 @@ def _lowered(op: Operation, rewriter: Rewriter) -> Sequence[Value]:
             new = LoadOp([op.memref, *values(op.map, op.indices)], op.result_types)
         case affine.AffineStoreOp():
             new = StoreOp([op.value, op.memref, *values(op.map, op.indices)])
+        case affine.AffineVectorLoadOp():
+            new = op_class("vector.load")([op.memref, *values(op.map, op.indices)], op.result_types)
+        case affine.AffineVectorStoreOp():
+            new = op_class("vector.store")([op.value, op.memref, *values(op.map, op.indices)])
+        case affine.AffinePrefetchOp():
+            hints = {key: op.attributes[key] for key in PrefetchOp.schema.attributes}
+            new = PrefetchOp([op.memref, *values(op.map, op.indices)], (), hints)
+        case affine.AffineParallelOp():
+            new = _parallel_loop(op, rewriter)
         case affine.AffineForOp():
             lower = extremum(rewriter, values(op.lower_bound_map, op.lower_bound_operands), -1)
             upper = extremum(rewriter, values(op.upper_bound_map, op.upper_bound_operands), 1)
@@ -57,9 +75,46 @@ def _lowered(op: Operation, rewriter: Rewriter) -> Sequence[Value]:
         case affine.AffineIfOp():
             condition = _membership(op, values(op.constraint_map, op.operands), rewriter)
             new = IfOp([condition], op.result_types, None, [each.take() for each in op.regions])
-        case _:
+        case affine.AffineYieldOp():
             new = YieldOp(op.operands)
+        case _:
+            raise op.error("is not an affine op that can be lowered")
     return rewriter.insert(new).results
+
+
+def _parallel_loop(op: affine.AffineParallelOp, rewriter: Rewriter) -> ParallelOp:
+    def bounds(maps: Sequence[AffineMap], inputs: Sequence[Value], sign: int) -> list[Value]:
+        rows = [expand(rewriter, Applied.of(map_, inputs)) for map_ in maps]
+        return [extremum(rewriter, each, sign) for each in rows]
+
+    lower = bounds(op.lower_maps, op.lower_operands, -1)
+    upper = bounds(op.upper_maps, op.upper_operands, 1)
+    steps = [rewriter.constant(step) for step in op.steps]
+    if not steps:  # An scf.parallel needs a loop.
+        lower, upper, steps = ([rewriter.constant(number)] for number in (0, 1, 1))
+        op.body.entry.add_argument(INDEX)
+    inits, combiners = [], []
+    for kind, type_ in zip(op.reductions, op.result_types, strict=True):
+        name, block = combiner_name(kind), Block([type_, type_])
+        combiner = op_class(name)(block.arguments, [type_]) if name else None
+        neutral = neutral_element(combiner, signed_zero=False) if combiner else None
+        if combiner is None or neutral is None:
+            raise op.error(f"cannot be lowered: '{kind}' has no neutral element")
+        inside = rewriter.at(block)
+        inside.insert(ReduceReturnOp(inside.insert(combiner).results))
+        inits.append(rewriter.materialize(neutral))
+        combiners.append(Region(block))
+    end = op.body.entry.terminator
+    Rewriter.before(end).insert(ReduceOp(end.operands, regions=combiners))
+    rewriter.erase(end)
+    return ParallelOp.create(
+        lower_bounds=lower,
+        upper_bounds=upper,
+        steps=steps,
+        inits=inits,
+        body=op.body.take(),
+        values=op.result_types,
+    )
 
 
 def _membership(op: affine.AffineIfOp, rows: Sequence[Value], rewriter: Rewriter) -> Value:

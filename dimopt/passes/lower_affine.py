@@ -8,11 +8,11 @@ from dimopt.passes.base import Context, Pass
 
 
 class LowerAffine(Pass):
-    """Replaces the affine dialect with arith, scf and memref.
+    """Replaces the affine dialect with arith, scf, memref and vector.
 
     `floordiv`, `ceildiv` and `mod` keep their rounding for negative operands. `linearize_index`
     and `delinearize_index` are lowered too. A constant divisor that is not positive, an index
-    vector, and an affine op that dimopt does not define, such as `affine.parallel`, are errors.
+    vector, and an affine op that dimopt does not define, such as `affine.dma_wait`, are errors.
 
     ```mlir
     func.func @main(%n: index, %buffer: memref<?xindex>) {

@@ -28,6 +28,7 @@ LAYERS = [
     "transform_interpreter",
     "passes",
     "check",
+    "reduce",
     "report",
     "api",
     "cli",

@@ -14,7 +14,6 @@ from fuzzing.oracles import refusals
 from fuzzing.pipelines import Case
 from fuzzing.program_fuzzer import ProgramFuzzer
 from fuzzing.programs import Flavor, speculation
-from fuzzing.shrink import shrink_list
 
 from dimopt.analysis.bounds.constraints import Constraints
 from dimopt.analysis.poison import PoisonUses
@@ -134,10 +133,6 @@ def test_a_refused_batch_is_narrowed_to_its_culprit():
     tool = shutil.which("dimopt", path=sys.executable.rpartition("/")[0]) or "dimopt"
     faults = refusals(tool, [MAXIMUM, MAXIMUM.replace("%b : i8", "%c : i8")])
     assert [fault is not None for fault in faults] == [False, True]
-
-
-def test_shrinking_keeps_only_what_is_needed():
-    assert shrink_list(range(40), lambda kept: {3, 17} <= {*kept}) == [3, 17]
 
 
 def test_the_report_counts_programs_and_checks(tmp_path):

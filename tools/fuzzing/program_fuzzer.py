@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from random import Random
 
 from dimopt import parse
+from dimopt.delta import minimize_list
+from dimopt.reduce import reduce_text
 from fuzzing.campaign import Finding, Tally, TooSlow, time_limit
 from fuzzing.oracles import Examination, Fault, gist, is_upstream, read, refusals, run_tool
 from fuzzing.pipelines import Case, draw_case
 from fuzzing.programs import Flavor
 from fuzzing.real_passes import after_real_passes
-from fuzzing.shrink import shrink_list, shrink_program
 
 _SECONDS_PER_CASE = 20
 _USUAL_MIX = (
@@ -116,16 +117,18 @@ class ProgramFuzzer:
             return fails(case._replace(text=text))
 
         case = self.case(finding.seed)
-        passes = shrink_list(case.passes, lambda kept: fails(case._replace(passes=kept)))
+        passes = minimize_list(case.passes, lambda kept: fails(case._replace(passes=kept)))
         case = case._replace(passes=passes)
         try:
             while len(case.passes) > 1 and fails(later := _after_first_pass(case)):
                 case = later
-            text = shrink_program(case.text, fails_as)
+            text = reduce_text(case.text, fails_as)
         except Exception:
             text = case.text
         if text == case.text:  # The fault may be in reading, or go once the text is reprinted.
-            text = "".join(shrink_list(text.splitlines(True), lambda kept: fails_as("".join(kept))))
+            text = "".join(
+                minimize_list(text.splitlines(True), lambda kept: fails_as("".join(kept)))
+            )
         return case._replace(text=text), detail
 
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from dimopt.check.inputs.search import InputSearch
-from dimopt.check.inputs.space import InputSpace
 from dimopt.check.inputs.variables import Numbers, Trial
 from dimopt.check.run.calls import Call
+from dimopt.delta import Tester, minimize, minimize_list, one_by_one
 
 _MOST_CANDIDATES = 120
 _ATTEMPTS = 6
@@ -17,48 +18,54 @@ _ATTEMPTS = 6
 def shrink_sizes(
     search: InputSearch, trial: Trial, differs: Callable[[Call], bool], has_work: Callable[[], bool]
 ) -> Trial:
-    """Greedy: takes any smaller input that still differs, until none does or the work is spent."""
-    left = _MOST_CANDIDATES
-    while spec := trial.spec:
-        for numbers in _smaller(search.space, spec.numbers):
-            if (left := left - 1) < 0 or not has_work():
-                return trial
-            candidate = search.settle(spec._replace(numbers=numbers), _ATTEMPTS)
-            if not candidate or not candidate.spec:
-                continue
-            if _weight(candidate.spec.numbers) < _weight(spec.numbers) and differs(candidate.call):
-                trial = candidate
-                break
-        else:
-            break
+    """Cuts its numbers to 1, to a half, to three quarters or by a step, while work is left."""
+    space = search.space
+    leaders = [*space.groups]
+    tried: list[Numbers] = []
+
+    def smaller(quarters: int, base: Trial, run: slice) -> Trial | None:
+        assert base.spec
+        numbers = base.spec.numbers
+        for leader in leaders[run]:
+            # An axis stops at 1, since an empty input shows less than a small one.
+            if (size := abs(old := numbers[leader])) > 1:
+                size = max(min(size * quarters // 4, size - space.step(leader)), 1)
+                numbers = space.moved(numbers, leader, size if old > 0 else -size)
+        is_new = _weight(numbers) < _weight(base.spec.numbers) and numbers not in tried
+        if not (is_new and len(tried) < _MOST_CANDIDATES and has_work()):
+            return None
+        tried.append(numbers)
+        found = search.settle(base.spec._replace(numbers=numbers), _ATTEMPTS)
+        is_smaller = (
+            found and found.spec and _weight(found.spec.numbers) < _weight(base.spec.numbers)
+        )
+        return found if is_smaller else None
+
+    tester: Tester[Trial] = one_by_one(lambda each: differs(each.call))
+    previous = None
+    while trial.spec and trial is not previous:
+        previous = trial
+        for quarters in (0, 2, 3, 4):
+            trial = minimize(trial, lambda _: len(leaders), partial(smaller, quarters), tester)
     return trial
 
 
 def shorten_history(call: Call, differs: Callable[[Call], bool]) -> Call:
     """Leaves out each earlier call without which the difference stays."""
-    for position in reversed(range(len(call.history) - 1)):
-        history = call.history
-        shorter = history[position].previous
-        for later in history[position + 1 :]:
-            shorter = replace(later, previous=shorter)
-        if shorter and differs(shorter):
-            call = shorter
-    return call
+    shortest = call
+
+    def differs_after(earlier: Sequence[Call]) -> bool:
+        nonlocal shortest
+        previous = None
+        for each in earlier:
+            previous = replace(each, previous=previous)
+        if found := differs(shorter := replace(call, previous=previous)):
+            shortest = shorter
+        return found
+
+    minimize_list(call.history[:-1], differs_after)
+    return shortest
 
 
 def _weight(numbers: Numbers) -> int:
     return sum(map(abs, numbers.values()))
-
-
-def _smaller(space: InputSpace, numbers: Numbers) -> Iterator[Numbers]:
-    """Boldest first. An axis stops at 1, since an empty input shows less than a small one."""
-    leaders = sorted(space.groups, key=lambda leader: -abs(numbers[leader]))
-    seen = [numbers]
-    for share in (0, 2, 3, 4):
-        for leader in leaders:
-            old = numbers[leader]
-            size = max(min(abs(old) * share // 4, abs(old) - space.step(leader)), 1)
-            moved = space.moved(numbers, leader, size if old > 0 else -size)
-            if abs(moved[leader]) < abs(old) and moved not in seen:
-                seen.append(moved)
-                yield moved

@@ -58,6 +58,32 @@ func.func @negative_modulus(%n: index) -> index {
 
 func.func @unknown() {
   // expected-error @below {{is not an affine op that can be lowered}}
-  "affine.prefetch"() : () -> ()
+  "affine.dma_wait"() : () -> ()
   return
+}
+
+// -----
+
+// CHECK-LABEL: @parallel_and_vectors
+// CHECK: %[[UPPER:.+]] = arith.minsi
+// CHECK: scf.parallel (%[[I:.+]]) = (%{{.+}}) to (%[[UPPER]]) step (%c2{{.*}}) init (%c1_i32) -> i32
+// CHECK: memref.prefetch %arg1[%[[I]]], read, locality<1>, data
+// CHECK: vector.load %arg1[%[[I]]]
+// CHECK: vector.store
+// CHECK: scf.reduce(
+// CHECK: arith.muli
+// CHECK: scf.parallel (%{{.+}}) = (%c0{{.*}}) to (%c1
+func.func @parallel_and_vectors(%n: index, %buffer: memref<8xi32>) -> i32 {
+  %product = affine.parallel (%i) = (0) to (min(symbol(%n), 8)) step (2) reduce ("muli") -> i32 {
+    affine.prefetch %buffer[%i], read, locality<1>, data : memref<8xi32>
+    %pair = affine.vector_load %buffer[%i] : memref<8xi32>, vector<2xi32>
+    %doubled = arith.addi %pair, %pair : vector<2xi32>
+    affine.vector_store %doubled, %buffer[%i] : memref<8xi32>, vector<2xi32>
+    %term = affine.load %buffer[%i + 1] : memref<8xi32>
+    affine.yield %term : i32
+  }
+  affine.parallel () = () to () {
+    affine.store %product, %buffer[0] : memref<8xi32>
+  }
+  return %product : i32
 }

@@ -101,7 +101,7 @@ func.func @wide_index() -> tensor<1xi32> {
   return %r : tensor<1xi32>
 }
 
-// NESTED: error: 'tensor.splat' op cannot be run: the elements of its result are not single numbers
+// NESTED: error: 'tensor.splat' op cannot be run: the elements that it works on are not single numbers
 func.func @tensor_of_vectors() {
   %pair = arith.constant dense<1> : vector<2xi8>
   %t = tensor.splat %pair : tensor<5xvector<2xi8>>
