@@ -53,6 +53,10 @@ def draw_case(seed: int, flavors: tuple[Flavor, ...]) -> Case:
     if tilable := re.findall(_TILABLE, text):
         groups += [_tiling(random) for _ in range(3)]
         groups += [_blocking(random, tilable) for _ in range(5 if "?" in text else 0)]
+    if re.search(r"@main\([^)]*(\?|index)", text) and "?" in text:
+        groups += [_padding(random) for _ in range(4)]
+    if re.search(r"matmul|linalg\.contract", text):
+        groups.append(["pack-contractions{least-side=1}"])
     passes_drawn = [name for group in random.sample(groups, random.randint(2, 4)) for name in group]
     if tilable and random.random() < 0.15:
         step = _transform_step(random)
@@ -66,12 +70,20 @@ def _blocking(random: Random, names: list[str]) -> list[str]:
     return [f"block-dynamic-dims{{{random.choice(options)}}}".removesuffix("{}")]
 
 
+def _padding(random: Random) -> list[str]:
+    options = f"multiple={random.choice((2, 3, 4, 8))} hostile-tail={random.random() < 0.7}"
+    if random.random() < 0.7:
+        return [f"pad-dynamic-dims{{{options}}}"]
+    sizes = random.choice(("largest=12", "sizes=s0:1..6", "sizes=s0:0,1,3", "sizes=s0:2,4,6"))
+    return [f"version-dynamic-dims{{max-versions=3 align=4 {sizes} {options}}}"]
+
+
 def _tiling(random: Random) -> list[str]:
     loop, size = random.choice((0, 0, 0, 1)), random.randint(2, 5)
     match random.randrange(3):
         case 0:
             sizes = random.choice([f"{size}", f"{size}", f"0,{size}", f"{size},2", f"0,0,{size}"])
-            return [f"continuous-tile{{target-sizes={sizes}}}"]
+            return [f"continuous-tile{{target-sizes={sizes} fuse={random.random() < 0.3}}}"]
         case 1:
             chunks = ",".join(str(random.randint(0, 5)) for _ in range(random.randint(1, 2)))
             return [f"multiway-split{{dimension={loop} chunk-sizes={chunks}}}"]
