@@ -44,9 +44,7 @@ class Rounding:
             name for name, to in targets.items() if to != 1 and name not in self.exact
         )
         self._largest = {
-            dim.name: Size.of(
-                self._static.get(dim.name) or _rounded(dim.max, targets.get(dim.name))
-            )
+            dim.name: _rounded(self._static.get(dim.name, dim.max), targets.get(dim.name))
             for dim in shapes.dims
             if dim.name in self._static or dim.max is not None
         }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
+from dimopt.analysis.poison import PoisonUses
 from dimopt.analysis.progression import Progression
 from dimopt.analysis.shapes import Place, Shapes, Size, mod
 from dimopt.analysis.shapes.solver import MAX_ELEMENTS
@@ -47,10 +48,13 @@ class Span:
     def enter(self, b: Builder) -> dict[str, Value]:
         """Builds what a padded copy needs ahead of it, and gives a value for each dim."""
         head = [op for op in self.block.ops if op.is_before(self.ops[0])]
-        # The latest value of a dim is taken, as it may carry an assumption for IREE.
+        # The latest value of a dim is taken, as it may carry an assumption for IREE. One that need
+        # not be used may be poison.
+        uses = PoisonUses()
         found = {
             size.name: result
             for op in head
+            if uses.first_use(op)
             for result in op.results
             if result.type is INDEX and (size := self.shapes.size(result)) is not None
         }

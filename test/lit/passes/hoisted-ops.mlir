@@ -4,6 +4,8 @@
 // RUN: dimopt-run %t --function=slice --input=2xf32=1 | filecheck %s --check-prefix=SLICE
 // RUN: dimopt-run %t --function=assumption --input=5 --input=0 | filecheck %s --check-prefix=ASSUMPTION
 // RUN: not dimopt-run %t --function=cast_after_assertion --input=6xf32=1 2>&1 | filecheck %s --check-prefix=CAST
+// RUN: dimopt %s --pad-dynamic-dims="function=assumed_size multiple=4" \
+// RUN:   | dimopt-run - --function=assumed_size --input=5xf32=1 --input=0 | filecheck %s --check-prefix=PADDED
 
 // Once hoisted, these ops run on inputs that their loops never gave them. They prove nothing.
 
@@ -70,4 +72,17 @@ func.func @cast_after_assertion(%x: tensor<?xf32>) -> tensor<4xf32> {
   cf.assert %ok, "expected 4 elements"
   %r = tensor.cast %y : tensor<?xf32> to tensor<4xf32>
   return %r : tensor<4xf32>
+}
+
+// PADDED: 5xf32=-1
+func.func @assumed_size(%x: tensor<?xf32>, %trips: index) -> (tensor<?xf32>, index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %size = tensor.dim %x, %c0 : tensor<?xf32>
+  %hoisted = util.assume.int %size<udiv = 3> : index
+  %negated = arith.negf %x : tensor<?xf32>
+  %last = scf.for %i = %c0 to %trips step %c1 iter_args(%old = %c0) -> index {
+    scf.yield %hoisted : index
+  }
+  return %negated, %last : tensor<?xf32>, index
 }
