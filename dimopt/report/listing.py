@@ -165,4 +165,4 @@ def _sizes_for(
 
 def _is_written(value: Value, spelling: str) -> bool:
     match = _DYNAMIC_TYPE.search(str(value.type))
-    return match is not None and match[0] == spelling
+    return match is not None and match.start() == len("tensor") and match[0] == spelling

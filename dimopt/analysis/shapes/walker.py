@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from dimopt.analysis.facts import Known, Term, sizes_of
 from dimopt.analysis.facts.known import Relation
@@ -17,13 +18,13 @@ from dimopt.analysis.facts.known import Solver as FactsSolver
 from dimopt.analysis.facts.state import SolverState
 from dimopt.analysis.facts.terms import initial_facts
 from dimopt.analysis.lattice import IntFacts
-from dimopt.analysis.poison import PoisonUses
 from dimopt.analysis.progression import Progression, exactly
 from dimopt.analysis.shapes.keys import Element, Key, constant_size, keys_of, value_of
-from dimopt.analysis.shapes.operators import ceildiv, select
+from dimopt.analysis.shapes.operators import ceildiv, select, unsigned
 from dimopt.analysis.shapes.ranges import ZERO
 from dimopt.analysis.shapes.size import Size, product
 from dimopt.analysis.shapes.solver import Cause, Scope, Solver, Unknown
+from dimopt.analysis.shapes.validity import Validity
 from dimopt.ir import (
     FACTS,
     ISOLATED,
@@ -63,6 +64,7 @@ class ShapeWalker:
         """Unless it `learns`, only what ops compute is used, and nothing that they require."""
         self.function = function
         self.solver = Solver()
+        self.validity = Validity(function)
         self.frames: dict[FunctionLike, list[Frame]] = {}
         self.origins: dict[str, Key] = {}
         """What each unknown was made for."""
@@ -72,7 +74,6 @@ class ShapeWalker:
         self._scopes: dict[Block, Scope] = {}
         self._frame: Frame = {}
         self._listener = _FactsListener(self, function)
-        self._poison = PoisonUses()
         self._varying: set[Key | int] = set()
         self._calls: list[FunctionLike] = []
         """The functions that are being walked, from the outermost in."""
@@ -111,14 +112,9 @@ class ShapeWalker:
 
     def require(self, size: Size, values: Progression) -> None:
         """The current op is valid only if the size is one of `values`."""
-        if self._must_be_valid():
-            self.solver.require(size, values, Cause(self.op, self._scope))
-
-    def _must_be_valid(self) -> bool:
-        """A misused op without effects only gives poison, which matters only if it is used."""
-        if not self._learns:
-            return False
-        return not propagates_poison(self.op) or self._poison.first_use(self.op) is not None
+        if self._learns:
+            cause = Cause(self.op, self._scope)
+            self.validity.if_valid(self.op, partial(self.solver.require, size, values, cause))
 
     def holds(self, condition: Size) -> None:
         self.require(condition, exactly(1))
@@ -274,8 +270,9 @@ class ShapeWalker:
     def _add_tensors(self, values: Iterable[Value]) -> None:
         for value in filter(_is_dynamic, values):
             shape = tuple([self[term] for term in sizes_of(value)])
-            if self._must_be_valid():
-                self.solver.add_tensor(shape, Cause(self.op, self._scope))
+            if self._learns:
+                cause = Cause(self.op, self._scope)
+                self.validity.if_valid(self.op, partial(self.solver.add_tensor, shape, cause))
             elif not (self._scope.depth or len(self._calls) > 1 or propagates_poison(self.op)):
                 self.solver.limit(shape, self._scope)
 
@@ -356,7 +353,10 @@ class _FactsListener(Known):
 
     def bound(self, term: Term, facts: IntFacts | None) -> None:
         if facts and facts.width > 1:
-            self._walker.require(self._walker[term], facts.signed)
+            size = self._walker[term]
+            self._walker.require(size, facts.signed)
+            if facts.natural and facts.negative:  # Such as `umin = 1`, which no signed range says.
+                self._walker.require(unsigned(size, facts.width), facts.unsigned)
 
     def once(self, analyse: object, function: FunctionLike) -> None:
         """The other analysis is this one."""

@@ -5,19 +5,27 @@ from __future__ import annotations
 from itertools import product
 from math import prod
 
-from dimopt.analysis.facts import is_tracked
+from dimopt.analysis.facts import is_tracked, size_of
 from dimopt.analysis.shapes import ShapeWalker, Size
+from dimopt.analysis.shapes.affine import evaluate_affine
 from dimopt.analysis.shapes.keys import MAX_TRACKED_ELEMENTS, element_at, elements_of
+from dimopt.analysis.shapes.ranges import at_least
 from dimopt.dialects.linalg.base import LinalgOp
-from dimopt.ir import SHAPES, Value
+from dimopt.ir import SHAPES, ShapedType, Value
 from dimopt.ir.structure import Structure, structure_of
 
 
 @SHAPES.model(LinalgOp)
 def loop_nest(op: LinalgOp, walker: ShapeWalker) -> None:
-    if op.results and all(map(elements_of, op.results)) and (structure := structure_of(op)):
+    structure = structure_of(op)
+    assert structure
+    if op.results and all(map(elements_of, op.results)):
         _run_each_iteration(op, structure, walker)
-    if op.regions:
+    if not op.regions:
+        _windows_fit(structure, walker)
+    else:
+        if _reads_a_tensor(op):
+            walker.validity.add_nest(op, _extents(structure, walker))
         arguments = op.regions[0].entry.arguments
         seen = [
             _uniform(operand, walker) if at < op.input_count else None
@@ -25,6 +33,31 @@ def loop_nest(op: LinalgOp, walker: ShapeWalker) -> None:
             if is_tracked(argument.type)
         ]
         walker.visit(op.regions[0], seen)
+
+
+def _extents(structure: Structure, walker: ShapeWalker) -> list[Size]:
+    """Of its loops. One that indexes no axis alone counts as empty."""
+    axes = (structure.axes_of(loop) for loop in range(len(structure.loops)))
+    return [walker[size_of(*each[0])] if each else Size.of(0) for each in axes]
+
+
+def _reads_a_tensor(op: LinalgOp) -> bool:
+    inner = op.regions[0].entry.ops
+    return any(isinstance(value.type, ShapedType) for each in inner for value in each.operands)
+
+
+def _windows_fit(structure: Structure, walker: ShapeWalker) -> None:
+    """The last window of a convolution or a pooling lies inside its input."""
+    if all(None not in map_.bare_dims for map_ in structure.maps):
+        return
+    extents = _extents(structure, walker)
+    if any(walker.range(extent).low < 1 for extent in extents):
+        return
+    last = [extent - 1 for extent in extents]
+    for operand, map_ in zip(structure.op.operands, structure.maps, strict=True):
+        for axis, expr in enumerate(map_.results):
+            room = walker[size_of(operand, axis)] - evaluate_affine(expr, last, ())
+            walker.require(room, at_least(1))
 
 
 def _uniform(operand: Value, walker: ShapeWalker) -> Size | None:

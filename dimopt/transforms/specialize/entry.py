@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dimopt.analysis.shapes import Dim, Place, Shapes, find_dims, find_followers
 from dimopt.analysis.shapes.wording import format_values
 from dimopt.dialects.hal.abi import BufferViewDimOp
+from dimopt.dialects.hal.types import BUFFER_VIEW
 from dimopt.ir import (
     I64,
     ArrayAttr,
@@ -70,6 +71,10 @@ def _check_allowed(shapes: Shapes, dim: Dim, size: int) -> None:
 
 def specialize_entry(function: FunctionLike, sizes: Mapping[Place, int]) -> None:
     """`specialize`, for a function that anyone may call. Any other size stops the run."""
+    for place in sizes:
+        type_ = function.function_type.inputs[place.argument]
+        if place.axis is not None and not (isinstance(type_, ShapedType) or type_ is BUFFER_VIEW):
+            raise function.error(f"cannot check the size of {place}, which is a '{type_}'")
     ops = function.block.owner.walk()
     calls = [op for op in ops if isinstance(op, CallLike) and op.target() is function]
     from_wrapper = [call for call in calls if _is_from_wrapper(call, function)]

@@ -82,7 +82,7 @@ class _Specializer:
     def _callee_for(self, call: CallLike, sizes: ComputedSizes) -> FunctionLike | None:
         """The function to call: a copy for these arguments, if that has fewer `?`."""
         callee = call.target()
-        if callee is None or callee.is_declaration:
+        if callee is None or callee.is_declaration or callee in self._open:
             return callee
         parameters = callee.code.entry.arguments
         passed = tuple(
@@ -92,7 +92,7 @@ class _Specializer:
         if copy := self._copies.get((callee, passed)):
             return copy
         is_too_much = self._copy_counts[callee] >= _MAX_COPIES or len(self._open) > _MAX_CALL_DEPTH
-        if is_too_much or callee in self._open or not count_dynamic_axes(callee):
+        if is_too_much or not count_dynamic_axes(callee):
             return callee
         if all(size is None for size in passed):
             return callee

@@ -11,9 +11,8 @@ from typing import Any
 
 from dimopt.dialects.tensor.build import cast
 from dimopt.dialects.tensor.retyping import with_constants
+from dimopt.dialects.tensor.sized import may_have_same_shape
 from dimopt.ir import (
-    FACTS,
-    SHAPES,
     TERMINATOR,
     CallLike,
     DimoptError,
@@ -24,6 +23,7 @@ from dimopt.ir import (
     ShapedType,
     Type,
     TypeAttr,
+    UnknownOp,
     Value,
     join_mixed,
     split_mixed,
@@ -58,9 +58,19 @@ def change_type(value: Value, type_: Type) -> None:
 
 def cast_operands(op: Operation, types: Mapping[int, Type]) -> None:
     """Casts the operands at these positions, where they have other types."""
-    rewriter = Rewriter.before(op)
-    operands = enumerate(op.operands)
-    rewriter.set_operands(op, [cast(rewriter, v, types.get(at, v.type)) for at, v in operands])
+    operands = [_cast(value, types.get(at, value.type)) for at, value in enumerate(op.operands)]
+    Rewriter.before(op).set_operands(op, operands)
+
+
+def _cast(value: Value, type_: Type) -> Value:
+    """It goes next to the definition, as some regions, such as a mask's, have no room for it."""
+    if value.type is type_:
+        return value
+    rewriter = Rewriter.after_definition(value)
+    if isinstance(type_, ShapedType) and not may_have_same_shape(value.type, type_):
+        # Code that these sizes never reach may contradict them, and must still verify.
+        value = cast(rewriter, value, type_.with_shape((None,) * type_.rank))
+    return cast(rewriter, value, type_)
 
 
 def _terminators(op: Operation) -> list[Operation]:
@@ -81,8 +91,8 @@ def _values_of(op: Operation) -> list[Value]:
 
 
 def _adapt(op: Operation, old: dict[Value, Type]) -> None:
-    # Only an op whose sizes are understood is sure to mean the same under other types.
-    if (FACTS.of(op) or SHAPES.of(op)) and _takes_new_types(op, old):
+    # Nothing tells whether an unknown op is valid under other types.
+    if not isinstance(op, UnknownOp) and _takes_new_types(op, old):
         return
     for user in (op, *_terminators(op)):
         _restore_operands(user, old)

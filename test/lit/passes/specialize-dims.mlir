@@ -116,6 +116,37 @@ func.func @untaken(%x: tensor<?xf32>, %is_eight: i1) -> tensor<?xf32> {
 
 // -----
 
+// A recursive call may pass any size. A masked op's region has no room for a cast.
+// CHECK:       func.func private @recursive_dynamic(%arg0: tensor<?xf32>
+// CHECK-LABEL: func.func @recursive(%arg0: tensor<4xf32>
+// CHECK:         vector.mask %arg1 { vector.transfer_read %arg0[%c0], {{.*}} : tensor<4xf32>
+func.func @recursive(%x: tensor<?xf32>, %mask: vector<2xi1>) -> vector<2xf32> {
+  %c0 = arith.constant 0 : index
+  %zero = arith.constant 0.0 : f32
+  %v = vector.mask %mask { vector.transfer_read %x[%c0], %zero : tensor<?xf32>, vector<2xf32> } : vector<2xi1> -> vector<2xf32>
+  %rest = call @recursive(%x, %mask) : (tensor<?xf32>, vector<2xi1>) -> vector<2xf32>
+  %sum = arith.addf %v, %rest : vector<2xf32>
+  return %sum : vector<2xf32>
+}
+
+// -----
+
+func.func @window_too_long(%x: tensor<?xf32>, %w: tensor<3xf32>, %out: tensor<6xf32>) -> tensor<6xf32> {
+  // expected-error @below {{cannot be 4, because of this 'linalg.conv_1d'; it must be at least 8}}
+  %r = linalg.conv_1d ins(%x, %w : tensor<?xf32>, tensor<3xf32>) outs(%out : tensor<6xf32>) -> tensor<6xf32>
+  return %r : tensor<6xf32>
+}
+
+// -----
+
+// expected-error @below {{cannot check the size of argument 0 axis 0}}
+func.func @binding(%b: !iree_tensor_ext.dispatch.tensor<readonly:tensor<?xf32>>, %n: index) -> tensor<?xf32> {
+  %t = iree_tensor_ext.dispatch.tensor.load %b, offsets = [0], sizes = [%n], strides = [1] : !iree_tensor_ext.dispatch.tensor<readonly:tensor<?xf32>>{%n} -> tensor<?xf32>
+  return %t : tensor<?xf32>
+}
+
+// -----
+
 func.func @outside_the_range(%n: index) -> tensor<?xf32> {
   // expected-error @below {{s0 (argument 0) cannot be 4, because of this 'util.assume.int'; it must be a multiple of 16 in [16, 64]}}
   %size = util.assume.int %n<umin = 16, umax = 64, udiv = 16> : index
