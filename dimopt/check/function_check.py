@@ -88,14 +88,14 @@ class FunctionCheck:
         reusable = earlier.trials if earlier.space in (None, explorer.search.space) else []
         yield from self._compare_each(explorer.trials(reusable, effort, self))
         if not explorer.search.first and explorer.search.error and not self._is_over:
-            self.verdict.doubt = _cannot_run(explorer.search.error, "every input that was tried")
+            self._give_up(explorer.search.error, "every input that was tried")
 
     def on_calls(self, calls: Sequence[Call]) -> Iterator[None]:
         errors = {call: self._campaign.before.execution(call).error for call in calls}
         defined = [x for x in calls if not errors[x] or isinstance(errors[x], FailedAssertion)]
         yield from self._compare_each(map(Trial, defined))
         if all(errors.values()) and (error := errors[calls[0]]) and not self._is_over:
-            self.verdict.doubt = _cannot_run(error, "the given input")
+            self._give_up(error, "the given input")
 
     def after_call(self, previous: Call) -> Iterator[None]:
         """On one more input, with the globals that `previous` leaves."""
@@ -132,6 +132,11 @@ class FunctionCheck:
     @property
     def _is_over(self) -> bool:
         return bool(self.verdict.counterexample or self.verdict.doubt)
+
+    def _give_up(self, error: RunError, inputs: str) -> None:
+        what = f"traps on {inputs}" if isinstance(error, Trap) else "cannot be run to its end"
+        self.verdict.doubt = f"before, it {what}: {format_error(error)}"
+        self.verdict.before_error = error
 
     def _new_explorer(self, earlier: Corpus) -> Explorer:
         campaign, constants = self._campaign, self._changes.constants
@@ -259,9 +264,3 @@ class FunctionCheck:
         yield from (note for kind, note in _NOTES.items() if kind in self._allowances)
         if self._too_large:
             yield f"{counted(self._too_large, 'large input')} took the second module too long"
-
-
-def _cannot_run(error: RunError, inputs: str) -> str:
-    if isinstance(error, Trap):
-        return f"before, it traps on {inputs}: {format_error(error)}"
-    return f"before, it cannot be run to its end: {format_error(error)}"

@@ -25,6 +25,19 @@ class Effort(NamedTuple):
     max_steps: int
     """The limit of one run."""
     max_memory: int = 2 << 30
+    runs_per_goal: int = 0
+    """A goal is skipped unless its budget has room for this many plain inputs, or code needs it."""
+
+    def shared_by(self, count: int) -> Effort:
+        """For each of `count` checks that together should not take much longer than two."""
+        if count <= 2:
+            return self
+        return self._replace(
+            least_inputs=max(min(self.least_inputs, 24 // count), 1),
+            work=2 * self.work // count,
+            guided_work=self.guided_work // (2 * count),
+            runs_per_goal=16,
+        )
 
 
 QUICK = Effort(5, 2, work=2_000, guided_work=6_000, attempts=24, max_steps=100_000)

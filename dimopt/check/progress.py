@@ -5,6 +5,10 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
+
+# tqdm shows nothing on a terminal that does not report its own size.
+TERMINAL: dict[str, Any] = {"ncols": 79, "nrows": 24}
 
 
 class Progress:
@@ -23,7 +27,6 @@ class Progress:
             return
         from tqdm import tqdm
 
-        # Sizes are given because tqdm shows nothing on a terminal that does not report its own.
-        with tqdm(desc=title, unit=" inputs", delay=1, leave=False, ncols=79, nrows=24) as bar:
+        with tqdm(desc=title, unit=" inputs", delay=1, leave=False, **TERMINAL) as bar:
             self._update = bar.update
             yield

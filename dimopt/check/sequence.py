@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from dimopt.check.checker import Checker
 from dimopt.check.function_check import Corpus
@@ -33,8 +33,10 @@ class SequenceChecker:
         """The inputs on which the reference has been run."""
         self._new_corpora = self.corpora
 
-    def check(self, module: Operation, calls: Sequence[Call] = ()) -> list[Verdict]:
-        """The verdicts on the functions that `module` has changed or lost.
+    def check(
+        self, module: Operation, calls: Sequence[Call] = (), names: Collection[str] = ()
+    ) -> list[Verdict]:
+        """The verdicts on the functions that `module` has changed or lost, or on those of `names`.
 
         With `calls`, no input is generated. The reference stays as it is until `advance`.
         """
@@ -43,15 +45,16 @@ class SequenceChecker:
         )
         checker = Checker(self.reference, self.candidate, self.corpora)
         self._new_corpora = checker.corpora
-        changed = {*filter(checker.has_changed, checker.common)}
+        wanted = {name for name in checker.common if not names or name in names}
+        changed = {*filter(checker.has_changed, wanted)}
         # The facts about a function are tested once even if no pass changes it.
-        unaudited = {*checker.common} - self.corpora.keys() if self.options.check_facts else set()
+        unaudited = wanted - self.corpora.keys() if self.options.check_facts else set()
         if calls:
             verdicts = checker.check_calls([x for x in calls if x.function in changed | unaudited])
         else:
             verdicts = checker.check(changed | unaudited)
         told = [each for each in verdicts if each.function in changed or each.counterexample]
-        return told + checker.lost()
+        return told + [each for each in checker.lost() if not names or each.function in names]
 
     def advance(self) -> None:
         """Makes the module that was checked last the reference."""

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from dimopt.check.run.calls import Call
-from dimopt.interp import Array, Tensor
+from dimopt.interp import Array, RunError, Tensor
 from dimopt.interp.notation import format_dtype, format_value
 from dimopt.ir import Location, Operation
 
@@ -161,6 +161,8 @@ class Verdict:
     notes: list[str] = field(default_factory=list)
     """What else bears on the outcome, such as the use of a tolerance."""
     coverage: Coverage | None = None
+    before_error: RunError | None = None
+    """What stopped the first module, if it ran to its end on no input."""
 
     @property
     def outcome(self) -> Outcome:

@@ -28,8 +28,14 @@ _STATUS = {"agrees": 0, "differs": 1, "inconclusive": check_options.INCONCLUSIVE
 
 @click.command("dimopt-check", cls=common.GroupedCommand, context_settings=common.SETTINGS)
 @click.argument("before")
-@click.argument("after")
+@click.argument("after", required=False)
 @section("Inputs")
+@click.option(
+    "--dump",
+    metavar="LOG",
+    help="In place of AFTER, check each pass in what --mlir-print-ir-after-all wrote for BEFORE. "
+    "LOG may be a folder from --mlir-print-ir-tree-dir.",
+)
 @click.option(
     "--function", "functions", multiple=True, metavar="NAME", help="Check only this function."
 )
@@ -69,13 +75,19 @@ _STATUS = {"agrees": 0, "differs": 1, "inconclusive": check_options.INCONCLUSIVE
 def command(**flags: Any) -> int:
     """Runs each public function of BEFORE and AFTER on the same inputs, and compares the outputs.
 
+    With --dump, it does so after each pass of a compiler, and names the first pass that differs.
+
     Exits 0 if all agree, 1 if one differs, 3 if one is inconclusive, and 2 for a wrong call or an
     unreadable file. Either file may be - for standard input.
     """
-    if flags["before"] == flags["after"] == "-":
+    if (flags["after"] is None) == (flags["dump"] is None):
+        raise UsageError("give either a second file or --dump=LOG to compare the first file with")
+    if flags["before"] == "-" and "-" in (flags["after"], flags["dump"]):
         raise UsageError("only one of the two files can be standard input")
     if flags["report"]:
-        common.refuse_to_replace(flags["report"], flags["before"], flags["after"])
+        common.refuse_to_replace(flags["report"], flags["before"], flags["after"] or flags["dump"])
+    if flags["dump"] is not None:
+        return _check_dumps(flags)
     progress = Progress()
     options = check_options.resolve(flags, THOROUGH, flags["seed"], flags["check_facts"])
     before, after = (common.load_module(flags[side]) for side in ("before", "after"))
@@ -88,9 +100,32 @@ def command(**flags: Any) -> int:
             verdicts = checker.check(names or None)
     if flags["report"]:
         _write_page(flags["report"], before, after, verdicts)
-    commands = [_save(verdict, checker, flags) for verdict in verdicts]
+    commands = [_save(verdict, checker.before, checker.after, flags) for verdict in verdicts]
     (_print_json if flags["as_json"] else _print_text)(verdicts, commands)
     return _STATUS[worst(verdicts)]
+
+
+def _check_dumps(flags: dict[str, Any]) -> int:
+    from dimopt.check.dumps import Summary, check_dumps
+    from dimopt.cli.check_dumps import load_dumps, reported, shown
+
+    options = check_options.resolve(flags, THOROUGH, flags["seed"], flags["check_facts"])
+    first, dumps = Program(common.load_module(flags["before"])), load_dumps(flags["dump"])
+    names = [entry_named(first, name) for name in flags["functions"]]
+    has_call = flags["inputs"] or flags["constants"]
+    calls = [given_call(first, names, flags, options)] if has_call else []
+    stages = check_dumps(first.module, dumps, options, names, calls)
+    if flags["report"]:
+        stages = reported(stages, first.module, flags["report"])
+    summary = Summary(shown(stages, len(dumps), prints_each=not flags["as_json"]))
+    commands = []
+    if (wrong := summary.first_wrong) and wrong.programs:
+        commands = [line for each in wrong.verdicts for line in _save(each, *wrong.programs, flags)]
+    if flags["as_json"]:
+        print(json.dumps(summary.to_json() | {"reproducer": commands}, indent=2))
+    else:
+        print(f"\n{summary}", *commands, sep="\n  ")
+    return _STATUS[summary.outcome]
 
 
 def entry_named(program: Program, name: str) -> str:
@@ -123,14 +158,14 @@ def given_call(
     return Call(name, arrays, flags["constants"])
 
 
-def _save(verdict: Verdict, checker: Checker, flags: dict[str, Any]) -> list[str]:
+def _save(verdict: Verdict, before: Program, after: Program, flags: dict[str, Any]) -> list[str]:
     calls = verdict.counterexample.calls if verdict.counterexample else ()
     if not (flags["reproducer"] and calls):
         return []
     return save_reproducer(
         flags["reproducer"],
-        checker.before,
-        checker.after,
+        before,
+        after,
         calls,
         flags["seed"],
         flags["parameters"],

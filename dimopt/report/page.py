@@ -43,6 +43,8 @@ class Stage:
     seconds: float | None = None
     verdicts: Sequence[Verdict] = ()
     remarks: Sequence[Diagnostic] = ()
+    skipped: str = ""
+    """Why it could not be looked at, if it is a dump that had to be stepped over."""
     extents: dict[Extent, list[Location]] = field(default_factory=dict)
 
     @property
@@ -87,13 +89,14 @@ class Page:
         seconds: float | None = None,
         verdicts: Sequence[Verdict] = (),
         remarks: Sequence[tuple[Diagnostic, Mapping[str, object]]] = (),
+        skipped: str = "",
     ) -> None:
-        """`module` is what the stage made of the one before, or None if it failed."""
+        """`module` is what the stage made of the one before, or None if it failed or is skipped."""
         changes = None
         if module:
             before, self._printed = self._printed, printed_lines(module)
             changes = diff(before, self._printed)
-        stage = Stage(name, changes, seconds, verdicts, [remark for remark, _ in remarks])
+        stage = Stage(name, changes, seconds, verdicts, [remark for remark, _ in remarks], skipped)
         self.stages.append(stage)
         for remark, details in remarks:
             if "counts" not in details:  # Those are about the whole module.

@@ -44,14 +44,16 @@ class Explorer:
             start = check.steps
             least = effort.least_inputs * (1 if check.has_compared_anything else 2)
             must_draw = can_draw and drawn < least
-            if not must_draw and spent["needed"] < effort.guided_work and self._needs_goal(check):
+            reserve = effort.runs_per_goal * spent["random"] // max(drawn, 1)
+            room = effort.guided_work - spent["needed"]
+            if not must_draw and room > 0 and self._needs_goal(check, room > reserve):
                 kind, trial = "needed", self._pursue(effort.guided_work // 4)
             elif must_draw or (
                 can_draw and drawn < effort.inputs and spent["random"] < effort.work
             ):
                 drawn += 1
                 kind, (trial, can_draw) = "random", next(draws)
-            elif spent["optional"] < effort.work and guidance.has_goal(Urgency.UNCHANGED):
+            elif spent["optional"] + reserve < effort.work and guidance.has_goal(Urgency.UNCHANGED):
                 kind, trial = "optional", self._pursue(0)
             else:
                 break
@@ -85,8 +87,8 @@ class Explorer:
             )
             yield trial, has_hope and (has_data or bool(search.space.variables))
 
-    def _needs_goal(self, check: Feedback) -> bool:
-        if self.guidance.has_goal(Urgency.CONTROL_FLOW):
+    def _needs_goal(self, check: Feedback, is_cheap: bool) -> bool:
+        if is_cheap and self.guidance.has_goal(Urgency.CONTROL_FLOW):
             return True
         return self.guidance.has_goal(Urgency.CHANGED) and check.has_missed_code
 
