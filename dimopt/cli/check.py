@@ -106,11 +106,11 @@ def command(**flags: Any) -> int:
 
 
 def _check_dumps(flags: dict[str, Any]) -> int:
-    from dimopt.check.dumps import Summary, check_dumps
+    from dimopt.check.dumps import Summary, check_dumps, effort_for
     from dimopt.cli.check_dumps import load_dumps, reported, shown
 
-    options = check_options.resolve(flags, THOROUGH, flags["seed"], flags["check_facts"])
     first, dumps = Program(common.load_module(flags["before"])), load_dumps(flags["dump"])
+    options = check_options.resolve(flags, effort_for(dumps), flags["seed"], flags["check_facts"])
     names = [entry_named(first, name) for name in flags["functions"]]
     has_call = flags["inputs"] or flags["constants"]
     calls = [given_call(first, names, flags, options)] if has_call else []

@@ -1,8 +1,4 @@
-"""Checks the IR that a compiler dumps after each pass, to find the pass that changes a result.
-
-for stage in check_dumps(module, read_dumps(log), CheckOptions()):
-    print(stage)
-"""
+"""Checks the IR that a compiler dumps after each pass, to find the pass that changes a result."""
 
 from dimopt.check.dumps.logs import Dump, read_dump_folder, read_dumps
 from dimopt.check.dumps.pipeline import check_dumps, effort_for
