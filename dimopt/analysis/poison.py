@@ -14,19 +14,23 @@ from dimopt.analysis.termination import Termination
 from dimopt.ir import TERMINATOR, Block, CarriedValue, LoopLike, Operation, RegionBranch, Value
 from dimopt.ir.poison import propagates_poison, strict_operands
 
-_LONGEST_SCAN = 256
+_LONGEST_SCAN = 64
 
 
-def is_used_without_stopping(result: Value, start: Operation) -> bool:
-    """Whether a run that reaches `start`, earlier in the same block, would use poison in `result`.
+def may_rely_on(user: Operation, result: Value) -> bool:
+    """Whether the op of `result` may be rewritten as if `user`, later in its block, is valid.
 
-    This is for patterns, whose IR changes between questions. It looks only a short way ahead.
+    It may if nothing in between can stop the run, and misusing `user` either is undefined or
+    spoils all that the op computes. This is for patterns, and looks only a short way ahead.
     """
-    termination, poisoned = Termination(), {result}
+    start, termination, poisoned = result.owner, Termination(), set(user.results)
+    is_only_user = result.has_one_use and len(start.results) == 1 and propagates_poison(start)
     op: Operation | None = start
     for _ in range(_LONGEST_SCAN):
         if op is None:
             break
+        if op is user and is_only_user:
+            return True
         if not poisoned.isdisjoint(strict_operands(op)):
             if not propagates_poison(op):
                 return True

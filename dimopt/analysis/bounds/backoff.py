@@ -13,7 +13,7 @@ from dimopt.ir import Operation, Value
 
 FREE_FAILURES = 64
 """Nothing is skipped until so many ops have been asked about in vain."""
-_FAILURES_IN_A_ROW = 8
+_FIRST_TRIES = 8
 
 
 class Backoff:
@@ -30,7 +30,7 @@ class Backoff:
         """Whether to leave the op alone. If not, call `record` once it has been asked about."""
         self._latest = key = self._signature(op)
         self._counts[key] = count = self._counts[key] + 1
-        is_hopeless = count > _FAILURES_IN_A_ROW and key not in self._succeeded
+        is_hopeless = count > _FIRST_TRIES and key not in self._succeeded
         return is_hopeless and self._failures >= FREE_FAILURES and count.bit_count() > 1
 
     def record(self, *, found: bool) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -13,6 +14,9 @@ from dimopt.ir import PURE, Operation, Value
 
 T = TypeVar("T")
 Action = Callable[[], object]
+
+# A result that may be poison stays tied to so many of the operands that it equals.
+_MAX_EQUALS = 4
 
 
 def nothing() -> None:
@@ -52,15 +56,16 @@ class SolverState:
             mentioned.update(dict.fromkeys(self.segment.mentioned))
             self.segment.mentioned.clear()  # Earlier rules could only tell of the operands.
 
-        def findings() -> list[tuple[Node, Finding, list[Node]]]:
-            own = [node for node in mentioned if node.value in op.results]
-            found = []
-            for node in own:
-                root = node.root()
-                others = [each for each in (*mentioned, root.state.oldest) if each not in own]
-                equals = [each for each in dict.fromkeys(others) if each.root() is root]
-                found.append((node, Finding(root.state.facts, root.state.origin), equals))
-            return found
+        def findings() -> list[tuple[Node, Finding, Sequence[Node]]]:
+            own = {node: node.root() for node in mentioned if node.value and node.value.op is op}
+            others: defaultdict[Node, list[Node]] = defaultdict(list)
+            for node in mentioned | {root.state.oldest: None for root in own.values()}:
+                if node not in own:
+                    others[node.root()].append(node)
+            return [
+                (node, Finding(root.state.facts, root.state.origin), others[root][:_MAX_EQUALS])
+                for node, root in own.items()
+            ]
 
         for node, (facts, origin), equals in self.suppose(enter, findings):
             # It may join the class of an operand only if that tells the class nothing new.

@@ -4,6 +4,7 @@
 // RUN: dimopt-run %t --function=slice --input=2xf32=1 | filecheck %s --check-prefix=SLICE
 // RUN: dimopt-run %t --function=assumption --input=5 --input=0 | filecheck %s --check-prefix=ASSUMPTION
 // RUN: not dimopt-run %t --function=cast_after_assertion --input=6xf32=1 2>&1 | filecheck %s --check-prefix=CAST
+// RUN: dimopt-run %t --function=unused_cast --input=6xf32=1 --input=4xf32=1 --input=0 | filecheck %s --check-prefix=SHARED
 // RUN: dimopt %s --pad-dynamic-dims="function=assumed_size multiple=4" \
 // RUN:   | dimopt-run - --function=assumed_size --input=5xf32=1 --input=0 | filecheck %s --check-prefix=PADDED
 
@@ -85,4 +86,12 @@ func.func @assumed_size(%x: tensor<?xf32>, %trips: index) -> (tensor<?xf32>, ind
     scf.yield %hoisted : index
   }
   return %negated, %last : tensor<?xf32>, index
+}
+
+// SHARED: 6xf32=-1
+func.func @unused_cast(%x: tensor<?xf32>, %y: tensor<4xf32>, %fits: i1) -> (tensor<?xf32>, tensor<4xf32>) {
+  %negated = linalg.negf ins(%x : tensor<?xf32>) outs(%x : tensor<?xf32>) -> tensor<?xf32>
+  %four = tensor.cast %negated : tensor<?xf32> to tensor<4xf32>
+  %chosen = arith.select %fits, %four, %y : tensor<4xf32>
+  return %negated, %chosen : tensor<?xf32>, tensor<4xf32>
 }
