@@ -66,13 +66,6 @@ def describe_plan(
     return message, {"dimension": loop, "tiles": tiles, "extent": extent}
 
 
-def plan_fields(chunks: Sequence[Chunk]) -> dict[str, object]:
-    """The plan as the fields of a remark. The extent is None if it is dynamic."""
-    static = [chunk.size.value for chunk in chunks if isinstance(chunk.size, Const)]
-    extent = sum(static) if len(static) == len(chunks) else None
-    return {"tiles": [chunk.tile for chunk in chunks], "extent": extent}
-
-
 def reason_against_copies(count: int) -> str | None:
     if count > MAX_COPIES:
         return f"that would make {count:,} copies of the op, and the limit is {MAX_COPIES:,}"
