@@ -7,6 +7,7 @@ import pytest
 import dimopt
 from dimopt.analysis.progression import between
 from dimopt.ir import AffineMap
+from dimopt.transforms.tiling import plan
 from dimopt.transforms.tiling.multitile import multitile_sizes
 from dimopt.transforms.tiling.plan import plan_over_symbol
 
@@ -54,3 +55,40 @@ def test_tiles_that_facts_prune_are_not_missed(divisor):
         assert tiled.to_text().count("linalg.generic") < 5
         for size in range(0, 25, divisor):
             assert tiled.execute("main", size)[0].tolist() == list(range(size))
+
+
+def exp_of_rank(rank):
+    type_ = f"tensor<{'?x' * rank}f32>"
+    return f"""func.func @main(%a: {type_}) -> {type_} {{
+      %r = linalg.exp ins(%a : {type_}) outs(%a : {type_}) -> {type_}
+      return %r : {type_}
+    }}"""
+
+
+def test_too_many_tiles_are_refused_before_any_is_made():
+    with pytest.raises(dimopt.DimoptError, match="390,625 copies of the op"):
+        dimopt.parse(exp_of_rank(8)).run_pipeline(f"continuous-tile{{target-sizes={'16,' * 8}}}")
+
+
+def test_a_script_cannot_multiply_an_op_past_the_limit(monkeypatch):
+    monkeypatch.setattr(plan, "MAX_COPIES", 20)
+    split = """%p{next} = transform.structured.split %p{loop} after 1 {{dimension = {loop}}}
+        : !transform.any_op"""
+    steps = "\n".join(split.format(loop=loop, next=loop + 1) for loop in range(5))
+    script = f"""transform.sequence failures(suppress) {{
+      ^bb0(%top: !transform.any_op):
+      %p0 = transform.structured.match ops{{["linalg.exp"]}} in %top
+          : (!transform.any_op) -> !transform.any_op
+      {steps}
+    }}"""
+    with pytest.raises(dimopt.DimoptError, match="21 copies of the op, and the limit is 20"):
+        dimopt.parse(exp_of_rank(5) + script).run_pipeline("transform-interpreter")
+
+
+def test_the_output_of_a_split_grows_in_proportion_to_its_chunks():
+    module = dimopt.parse(exp_of_rank(1))
+    short, long = (
+        module.run_pipeline(f"multiway-split{{chunk-sizes={'3,' * count}}}").to_text()
+        for count in (20, 200)
+    )
+    assert len(long) < 11 * len(short)

@@ -191,9 +191,7 @@ class PadOp(ConsumingOp, name="transform.structured.pad"):
 
     def verify(self) -> None:
         verify_size_list(self, self.static_pad_to_multiple_of, self.pad_to_multiple_of)
-        if flags := [
-            flag for flag in (*self.nofold_flags, *self.pack_paddings) if flag not in (0, 1)
-        ]:
+        if set(flags := [*self.nofold_flags, *self.pack_paddings]) - {0, 1}:
             raise self.error(f"expects nofold_flags to contain booleans (0/1), found {flags}")
         if min(loops := self.padding_dimensions, default=0) < 0:
             raise self.error(

@@ -378,3 +378,75 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+transform.sequence failures(propagate) {
+^bb0(%op: !transform.any_op):
+  // expected-error @below {{either (packed_)num_threads or (packed_)tile_sizes must be specified}}
+  transform.structured.tile_using_forall %op num_threads [2] tile_sizes [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+}
+
+// -----
+
+transform.sequence failures(propagate) {
+^bb0(%op: !transform.any_op):
+  // expected-error @below {{expects 2 loop results}}
+  transform.structured.fuse %op tile_sizes [2, 0, 2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+}
+
+// -----
+
+transform.sequence failures(propagate) {
+^bb0(%op: !transform.any_op):
+  // expected-error @below {{expected 4 or more results, but found 3}}
+  transform.structured.tile_reduction_using_for %op by tile_sizes = [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op)
+}
+
+// -----
+
+transform.sequence failures(propagate) {
+^bb0(%op: !transform.any_op):
+  // expected-error @below {{expects iterator_interchange to be a permutation, found 1, 1}}
+  transform.structured.interchange %op iterator_interchange = [1, 1] : (!transform.any_op) -> (!transform.any_op)
+}
+
+// -----
+
+transform.sequence failures(propagate) {
+^bb0(%op: !transform.any_op):
+  // expected-error @below {{expects nofold_flags to contain booleans (0/1), found [1, 7]}}
+  transform.structured.pad %op {nofold_flags = [1, 7]} : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op)
+}
+
+// -----
+
+transform.sequence failures(propagate) {
+^bb0(%op: !transform.any_op):
+  // expected-error @below {{expects padding_dimensions to contain positive integers, found [1, -7]}}
+  transform.structured.pad %op {padding_dimensions = [1, -7]} : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op)
+}
+
+// -----
+
+transform.sequence failures(propagate) {
+^bb0(%op: !transform.any_op):
+  // expected-error @below {{expects as many multiples as padding_dimensions}}
+  transform.structured.pad %op pad_to_multiple_of [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op)
+}
+
+// -----
+
+transform.sequence failures(propagate) {
+^bb0(%op: !transform.any_op):
+  // expected-error @below {{expects transpose_paddings to be a permutation, found [1, 1]}}
+  transform.structured.pad %op {transpose_paddings = [[1, 1]]} : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op)
+}
+
+// -----
+
+transform.sequence failures(propagate) {
+^bb0(%op: !transform.any_op):
+  // expected-error @below {{invalid copy_back_op}}
+  transform.structured.pad %op {copy_back_op = "memref.copy"} : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op)
+}
