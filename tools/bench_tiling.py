@@ -22,7 +22,7 @@ from run_mlir import ToolError, opt, run
 import dimopt
 
 INPUTS = Path(__file__).parent / "bench_inputs"
-PIPELINE = "continuous-tile{target-sizes=6,16,1},canonicalize,cse"
+PIPELINE = "continuous-tile{target-sizes=6,16,1 in-place},canonicalize,cse"
 
 
 def scheduled(text: str, schedule: str) -> str:

@@ -13,7 +13,7 @@ from dimopt.ir.diagnostics import NOWHERE, DimoptError, Location, Source
 from dimopt.ir.eras import ANY_ERA, Era
 from dimopt.ir.limits import MAX_NESTING, REGIONS_TOO_DEEP, make_room_for_nesting
 from dimopt.ir.operation import Operation, RootOp
-from dimopt.ir.registry import op_class
+from dimopt.ir.registry import find_op, op_class
 from dimopt.ir.traits import ISOLATED, KEEPS_UNKNOWN_OPS
 from dimopt.ir.types import FunctionType, OpaqueType
 from dimopt.syntax.aliases import FileTables
@@ -54,8 +54,6 @@ class Reader(OpParser):
         self._outer_scopes: list[RegionScope] = []
         self._entry_arguments: Sequence[Argument] = ()
         self._default_dialect = "builtin"
-        self._holder: type[Operation] = Operation
-        """The kind of the innermost custom op whose regions are being read."""
         self._custom_forms: dict[tuple[str, str], RepeatReader] = {}
         self._nameless_words = without_names(self.words)
 
@@ -102,6 +100,8 @@ class Reader(OpParser):
         if token.type == "CUSTOM_OPS":
             # Only now has the grammar reduced the generic op or block label that came before.
             self._read_custom_ops()
+        elif token.type == "GENERIC_HEAD":
+            self.scope.latest_kind = find_op(token.value[2])
         return token.type
 
     def _structure_token(self, accepted: Container[str]) -> Token:
@@ -157,7 +157,6 @@ class Reader(OpParser):
     def _read_custom_ops(self) -> None:
         """Reads ops up to the next thing that is not a custom op."""
         words, outer_dialect, first = self.words, self._default_dialect, self.position
-        holder = self._holder
         while True:
             start = self.position
             is_named_once = words[start + 1] == "=" and words[start][:1] == "%"
@@ -170,18 +169,22 @@ class Reader(OpParser):
                         raise self.error("expected operation name in quotes", at)
                     self.position = start
                     return
-                if KEEPS_UNKNOWN_OPS in holder.traits and not self._kind_at(at):
+                if self._keeps_unknown_ops() and not self._kind_at(at):
                     self._add(read_verbatim(self, start, at), (), at)
                     return
                 form = self._custom_form(at)
                 if words[at] != SHARED_WORD:
                     self._custom_forms[words[at], outer_dialect] = form
-            self._holder, self._default_dialect = form.kind, form.kind.default_dialect
+            self.scope.latest_kind, self._default_dialect = form.kind, form.kind.default_dialect
             op = form.read(self, at)
-            self._holder, self._default_dialect = holder, outer_dialect
+            self._default_dialect = outer_dialect
             if words[self.position] == "loc":
                 self.trailing_location(op.location)
             self._add(op, names, at)
+
+    def _keeps_unknown_ops(self) -> bool:
+        holder = self._outer_scopes[-1].latest_kind if self._outer_scopes else None
+        return holder is not None and KEEPS_UNKNOWN_OPS in holder.traits
 
     def _kind_at(self, at: int) -> tuple[type[Operation], Era] | None:
         return op_for_word(self.words[at], self.words[at + 1], self._default_dialect)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from dimopt.ir.blocks import Block, Region
 from dimopt.ir.diagnostics import DimoptError, Location
+from dimopt.ir.operation import Operation
 from dimopt.ir.types import Type
 from dimopt.ir.values import Value
 from dimopt.syntax.cursor import Cursor
@@ -25,6 +26,8 @@ class Argument(NamedTuple):
 class RegionScope:
     def __init__(self, start: int) -> None:
         self.start = start
+        self.latest_kind: type[Operation] | None = None
+        """The kind of the op that was begun last, and so holds any region that is being read."""
         self.region = Region()
         self.block: Block | None = None
         self.has_named_arguments = False

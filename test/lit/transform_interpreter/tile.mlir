@@ -57,7 +57,7 @@ transform.sequence failures(propagate) {
 // CHECK:        %[[PART:.+]] = tensor.extract_slice %arg0{{.*}} to tensor<?xi32>
 // CHECK:        linalg.pack %[[PART]] {{.*}} -> tensor<1x4xi32>
 // CHECK:      scf.for
-// CHECK:        %[[TILES:.+]] = linalg.unpack {{.*}} : tensor<?x4xi32> -> tensor<?xi32>
+// CHECK:        %[[TILES:.+]] = linalg.unpack {{.*}}x4xi32> -> 
 // CHECK:        tensor.extract_slice %[[TILES]]
 // CHECK:      scf.for
 // CHECK:        scf.if

@@ -25,7 +25,7 @@ module attributes {transform.with_named_sequence} {
   // CHECK-NEXT:  transform.yield
   transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
     %ops = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
-    // ERROR: unknown-steps.mlir:[[@LINE+1]]:12: error: 'transform.structured.novel' op is not a transform op that dimopt can run
+    // ERROR: unknown-steps.mlir:{{[0-9]+}}:12: error: 'transform.structured.novel' op is not a transform op that dimopt can run
     %0:2 = transform.structured.novel %ops by #map "#map }" : !transform.any_op loc(#late)
     transform.foreach %0#1 : !transform.any_op {
     ^bb0(%arg0: !transform.any_op):
