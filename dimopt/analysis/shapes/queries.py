@@ -52,8 +52,6 @@ class Shapes:
         self._walker = walker = ShapeWalker(function, fixed, learns=True)
         self._solver = solver = walker.solver
         solver.settle(fold_unknowns=False)
-        walker.validity.follow_nests(lambda size: walker.range(size).low > 0)
-        solver.settle(fold_unknowns=False)
         inputs = find_inputs(walker)
         solver.settle(fold_unknowns=True)
         self._sizes = dict(self._agreed_sizes())

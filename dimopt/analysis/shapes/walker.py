@@ -10,7 +10,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
 
 from dimopt.analysis.facts import Known, Term, sizes_of
 from dimopt.analysis.facts.known import Relation
@@ -18,13 +17,13 @@ from dimopt.analysis.facts.known import Solver as FactsSolver
 from dimopt.analysis.facts.state import SolverState
 from dimopt.analysis.facts.terms import initial_facts
 from dimopt.analysis.lattice import IntFacts
+from dimopt.analysis.poison import PoisonUses
 from dimopt.analysis.progression import Progression, exactly
 from dimopt.analysis.shapes.keys import Element, Key, constant_size, keys_of, value_of
 from dimopt.analysis.shapes.operators import ceildiv, select, unsigned
 from dimopt.analysis.shapes.ranges import ZERO
 from dimopt.analysis.shapes.size import Size, product
 from dimopt.analysis.shapes.solver import Cause, Scope, Solver, Unknown
-from dimopt.analysis.shapes.validity import Validity
 from dimopt.ir import (
     FACTS,
     ISOLATED,
@@ -40,6 +39,7 @@ from dimopt.ir import (
 )
 from dimopt.ir.dominance import reverse_postorder
 from dimopt.ir.poison import propagates_poison
+from dimopt.ir.traits import NO_EFFECT
 
 # These limits cost only precision, and keep the work linear in the program.
 _MAX_TEXT = 400
@@ -64,7 +64,6 @@ class ShapeWalker:
         """Unless it `learns`, only what ops compute is used, and nothing that they require."""
         self.function = function
         self.solver = Solver()
-        self.validity = Validity(function)
         self.frames: dict[FunctionLike, list[Frame]] = {}
         self.origins: dict[str, Key] = {}
         """What each unknown was made for."""
@@ -74,6 +73,7 @@ class ShapeWalker:
         self._scopes: dict[Block, Scope] = {}
         self._frame: Frame = {}
         self._listener = _FactsListener(self, function)
+        self._poison = PoisonUses()
         self._varying: set[Key | int] = set()
         self._calls: list[FunctionLike] = []
         """The functions that are being walked, from the outermost in."""
@@ -112,9 +112,16 @@ class ShapeWalker:
 
     def require(self, size: Size, values: Progression) -> None:
         """The current op is valid only if the size is one of `values`."""
-        if self._learns:
-            cause = Cause(self.op, self._scope)
-            self.validity.if_valid(self.op, partial(self.solver.require, size, values, cause))
+        if self._learns and self._is_surely_valid(self.op):
+            self.solver.require(size, values, Cause(self.op, self._scope))
+
+    def _is_surely_valid(self, op: Operation) -> bool:
+        """A misused op without effects only gives poison, which matters only if it is used."""
+        if not propagates_poison(op) or self._poison.first_use(op) is not None:
+            return True
+        # An import says what shape the caller must pass, whether or not the tensor is used.
+        is_of_argument = any(each in self.function.code.entry.arguments for each in op.operands[:1])
+        return is_of_argument and op.effects() is not NO_EFFECT
 
     def holds(self, condition: Size) -> None:
         self.require(condition, exactly(1))
@@ -270,9 +277,8 @@ class ShapeWalker:
     def _add_tensors(self, values: Iterable[Value]) -> None:
         for value in filter(_is_dynamic, values):
             shape = tuple([self[term] for term in sizes_of(value)])
-            if self._learns:
-                cause = Cause(self.op, self._scope)
-                self.validity.if_valid(self.op, partial(self.solver.add_tensor, shape, cause))
+            if self._learns and self._is_surely_valid(self.op):
+                self.solver.add_tensor(shape, Cause(self.op, self._scope))
             elif not (self._scope.depth or len(self._calls) > 1 or propagates_poison(self.op)):
                 self.solver.limit(shape, self._scope)
 

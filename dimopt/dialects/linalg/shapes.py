@@ -11,7 +11,7 @@ from dimopt.analysis.shapes.affine import evaluate_affine
 from dimopt.analysis.shapes.keys import MAX_TRACKED_ELEMENTS, element_at, elements_of
 from dimopt.analysis.shapes.ranges import at_least
 from dimopt.dialects.linalg.base import LinalgOp
-from dimopt.ir import SHAPES, ShapedType, Value
+from dimopt.ir import SHAPES, Value
 from dimopt.ir.structure import Structure, structure_of
 
 
@@ -24,8 +24,6 @@ def loop_nest(op: LinalgOp, walker: ShapeWalker) -> None:
     if not op.regions:
         _windows_fit(structure, walker)
     else:
-        if _reads_a_tensor(op):
-            walker.validity.add_nest(op, _extents(structure, walker))
         arguments = op.regions[0].entry.arguments
         seen = [
             _uniform(operand, walker) if at < op.input_count else None
@@ -39,11 +37,6 @@ def _extents(structure: Structure, walker: ShapeWalker) -> list[Size]:
     """Of its loops. One that indexes no axis alone counts as empty."""
     axes = (structure.axes_of(loop) for loop in range(len(structure.loops)))
     return [walker[size_of(*each[0])] if each else Size.of(0) for each in axes]
-
-
-def _reads_a_tensor(op: LinalgOp) -> bool:
-    inner = op.regions[0].entry.ops
-    return any(isinstance(value.type, ShapedType) for each in inner for value in each.operands)
 
 
 def _windows_fit(structure: Structure, walker: ShapeWalker) -> None:

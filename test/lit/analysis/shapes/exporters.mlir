@@ -130,29 +130,15 @@ func.func @main(%ids: tensor<?xindex>, %mask: tensor<?xf32>, %table: tensor<?xf3
 
 // -----
 
-// A tensor that is read only inside a nest counts if the nest cannot be empty. An import always does.
-// CHECK: @main(s0, 2xs1, s2, s3) -> (s0, s3)
-// CHECK: s1  a multiple of 16
-// CHECK: s2  any size
-#each = affine_map<(i) -> (i)>
-util.func @main(%x: tensor<?xf32>, %view: !hal.buffer_view, %table: tensor<?xf32>, %y: tensor<?xf32>) -> (tensor<?xf32>, tensor<?xf32>) {
+// An import counts even if its tensor is unused. An unsigned lower bound is one of a size.
+// CHECK: @main(s0, 2xs1) -> (s0)
+// CHECK: s0  at least 1
+util.func @main(%x: tensor<?xf32>, %view: !hal.buffer_view) -> tensor<?xf32> {
   %c0 = arith.constant 0 : index
   %dim = tensor.dim %x, %c0 : tensor<?xf32>
   %n = util.assume.int %dim<umin = 1> : index
-  %out = flow.tensor.tie_shape %x : tensor<?xf32>{%n}
+  %tied = flow.tensor.tie_shape %x : tensor<?xf32>{%n}
   %width = hal.buffer_view.dim<%view : !hal.buffer_view>[1] : index
-  %m = util.assume.int %width<udiv = 16> : index
-  %mask = hal.tensor.import %view : !hal.buffer_view -> tensor<2x?xf32>{%m}
-  %sure = linalg.generic {indexing_maps = [#each], iterator_types = ["parallel"]} outs(%out : tensor<?xf32>) {
-  ^bb0(%unused: f32):
-    %v = tensor.extract %mask[%c0, %c0] : tensor<2x?xf32>
-    linalg.yield %v : f32
-  } -> tensor<?xf32>
-  %eight = tensor.cast %table : tensor<?xf32> to tensor<8xf32>
-  %unsure = linalg.generic {indexing_maps = [#each], iterator_types = ["parallel"]} outs(%y : tensor<?xf32>) {
-  ^bb0(%unused: f32):
-    %v = tensor.extract %eight[%c0] : tensor<8xf32>
-    linalg.yield %v : f32
-  } -> tensor<?xf32>
-  util.return %sure, %unsure : tensor<?xf32>, tensor<?xf32>
+  %unused = hal.tensor.import %view : !hal.buffer_view -> tensor<2x?xf32>{%width}
+  util.return %tied : tensor<?xf32>
 }
