@@ -10,6 +10,11 @@ from dimopt.ir.operation import Operation
 from dimopt.ir.traits import SYMBOL_TABLE
 from dimopt.ir.types import I32
 
+OPTIMIZED = "dimopt.optimized"
+"""On a function that `optimize-dynamic-dims` has been run on."""
+SPECIALIZED = "dimopt.specialized"
+"""On a function: `array<i64: argument, axis, size>` for each fixed size, with -1 for no axis."""
+
 
 def _is_launch_size(op: Operation, value: Attribute) -> bool:
     return isinstance(value, DenseArrayAttr) and value.element is I32 and len(value.values) == 3

@@ -6,15 +6,13 @@ from dimopt.analysis.shapes import SizeRequest, parse_sizes
 from dimopt.dialects.iree_linalg_ext.ops import AttentionOp
 from dimopt.dialects.linalg.payloads import is_contraction
 from dimopt.ir import UNIT, CallLike, Diagnostic, FunctionLike, Operation, entry_function
+from dimopt.ir.marks import OPTIMIZED
 from dimopt.ir.structure import structure_of
 from dimopt.passes.base import Context, EntryPass, Option, positive
 from dimopt.passes.pipeline import parse_pipeline
 from dimopt.passes.version_dynamic_dims import version_count
 from dimopt.rewrite import Rewriter
 from dimopt.transforms.packing import has_packable
-
-OPTIMIZED = "dimopt.optimized"
-"""Marks a function that this pass has been run on."""
 
 
 def _target(text: str) -> str:

@@ -34,8 +34,9 @@ class Diff(NamedTuple):
 
 
 def printed_lines(module: Operation) -> list[str]:
-    """With no aliases, as a new one would renumber all the others."""
-    return [*map(elide, print_op(module, PrintOptions(local_scope=True)).split("\n"))]
+    """With no weights, and no aliases, as a new one would renumber all the others."""
+    options = PrintOptions(local_scope=True, most_elements=64, longest_resource=64)
+    return [*map(elide, print_op(module, options).split("\n"))]
 
 
 def diff(before: Sequence[str], after: Sequence[str]) -> Diff:

@@ -63,9 +63,9 @@ def _padding(name: str, multiple: int) -> Extent:
 
 
 def _buckets(name: str, sizes: Sequence[int]) -> Extent:
-    parts = [Part("static", high - low, f"≤ {high}") for low, high in pairwise([0, *sorted(sizes)])]
+    parts = [Part("static", high - low, str(high)) for low, high in pairwise([0, *sorted(sizes)])]
     general = Part("whole", max(max(sizes) // 4, 1), "other sizes")
-    return Extent(name, "a static version for each step", (*parts, general))
+    return Extent(name, "static versions for these sizes", (*parts, general))
 
 
 def _tiles(name: str, tiles: Sequence[int], extent: int | None) -> Extent:

@@ -12,6 +12,7 @@ from dimopt.analysis.shapes import Dim, Shapes, Size, find_followers, format_sha
 from dimopt.analysis.shapes.names import function_option
 from dimopt.analysis.shapes.wording import format_values
 from dimopt.ir import FunctionLike, Operation, Value
+from dimopt.ir.marks import OPTIMIZED
 from dimopt.ir.queries import count_dynamic_axes
 from dimopt.report.heavy_ops import HeavyOp, find_heavy_ops, operations_at
 
@@ -64,7 +65,10 @@ class ShapeReport:
     @property
     def signature(self) -> str:
         """Such as `@main(s0xs1, s0xs1) -> (s0xs1x64)`. Only what has axes is listed."""
-        arguments, results = ", ".join(self.argument_shapes), ", ".join(self.result_shapes)
+        arguments, results = (
+            ", ".join(shapes if len(shapes) <= _LINES_SHOWN else [*shapes[:_LINES_SHOWN], "..."])
+            for shapes in (self.argument_shapes, self.result_shapes)
+        )
         return f"@{self.function.symbol}({arguments}) -> ({results})"
 
     @property
@@ -112,10 +116,12 @@ class ShapeReport:
                 f"{name} only sizes a tensor that is read by index, so it follows {leader.name} "
                 "unless you give it a size"
             )
-        for name, (value, axis) in shapes.data_dims.items():
-            yield Note(
-                f"{name} is known only at run time; it first shows as axis {axis}", [value.owner]
-            )
+        by_op: dict[Operation, list[str]] = {}
+        for name, (value, _) in shapes.data_dims.items():
+            by_op.setdefault(value.owner, []).append(name)
+        for op, names in by_op.items():
+            verb = "is" if len(names) == 1 else "are"
+            yield Note(f"{', '.join(names)} {verb} known only at run time", [op])
 
     @property
     def advice(self) -> list[Advice]:
@@ -131,7 +137,8 @@ class ShapeReport:
         one = ",".join(f"{name}:{size}" for name, size in self.typical_sizes.items())
         static = flag("specialize-dims", option, f"sizes={one}")
         advice = [Advice(static, "makes it static, for exactly these sizes")]
-        if free and any(heavy.operations.dims for heavy, _ in self.heavy_ops):
+        has_work = free and any(heavy.operations.dims for heavy, _ in self.heavy_ops)
+        if has_work and OPTIMIZED not in self.function.attributes:
             ranges = ",".join(f"{dim.name}:{_format_range(self._likely[dim.name])}" for dim in free)
             faster = flag("optimize-dynamic-dims", option, "target=cpu", f"sizes={ranges}")
             advice.insert(

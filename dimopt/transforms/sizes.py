@@ -24,7 +24,7 @@ _BINARY: dict[object, type[Operation]] = {
 }
 
 
-class SizeBuilder:
+class SymbolicSizeBuilder:
     """Computes sizes as `index` values from those of their dims, and each part only once.
 
     What it has built is reused, so it must dominate the places where the builder goes later.

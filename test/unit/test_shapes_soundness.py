@@ -17,7 +17,7 @@ from dimopt.interp.listeners import ValueListener
 from dimopt.ir import I1, ShapedType, Source, element_type, entry_function, verify
 from dimopt.rewrite import Rewriter
 from dimopt.syntax import read_module
-from dimopt.transforms.sizes import SizeBuilder
+from dimopt.transforms.sizes import SymbolicSizeBuilder
 from dimopt.transforms.specialize import specialize_entry
 
 
@@ -94,7 +94,7 @@ def test_built_sizes_compute_their_values():
         )
         block = entry_function(root).code.entry
         rewriter = Rewriter.before(block.terminator)
-        built = SizeBuilder(rewriter, dict(zip(["s0", "s1"], block.arguments, strict=True)))
+        built = SymbolicSizeBuilder(rewriter, dict(zip(["s0", "s1"], block.arguments, strict=True)))
         rewriter.set_operand(block.terminator, 0, built.value(size))
         verify(root)
         point = {"s0": draw.randrange(20), "s1": draw.randrange(20)}

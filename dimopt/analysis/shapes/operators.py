@@ -146,9 +146,9 @@ def select(condition: Size, a: Size, b: Size) -> Size:
     if (1 - condition).atom:
         condition, a, b = 1 - condition, b, a
     gap = a - b
-    for tested in operands_of(condition, IS_ZERO):
-        # In `n == 1 ? 1 : n`, the arms agree wherever the first is chosen.
-        if gap.divide_exactly(tested) is not None:
+    for test in (atom for atom in condition.atoms if atom.operator is IS_ZERO):
+        # In `n == 1 && ... ? 1 : n`, the arms agree wherever the first is chosen.
+        if condition.divide_exactly(Size.of(test)) and gap.divide_exactly(test.operands[0]):
             return b
     for tested in operands_of(condition, IS_NONNEGATIVE):
         if gap - tested in (0, 1):

@@ -45,6 +45,7 @@ from dimopt.ir import (
     VectorType,
     element_type,
 )
+from dimopt.ir.marks import SPECIALIZED
 from dimopt.ir.structure import structure_of
 
 Numbers = Mapping[Origin, int]
@@ -189,7 +190,7 @@ def is_parallel_loop(op: Operation) -> bool:
 
 def specialized_sizes(function: FunctionLike) -> dict[Origin, int]:
     """The sizes that `specialize-dims` has fixed, which are the only ones that it accepts."""
-    listed = function.attributes.get("dimopt.specialized")
+    listed = function.attributes.get(SPECIALIZED)
     items = listed.items if isinstance(listed, ArrayAttr) else ()
     rows = [
         each.values for each in items if isinstance(each, DenseArrayAttr) and len(each.values) == 3

@@ -11,7 +11,7 @@ from dimopt.dialects.affine import build as affine
 from dimopt.ir import Mixed, Value
 from dimopt.ir.affine import Dim
 from dimopt.rewrite import Builder
-from dimopt.transforms.sizes import SizeBuilder
+from dimopt.transforms.sizes import SymbolicSizeBuilder
 
 
 class Bucket(NamedTuple):
@@ -53,8 +53,8 @@ class Rounding:
             for name, to in targets.items()
             if isinstance(to, int)
         }
-        self.real = SizeBuilder(b, {**dims, **self.exact})
-        self.padded = SizeBuilder(b, {**dims, **rounded, **self._static})
+        self.real = SymbolicSizeBuilder(b, {**dims, **self.exact})
+        self.padded = SymbolicSizeBuilder(b, {**dims, **rounded, **self._static})
         self._monotone: dict[Size, bool] = {}
 
     def grows(self, size: Size) -> bool:

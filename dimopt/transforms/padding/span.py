@@ -18,7 +18,7 @@ from dimopt.rewrite import Builder
 from dimopt.transforms.padding import forms
 from dimopt.transforms.padding.padder import changes_type
 from dimopt.transforms.runtime_checks import require
-from dimopt.transforms.sizes import SizeBuilder
+from dimopt.transforms.sizes import SymbolicSizeBuilder
 
 
 class Span:
@@ -86,7 +86,7 @@ class Span:
         Padded sizes are computed from those shapes. If such an assertion is going to fail, they
         are wrong, and the padded ops could read out of bounds before it stops the program.
         """
-        shapes, sizes = self.shapes, SizeBuilder(b, dims)
+        shapes, sizes = self.shapes, SymbolicSizeBuilder(b, dims)
         alone = {dim.places[0] for dim in shapes.dims if len(dim.places) == 1 and not dim.is_fixed}
         for place, size in shapes.inputs.items():
             if place not in alone:
@@ -100,7 +100,7 @@ class Span:
             yield _is_in(b, sizes, size, values), f"{size} must be {format_values(values)}"
 
 
-def _is_in(b: Builder, sizes: SizeBuilder, size: Size, values: Progression) -> Value:
+def _is_in(b: Builder, sizes: SymbolicSizeBuilder, size: Size, values: Progression) -> Value:
     value = sizes.value(size)
     tests = [forms.compare(b, "sge", value, max(values.low, -MAX_ELEMENTS))]
     if values.high < MAX_ELEMENTS:

@@ -19,13 +19,11 @@ from dimopt.ir import (
     ShapedType,
     Value,
 )
+from dimopt.ir.marks import SPECIALIZED
 from dimopt.rewrite import PatternSet, Rewriter
 from dimopt.rewrite.driver import apply_patterns
 from dimopt.transforms.runtime_checks import require_comparison
 from dimopt.transforms.specialize.function import private_copy, specialize
-
-SPECIALIZED = "dimopt.specialized"
-"""On a function: `array<i64: argument, axis, size>` for each fixed place, with -1 for no axis."""
 
 
 def places_for(shapes: Shapes, sizes: Mapping[str, int]) -> dict[Place, int]:

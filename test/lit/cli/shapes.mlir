@@ -2,6 +2,7 @@
 // RUN: dimopt %s --shapes=json | filecheck %s --check-prefix=JSON
 // RUN: dimopt %s --assume-dims="dim=s1 multiple-of=8" --shapes | filecheck %s --check-prefix=ASSUMED
 // RUN: dimopt %s --specialize-dims=sizes=s1:8 --shapes | filecheck %s --check-prefix=STATIC
+// RUN: dimopt %s --optimize-dynamic-dims=sizes=s1:8 --shapes | filecheck %s --check-prefix=TUNED
 // RUN: dimopt %s --shapes --function=impossible | filecheck %s --check-prefix=NEVER
 // RUN: not dimopt %s --shapes --function=mian 2>&1 | filecheck %s --check-prefix=TYPO
 // RUN: not dimopt %s --assume-dims="dim=s7 min=1" 2>&1 | filecheck %s --check-prefix=NAME
@@ -32,6 +33,9 @@
 // STATIC:     none: all the sizes of its arguments are static
 // STATIC:     matmul 8x96x32, 2 times  98304 operations
 // STATIC-NOT: Next
+
+// TUNED:      Next
+// TUNED-NEXT:   --specialize-dims
 
 // NEVER:     no sizes satisfy the program, so it fails on every input ('arith.addf' on line
 // NEVER-NOT: Next

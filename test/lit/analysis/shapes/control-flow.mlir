@@ -48,7 +48,7 @@ func.func @main(%x: tensor<?xf32>, %y: tensor<?xf32>, %z: tensor<?xf32>, %flag: 
 
 // A loop keeps one size and changes the other, which gets a name of its own.
 // CHECK: @main(s0) -> (s0, u{{[0-9]}})
-// CHECK: is known only at run time
+// CHECK: known only at run time ('scf.for' on line
 func.func @main(%x: tensor<?xf32>, %trips: index) -> (tensor<?xf32>, tensor<?xf32>) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
