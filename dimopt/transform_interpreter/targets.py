@@ -106,10 +106,10 @@ def single_sizes(step: Operation, state: TransformState, written: Sequence[Mixed
     for entry in written:
         found = [entry] if isinstance(entry, int) else tile_sizes_in(entry, step, state)
         if isinstance(entry, Value) and len(found) != 1:
-            message = "requires exactly one parameter associated"
-            if not is_param(entry.type):
-                message = "handle must be mapped to exactly one payload op"
-            raise silenceable(step, message, (entry, f"mapped to {len(found)} payload entities"))
+            if is_param(entry.type):
+                raise silenceable(step, "requires exactly one parameter associated")
+            note = (entry, f"mapped to {len(found)} payload ops")
+            raise silenceable(step, "handle must be mapped to exactly one payload op", note)
         sizes += found
     return sizes
 

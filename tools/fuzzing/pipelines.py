@@ -95,8 +95,29 @@ def _transform_step(random: Random) -> str:
     plan = f"{{dimension = {loop}, target_size = {size}}} : ({one}) -> {one}"
     tile = "transform.structured.tile_using_for"
     skipped = "0, " * loop
+    sizes, threads = f"[{skipped}{size}]", random.choice(("num_threads", "tile_sizes"))
+
+    def step(text: str, results: int, name: str = "%t") -> str:
+        return f"{name}:{results} = transform.{text} : ({one}) -> ({', '.join([one] * results)})\n"
+
+    def into_loop(tiling: str) -> str:
+        producer = step(f"get_producer_of_operand %op[{random.randrange(2)}]", 1, "%p")
+        fuse = "transform.structured.fuse_into_containing_op %p into %t#1"
+        return f"{producer}{step(tiling, 2)}{fuse} : ({one}, {one}) -> ({one}, {one})"
+
+    padding = f"use_prescribed_tensor_shapes {{padding_dimensions = [{loop}]}}"
+    peel = f"loop.peel %t#1 {{peel_front = {random.choice(('true', 'false'))}}}"
     return random.choice(
         [
+            step(f"structured.tile_using_forall %op {threads} {sizes}", 2),
+            step(f"structured.fuse %op tile_sizes {sizes} {{apply_cleanup}}", 2),
+            step(f"structured.fuse %op tile_sizes {sizes} {{use_forall}}", 2),
+            into_loop(f"structured.tile_using_forall %op {threads} {sizes}"),
+            into_loop(f"structured.tile_using_for %op tile_sizes {sizes}"),
+            step(f"structured.pad %op pad_to_multiple_of [{size}] {padding}", 3),
+            step(f"structured.tile_reduction_using_for %op by tile_sizes = [0, {size}]", 4),
+            step("structured.split_reduction %op {split_factor = 2}", 4),
+            step(f"structured.tile_using_for %op tile_sizes {sizes}", 2) + step(peel, 2, "%u"),
             f"%t:2 = {tile} %op tile_sizes [{skipped}{size}] : ({one}) -> ({one}, {one})",
             f"%t:3 = {tile} %op tile_sizes [{size}, 2] interchange = [1, 0]"
             f" : ({one}) -> ({one}, {one}, {one})",

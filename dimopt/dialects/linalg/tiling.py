@@ -9,7 +9,7 @@ from dimopt.dialects.tensor import build as tensor
 from dimopt.dialects.tensor.size_builder import ONE, ZERO
 from dimopt.dialects.tensor.sized import shape_of
 from dimopt.dialects.tensor.tileable import Span, TilingModel
-from dimopt.ir import TILING, AffineExpr, Operation, TensorType, Value
+from dimopt.ir import TILING, AffineExpr, Mixed, Operation, TensorType, Value
 from dimopt.ir.affine import Const
 from dimopt.rewrite import Builder
 
@@ -54,7 +54,7 @@ class PackTiling(RelayoutTiling):
             span, tile = spans[op.outer_order.index(axis)], tiles.get(axis, ONE)
             offset, size = span.offset * tile, span.size * tile
             if axis in tiles and op.padding_value and not span.is_whole:
-                size = self.sizes.minimum(builder, extent - offset, size)
+                size = self.sizes.minimum(builder, size, extent - offset)
                 if op.allows_spare_tiles or not self.sizes.is_at_most(ONE, span.size):
                     size = self.sizes.maximum(builder, size, ZERO)
             plain.append(Span.whole(extent) if span.is_whole else Span(offset, size))
@@ -75,21 +75,15 @@ class UnPackTiling(RelayoutTiling):
         op, sizes, tiles = self.op, self.sizes, self.inner_tiles()
         packed = [*map(Span.whole, sizes.shape_of(op.source))]
         unpacked = [span.size for span in spans]
-        starts: list[AffineExpr] = [ZERO] * len(spans)
+        offsets: list[Mixed] = [0] * len(spans)
         for axis, span in enumerate(spans):
-            if span.is_whole:
-                continue
-            tile = tiles.get(axis, ONE)
-            first, count = span.offset // tile, span.size.ceildiv(tile)
-            if not (isinstance(tile, Const) and sizes.divides(tile, span.offset)):
-                count = (span.end - 1) // tile - first + 1
-                if not sizes.is_at_most(ONE, span.size):
-                    count = sizes.minimum(builder, count, span.size)
-                starts[axis], unpacked[axis] = span.offset % tile, count * tile
-            packed[op.outer_order.index(axis)] = Span(first, count)
-        offsets = [sizes.mixed(builder, start) for start in starts]
+            if not span.is_whole:
+                touched, offsets[axis] = self._touched(builder, span, tiles.get(axis, ONE))
+                packed[op.outer_order.index(axis)] = touched
+                if offsets[axis] != 0:
+                    unpacked[axis] = touched.size * tiles[axis]
         source = self.source.slice(builder, op.source, packed)
-        if unpacked == [span.size for span in spans] and set(starts) <= {ZERO}:
+        if set(offsets) <= {0}:
             dest = self.source.slice(builder, destination or op.dest, spans)
             unpack = self.copy(builder, source, dest)
             return unpack, unpack.results[0]
@@ -98,3 +92,16 @@ class UnPackTiling(RelayoutTiling):
         unpack = self.copy(builder, source, tensor.empty(builder, shape, op.dest.type.element))
         strides = [1] * len(spans)
         return unpack, tensor.extract_slice(builder, unpack.results[0], offsets, wanted, strides)
+
+    def _touched(self, builder: Builder, span: Span, tile: AffineExpr) -> tuple[Span, Mixed]:
+        """The inner tiles that a span of a plain axis lies in, and where in the first it starts."""
+        sizes, first = self.sizes, span.offset // tile
+        sizes.mixed(builder, first)
+        if isinstance(tile, Const) and sizes.divides(tile, span.offset):
+            return Span(first, sizes.folded(span.size.ceildiv(tile))), 0
+        start = sizes.mixed(builder, span.offset % tile)
+        count = (span.end - 1) // tile - first + 1
+        if not sizes.is_at_most(ONE, span.size):
+            count = sizes.minimum(builder, count, span.size)
+        sizes.mixed(builder, count)
+        return Span(first, count), start

@@ -165,8 +165,8 @@ class SizeBuilder:
 
     def applied(self, exprs: Sequence[AffineExpr]) -> Applied:
         """The expressions as an affine map over just the values that they mention."""
-        mentioned = {leaf for expr in exprs for leaf in leaves_of(expr) if isinstance(leaf, Symbol)}
-        values = {each: self._value_of(each) for each in sorted(mentioned, key=_position)}
+        mentioned = [leaf for expr in exprs for leaf in sorted(_symbols_in(expr), key=_position)]
+        values = {each: self._value_of(each) for each in mentioned}
         dims = [each for each, value in values.items() if self._takes_as_dim(value)]
         symbols = [each for each in values if each not in dims]
         renamed: list[AffineExpr] = [ZERO] * len(self._inputs)
@@ -195,6 +195,10 @@ class SizeBuilder:
             self._axis_values[symbol] = size = size_value(builder, meaning)
             self._previous = size.op
         return self._axis_values[symbol]
+
+
+def _symbols_in(expr: AffineExpr) -> list[Symbol]:
+    return [leaf for leaf in leaves_of(expr) if isinstance(leaf, Symbol)]
 
 
 def _position(symbol: Symbol) -> int:

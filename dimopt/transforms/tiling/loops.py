@@ -139,21 +139,33 @@ class ForallLoop(LoopKind):
         counts = [sizes.mixed(builder, count) for count, _ in grid.values()]
         forall = forall_loop(builder, counts, inits, self.mapping)
         body = builder.at(forall.body.entry, forall.in_parallel)
-        spans = {}
-        for (loop, (count, size)), thread in zip(grid.items(), forall.induction_vars, strict=True):
-            extent, offset = nest.extents[loop], sizes.variable(thread, ANY_SIZE) * size
-            if self.is_even(nest, loop, steps[loop]):
-                spans[loop] = Span(offset, size)
-            elif self.counts_threads and not sizes.is_at_most((count - 1) * size + 1, extent):
-                # The last threads may find nothing left to do.
-                rest = sizes.minimum(body, extent - offset, size)
-                spans[loop] = Span(offset, sizes.maximum(body, ZERO, rest))
-            else:
-                spans[loop] = Span(offset, _short_tile(sizes, body, extent - offset, size))
-        for span in spans.values():  # The offsets go ahead of all the slices.
-            sizes.mixed(body, span.offset)
+        threads = [sizes.variable(each, ANY_SIZE) for each in forall.induction_vars]
+        offsets = {loop: thread * grid[loop][1] for loop, thread in zip(grid, threads, strict=True)}
+
+        def emit_offsets() -> None:
+            for offset in offsets.values():
+                sizes.mixed(body, offset)
+
+        # Upstream's order, which scripts' tests match: offsets before sizes, but for `num_threads`.
+        if not self.counts_threads:
+            emit_offsets()
+        spans = {loop: self._span(nest, body, loop, steps[loop], offsets[loop]) for loop in steps}
+        emit_offsets()
         tile = nest.tile(body, spans, forall.region_out_args)
         for part, whole, place in zip(tile.values, forall.iter_args, tile.places, strict=True):
             bounds = nest.slicer.bounds(body, place)
             tensor.parallel_insert_slice(body, part, whole, *bounds)
         return Loops([forall], forall.results)
+
+    def _span(
+        self, nest: Nest, body: Builder, loop: int, given: AffineExpr, offset: AffineExpr
+    ) -> Span:
+        sizes, extent = nest.sizes, nest.extents[loop]
+        count, size = self._grid(nest, loop, given)
+        if self.is_even(nest, loop, given):
+            return Span(offset, size)
+        if self.counts_threads and not sizes.is_at_most((count - 1) * size + 1, extent):
+            # The last threads may find nothing left to do.
+            rest = sizes.minimum(body, extent - offset, size)
+            return Span(offset, sizes.maximum(body, ZERO, rest))
+        return Span(offset, _short_tile(sizes, body, extent - offset, size))
