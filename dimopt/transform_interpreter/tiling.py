@@ -102,7 +102,7 @@ def tile_using_forall(op: ops.TileUsingForallOp, state: TransformState) -> list[
         static = op.static_num_threads or op.static_tile_sizes
         sizes = single_sizes(op, state, join_mixed(static, op.operands[1:]))
     kind = ForallLoop(op.counts_threads, op.mapping)
-    targets = tileable_targets(op, state, "only TilingInterface ops are supported")
+    targets = tileable_targets(op, state, NOT_TILEABLE)
     for target in targets:
         check_tiling(op, target, sizes, (), kind)
     results = []
@@ -115,7 +115,7 @@ def tile_using_forall(op: ops.TileUsingForallOp, state: TransformState) -> list[
 def fuse(op: ops.FuseOp, state: TransformState) -> list[Payload]:
     sizes, order = single_sizes(op, state, op.sizes), single_numbers(op, state, op.interchange)
     kind = ForallLoop() if op.use_forall else ForLoops()
-    targets = tileable_targets(op, state, "only TilingInterface ops are supported")
+    targets = tileable_targets(op, state, NOT_TILEABLE)
     for target in targets:
         check_tiling(op, target, sizes, order, kind)
     results = []

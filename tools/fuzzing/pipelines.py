@@ -106,7 +106,11 @@ def _transform_step(random: Random) -> str:
         return f"{producer}{step(tiling, 2)}{fuse} : ({one}, {one}) -> ({one}, {one})"
 
     padding = f"use_prescribed_tensor_shapes {{padding_dimensions = [{loop}]}}"
-    peel = f"loop.peel %t#1 {{peel_front = {random.choice(('true', 'false'))}}}"
+    for_op, is_front = '!transform.op<"scf.for">', random.choice(("true", "false"))
+    peel = (
+        f"%l = transform.cast %t#1 : {one} to {for_op}\n"
+        f"transform.loop.peel %l {{peel_front = {is_front}}} : ({for_op}) -> ({one}, {one})"
+    )
     return random.choice(
         [
             step(f"structured.tile_using_forall %op {threads} {sizes}", 2),
@@ -117,7 +121,7 @@ def _transform_step(random: Random) -> str:
             step(f"structured.pad %op pad_to_multiple_of [{size}] {padding}", 3),
             step(f"structured.tile_reduction_using_for %op by tile_sizes = [0, {size}]", 4),
             step("structured.split_reduction %op {split_factor = 2}", 4),
-            step(f"structured.tile_using_for %op tile_sizes {sizes}", 2) + step(peel, 2, "%u"),
+            step(f"structured.tile_using_for %op tile_sizes {sizes}", 2) + peel,
             f"%t:2 = {tile} %op tile_sizes [{skipped}{size}] : ({one}) -> ({one}, {one})",
             f"%t:3 = {tile} %op tile_sizes [{size}, 2] interchange = [1, 0]"
             f" : ({one}) -> ({one}, {one}, {one})",

@@ -47,6 +47,8 @@ class ProducerFusion:
             return "it is inside the containing op already"
         if effects_of(producer) is not NO_EFFECT:
             return "it may have side effects, which must not move or be repeated"
+        if producer.parents:
+            return "it has no meaning inside another op"
         if not (self._inner_users(producer) or self._sites_through_outputs(producer)):
             return "the containing op only starts from it, and takes no slice that it can compute"
         return None
@@ -57,9 +59,11 @@ class ProducerFusion:
             self._move_initializer(result)
         for site in self._sites_through_outputs(producer):
             self._replace_slice(site)
+        sites = [site for result in producer.results for site in _sites_of(result, result)]
+        computable: dict[Operation, _Site] = {s.slice: s for s in sites if _can_compute(s)}
         for user in self._inner_users(producer):
-            if isinstance(user, ExtractSliceOp) and _can_compute(site := _Site(user, user.source)):
-                self._replace_slice(site, may_yield=True)
+            if user in computable:
+                self._replace_slice(computable[user], may_yield=True)
             else:
                 self._clone_for(user, producer)
         if is_dead(producer):
@@ -85,14 +89,12 @@ class ProducerFusion:
         loop, structure = self.container, structure_of(result.owner)
         if not isinstance(loop, Loop) or structure is None or len(structure.outputs) > 1:
             return
-        for argument, init in zip(loop.iter_args, loop.initial_values, strict=True):
-            sites = _sites_of(argument, result) if init is result else []
+        for index, argument in enumerate(loop.iter_args):
+            sites = _sites_of(argument, result) if loop.initial_values[index] is result else []
             if sites and all(map(_can_compute, sites)) and _updates_each_tile_once(loop, argument):
                 for site in sites:
                     self._replace_slice(site, onto=argument)
-                position = (
-                    len(loop.operands) - len(loop.regions[0].entry.arguments) + argument.index
-                )
+                position = len(loop.operands) - len(loop.results) + index
                 rewriter = Rewriter.before(loop, self.listener)
                 rewriter.set_operand(loop, position, structure.outputs[0])
 
@@ -155,8 +157,10 @@ def _comes_after(user: Operation, loop: Operation) -> bool:
     return sibling is not None and sibling.parent is loop.parent and loop.is_before(sibling)
 
 
-def _sites_of(argument: Value, result: Value) -> list[_Site]:
-    return [_Site(user, result) for user in argument.users if isinstance(user, ExtractSliceOp)]
+def _sites_of(holder: Value, result: Value) -> list[_Site]:
+    """The slices of `holder`, which has the elements of `result`."""
+    slices = [user for user in holder.users if isinstance(user, ExtractSliceOp)]
+    return [_Site(op, result) for op in slices if op.source is holder]
 
 
 def _place_of(site: _Site, slicer: Slicer) -> list[Span]:
@@ -184,14 +188,13 @@ def _updates_each_tile_once(loop: Loop, argument: Value) -> bool:
     if len(users) < len(argument.users) or len(writes) != 1 or writes[0].source is argument:
         return False
     write = writes[0]
-    if isinstance(loop, ForOp) and not (
-        write.results
-        and write.results[0] is loop.yielded_values[index]
-        and write.results[0].has_one_use
-    ):
-        return False
+    if isinstance(loop, ForOp):
+        yielded = loop.yielded_values[index]
+        is_passed_on = yielded.op is write and yielded.has_one_use
+    else:
+        is_passed_on = write.parent_op is loop.in_parallel
     same_tile = all(
         (user.mixed_offsets, user.mixed_sizes) == (write.mixed_offsets, write.mixed_sizes)
         for user in users
     )
-    return same_tile and is_partition(loop, write, loop.initial_values[index])
+    return is_passed_on and same_tile and is_partition(loop, write, loop.initial_values[index])

@@ -1,8 +1,6 @@
 """Computes the slices that a tile needs inside its loops, from tiles of their producers.
 
-%a = linalg.matmul ...                     scf.for ... {
-%b = linalg.exp ins(%a) ...        ->        %a = linalg.matmul ... -> tensor<8x16xf32>
-                                             %b = linalg.exp ins(%a) -> tensor<8x16xf32>
+The tile of `exp(matmul(a, b))` at rows `i` becomes `exp(matmul(a[i], b))`, not `exp(whole[i])`.
 """
 
 from __future__ import annotations
@@ -14,6 +12,7 @@ from dimopt.dialects.linalg.build import named
 from dimopt.dialects.linalg.ops import CopyOp
 from dimopt.dialects.tensor import build as tensor
 from dimopt.dialects.tensor.ops import EmptyOp
+from dimopt.dialects.tensor.size_builder import ZERO
 from dimopt.dialects.tensor.tileable import Span
 from dimopt.ir import TILING, Block, Operation, TensorType, Value, effects_of, is_dead
 from dimopt.ir.affine import Const
@@ -27,7 +26,7 @@ from dimopt.transforms.tiling.slices import Output, Slicer
 from dimopt.transforms.tiling.structured import is_tileable, is_view, nest_of
 
 MAX_FUSED = 64
-"""The most producers that are computed inside one tile. The rest stay ahead of the loops."""
+"""The most producers that are computed for one operand of a tile. The rest stay outside."""
 
 
 class Fusion(Slicer):
@@ -53,7 +52,8 @@ class Fusion(Slicer):
         self._private_outputs = private_outputs
         self.fused: dict[Operation, None] = {}
         """The ops that have been fused or looked through, each after those that it reads."""
-        self._deferred: set[Value] = set()
+        self._deferred: set[tuple[Operation, int]] = set()
+        """The output operands, by op and position, whose producers run inside the loops."""
         self._computed: dict[tuple[Block, Value, tuple[Span, ...]], Value] = {}
         self._depth = 0
         self._budget = MAX_FUSED
@@ -64,19 +64,23 @@ class Fusion(Slicer):
         Such an op moves only if each element of the output belongs to exactly one tile.
         """
         inits = [*nest.destinations(Builder.before(nest.op))]
-        if structure_of(nest.op) is None or not all(map(nest.is_independent, loops)):
+        root = structure_of(nest.op)
+        if root is None or not all(map(nest.is_independent, loops)):
             return inits
         for index, init in enumerate(inits):
             axes = nest.loops_of_result(index)
             if None in axes or len(set(axes)) < len(axes):
                 continue
-            place = [Span(Const(0), Const(0), is_whole=loop not in loops) for loop in axes]
-            for _ in range(MAX_FUSED):
-                structure = structure_of(init.op) if init.op and len(init.op.results) == 1 else None
-                if structure is None or self._plan(init, place) is None:
+            place = [Span(ZERO, ZERO, is_whole=loop not in loops) for loop in axes]
+            operand = (nest.op, root.input_count + index)
+            # The chains of two outputs could meet, so each of those gives up just one op.
+            for _ in range(MAX_FUSED if len(inits) == 1 else 1):
+                producer = structure_of(init.op) if init.op and len(init.op.results) == 1 else None
+                if producer is None or self._plan(init, place) is None:
                     break
-                self._deferred.add(init)
-                inits[index] = init = structure.outputs[0]
+                self._deferred.add(operand)
+                operand, init = (producer.op, producer.input_count), producer.outputs[0]
+            inits[index] = init
         return inits
 
     def slice(self, builder: Builder, value: Value, spans: Sequence[Span]) -> Value:
@@ -86,21 +90,20 @@ class Fusion(Slicer):
         if key not in self._computed:
             part = None
             if self._budget and not all(span.is_whole for span in spans):
-                part = self._through_view(builder, value, spans) or self._compute(
-                    builder, value, spans, None
-                )
+                part = self._through_view(builder, value, spans)
+                part = part or self._compute(builder, value, spans, None)
             self._computed[key] = part or self.extract(builder, value, spans)
         return self._computed[key]
 
     def destination(self, builder: Builder, output: Output, spans: Sequence[Span]) -> Value:
-        init, current = output.init, output.current
+        init, current = output.op.operands[output.position], output.current
         is_private = self._private_outputs and (output.is_reduced or self._depth > 0)
         is_private = is_private and self.needs_slice(current, spans)
         if is_private and (not output.is_read or isinstance(init.op, EmptyOp)):
             return self._empty(builder, current, spans)
         if current is init:
             part = self.slice(builder, init, spans)
-        elif init in self._deferred:
+        elif (output.op, output.position) in self._deferred:
             computed = self._compute(builder, init, spans, [current])
             assert computed
             part = computed

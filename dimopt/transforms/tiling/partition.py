@@ -38,9 +38,9 @@ def is_partition(loop: LoopLike, op: SliceOp, whole: Value) -> bool:
         if not _equals_any(start, counter * unit, unit * counter):
             return False
         tile = unit * sizes.of(bounds.step)
-        if not (
-            _reaches_end(sizes, bounds, tile, extent) and _is_tile(sizes, size, start, tile, extent)
-        ):
+        if not _reaches_end(sizes, bounds, tile, extent):
+            return False
+        if not _is_tile(sizes, size, start, tile, extent):
             return False
     return not unused
 

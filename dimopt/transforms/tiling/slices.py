@@ -17,8 +17,8 @@ from dimopt.rewrite import Builder
 class Output(NamedTuple):
     """An output operand of the op that is being tiled."""
 
-    init: Value
-    """The operand as the op has it."""
+    op: Operation
+    position: int
     current: Value
     """The tensor that holds the tiles so far, such as a loop's `iter_args`."""
     is_read: bool

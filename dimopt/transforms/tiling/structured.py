@@ -190,7 +190,7 @@ class StructuredNest(Nest):
         is_reduced = any(loop is not IteratorType.PARALLEL for loop in structure.loops)
         is_covered = map_.is_projected_permutation and len(map_.results) == map_.dim_count
         is_read = body is None or bool(body.arguments[position].users) or not is_covered
-        return Output(self.op.operands[position], current, is_read, is_reduced)
+        return Output(self.op, position, current, is_read, is_reduced)
 
     def _clone(self, builder: Builder, operands: list[Value], maps: list[AffineMap]) -> Operation:
         structure = self.structure

@@ -115,3 +115,29 @@ transform.sequence failures(propagate) {
   %tile, %loop = transform.structured.tile_using_forall %op num_threads [3] : (!op) -> (!op, !op)
   transform.structured.fuse_into_containing_op %fill into %loop : (!op, !op) -> (!op, !op)
 }
+
+// -----
+
+// An op that gives a slice its offset is cloned, and the slice's source stays where it is.
+// CHECK-LABEL: func.func @main
+// CHECK-NEXT:  linalg.negf
+// CHECK-NEXT:  scf.execute_region
+// CHECK-NEXT:    arith.minui
+// CHECK-NEXT:    tensor.extract_slice
+func.func @main(%a: tensor<8xf32>, %i: index, %j: index) -> tensor<2xf32> {
+  %negated = linalg.negf ins(%a : tensor<8xf32>) outs(%a : tensor<8xf32>) -> tensor<8xf32>
+  %at = arith.minui %i, %j : index
+  %r = scf.execute_region -> tensor<2xf32> {
+    %part = tensor.extract_slice %negated[%at] [2] [1] : tensor<8xf32> to tensor<2xf32>
+    scf.yield %part : tensor<2xf32>
+  }
+  return %r : tensor<2xf32>
+}
+!op = !transform.any_op
+transform.sequence failures(propagate) {
+^bb0(%top: !op):
+  %offset = transform.structured.match ops{["arith.minui"]} in %top : (!op) -> !op
+  %slice = transform.get_consumers_of_result %offset[0] : (!op) -> !op
+  %region = transform.get_parent_op %slice : (!op) -> !op
+  transform.structured.fuse_into_containing_op %offset into %region : (!op, !op) -> (!op, !op)
+}

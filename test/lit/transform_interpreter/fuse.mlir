@@ -105,3 +105,30 @@ transform.sequence failures(propagate) {
   %op = transform.structured.match ops{["linalg.abs"]} in %top : (!op) -> !op
   transform.structured.fuse %op tile_sizes [4] : (!op) -> (!op, !op)
 }
+
+// -----
+
+// Both outputs start from one op. The tiles cover only the first, so the second still needs it.
+// CHECK-LABEL: func.func @main
+// CHECK:       linalg.add
+// CHECK:       scf.for
+// CHECK-COUNT-1: linalg.add
+// CHECK-NOT:     linalg.add
+#all = affine_map<(i, j) -> (i, j)>
+#diagonal = affine_map<(i, j) -> (i, i)>
+func.func @main(%a: tensor<4x4xi32>) -> (tensor<4x4xi32>, tensor<4x4xi32>) {
+  %init = linalg.add ins(%a, %a : tensor<4x4xi32>, tensor<4x4xi32>) outs(%a : tensor<4x4xi32>) -> tensor<4x4xi32>
+  %r:2 = linalg.generic {indexing_maps = [#all, #diagonal], iterator_types = ["parallel", "reduction"]}
+      outs(%init, %init : tensor<4x4xi32>, tensor<4x4xi32>) {
+  ^bb0(%x: i32, %y: i32):
+    %sum = arith.addi %x, %y : i32
+    linalg.yield %sum, %sum : i32, i32
+  } -> (tensor<4x4xi32>, tensor<4x4xi32>)
+  return %r#0, %r#1 : tensor<4x4xi32>, tensor<4x4xi32>
+}
+!op = !transform.any_op
+transform.sequence failures(propagate) {
+^bb0(%top: !op):
+  %op = transform.structured.match ops{["linalg.generic"]} in %top : (!op) -> !op
+  transform.structured.fuse %op tile_sizes [2] : (!op) -> (!op, !op)
+}
