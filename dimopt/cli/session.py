@@ -76,6 +76,10 @@ class Session:
         self.steps = request.steps
         """The passes for the current chunk, which a reproducer adds to."""
         self.explanations: list[dict[str, object]] = []
+        if request.function and not (request.shapes or request.report):
+            raise UsageError(
+                "--function is for --shapes and --report; passes have their own option"
+            )
         self.page = _new_page(request) if request.report else None
         self.has_failed = False
         self.is_inconclusive = False

@@ -69,6 +69,12 @@ class Page:
         return _worst([verdict for stage in self.stages for verdict in stage.verdicts])
 
     @property
+    def is_partly_checked(self) -> bool:
+        """Whether some stage has no verdict, although it failed or changed the module."""
+        unchecked = (stage for stage in self.stages if not stage.verdicts)
+        return any(stage.diff is None or stage.diff.rows for stage in unchecked)
+
+    @property
     def stages_title(self) -> str:
         return "Changes" if len(self.listings) > 1 else "Passes"
 

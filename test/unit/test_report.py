@@ -120,6 +120,12 @@ def test_a_failed_run_still_gets_its_page(tmp_path):
         assert "The run failed" in text and text.count(message) == 2
 
 
+def test_a_page_does_not_claim_agreement_for_a_pass_that_was_not_checked(tmp_path):
+    passes = ["--assume-dims=max=64", "--block-dynamic-dims", "--check-each"]
+    assert run("dimopt", MLP, *passes, "--report=page.html", cwd=tmp_path).returncode == 0
+    assert "agrees where it was checked" in (tmp_path / "page.html").read_text()
+
+
 def test_a_page_never_replaces_the_input(tmp_path):
     shutil.copy(MLP, tmp_path / "model.mlir")
     for command in (["dimopt"], ["dimopt-check", MLP]):

@@ -155,10 +155,10 @@ class ShapeWalker:
     def visit(
         self, region: Region, arguments: Sequence[Size | None] = (), like: Sequence[Value] = ()
     ) -> list[Size | None]:
-        """Walks a region that may not run, given its last arguments' keys' sizes.
+        """Walks a region that may not run, and returns the sizes that it yields.
 
-        Gives the sizes that its terminator passes to the keys of `like`; None for those that mean
-        nothing outside the region.
+        `arguments` has what is known of the last keys of its arguments. The result has a size for
+        each key of `like`, or None for one that means nothing outside the region.
         """
         op, outer = self.op, self._scope
         for block in reverse_postorder(region) if region.blocks else ():

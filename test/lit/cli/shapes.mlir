@@ -5,6 +5,7 @@
 // RUN: dimopt %s --optimize-dynamic-dims=sizes=s1:8 --shapes | filecheck %s --check-prefix=TUNED
 // RUN: dimopt %s --shapes --function=impossible | filecheck %s --check-prefix=NEVER
 // RUN: not dimopt %s --shapes --function=mian 2>&1 | filecheck %s --check-prefix=TYPO
+// RUN: not dimopt %s --cse --function=main 2>&1 | filecheck %s --check-prefix=IDLE
 // RUN: not dimopt %s --assume-dims="dim=s7 min=1" 2>&1 | filecheck %s --check-prefix=NAME
 
 // CHECK:       @main(1xs1x32, 32x96, 128x96) -> (s1x96)
@@ -41,6 +42,7 @@
 // NEVER-NOT: Next
 
 // TYPO: there is no function @mian with a body; did you mean 'main'?
+// IDLE: --function is for --shapes and --report
 // NAME: has no dim 's7'; it has s0 (argument 0 axis 0), s1 (argument 0 axis 1)
 func.func @main(%x: tensor<?x?x32xf32>, %w: tensor<32x96xf32>, %positions: tensor<128x96xf32>) -> tensor<?x96xf32> {
   %c0 = arith.constant 0 : index
