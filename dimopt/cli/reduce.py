@@ -217,6 +217,8 @@ class _AgainstSession:
 
     def _given_call(self, start: Candidate) -> Call | None:
         if not self._flags["inputs"]:
+            if self._flags["function"]:
+                raise UsageError("--function needs --input")
             return None
         program, name = Program(start.module), self._flags["function"]
         names = [entry_named(program, name)] if name else []

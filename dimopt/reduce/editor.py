@@ -29,6 +29,9 @@ from dimopt.reduce.candidates import Candidate
 from dimopt.rewrite import Rewriter
 from dimopt.transforms.symbol_uses import referenced_symbols
 
+# These attributes of a function name its arguments by their positions.
+_BY_POSITION = ("tied_operands", "dimopt.specialized")
+
 
 def open_functions(module: Operation) -> list[NamedFunction]:
     """The entries that nothing in the module refers to, whose signatures are free to change."""
@@ -156,7 +159,8 @@ class Editor:
         exits, rewriter = function.returns(), Rewriter.before(function)
         results = exits[0].operand_types if exits else function.function_type.results
         rewriter.update(function, function_type=FunctionType(inputs, results), arg_attrs=arg_attrs)
-        rewriter.set_attribute(function, "tied_operands", None)  # It goes by positions.
+        for key in _BY_POSITION:
+            rewriter.set_attribute(function, key, None)
         if results_changed:
             rewriter.update(function, res_attrs=None)
 

@@ -253,6 +253,8 @@ class VectorAccess(MemoryAccess):
     promises = {EXECUTE}
 
     def verify_vector(self, memref: MemRefType, vector: VectorType) -> None:
+        if not vector.rank:
+            raise self.error("requires a vector of rank 1 or more")
         if memref.element is not vector.element:
             raise self.error("requires memref and vector types of the same elemental type")
 

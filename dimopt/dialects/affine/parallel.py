@@ -29,7 +29,7 @@ from dimopt.ir import (
     Era,
     FloatType,
     IntegerAttr,
-    IntegralType,
+    IntegerType,
     LoopLike,
     Operands,
     TensorType,
@@ -200,7 +200,7 @@ class AffineParallelOp(RegionFlow, LoopLike, name="affine.parallel"):
         if len(self.reductions) != len(self.results):
             raise self.error("a reduction must be specified for each output")
         for kind, type_ in zip(self.reductions, self.result_types, strict=True):
-            wanted = FloatType if kind.endswith("f") else IntegralType
+            wanted = FloatType if kind.endswith("f") else IntegerType
             if kind != "assign" and not isinstance(type_, wanted):
                 raise self.error("result type cannot match reduction attribute")
 

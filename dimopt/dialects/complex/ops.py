@@ -11,7 +11,6 @@ from dimopt.ir import (
     FOLD,
     I1,
     PURE,
-    SIGNLESS,
     SINCE_MLIR22,
     Attr,
     ComplexType,
@@ -32,6 +31,9 @@ from dimopt.syntax import kinds
 COMPLEX_FLOAT: Constraint[ComplexType] = Constraint(
     "complex type with floating-point elements",
     lambda type_: isinstance(type_, ComplexType) and isinstance(type_.element, FloatType),
+)
+_EXPONENT: Constraint[IntegerType] = Constraint(
+    "signless integer", lambda type_: isinstance(type_, IntegerType) and not type_.signedness
 )
 
 
@@ -141,7 +143,7 @@ class PowiOp(ComplexOp, name="complex.powi"):
     """`lhs` to a signed integer power."""
 
     lhs = Operand(like="result")
-    rhs = Operand(SIGNLESS)
+    rhs = Operand(_EXPONENT)
     result = Result(COMPLEX_FLOAT)
     fastmath = OptionalAttr(FAST_MATH)
 

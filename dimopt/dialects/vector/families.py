@@ -43,6 +43,11 @@ def axes_of(type_: Type) -> list[Axis]:
     return [Axis(size or 0, at in type_.scalable_axes) for at, size in enumerate(type_.shape)]
 
 
+def scalar_of(type_: Type) -> Type:
+    """The element of a vector. Any other type, even a tensor, stands for itself."""
+    return type_.element if isinstance(type_, VectorType) else type_
+
+
 def vector_of(axes: Iterable[Axis], element: Type) -> VectorType:
     listed = [*axes]
     scalable = [at for at, axis in enumerate(listed) if axis.is_scalable]
@@ -118,9 +123,9 @@ class VectorOp(Operation):
 
     def verify_element(self, *values: Value) -> None:
         """Checks that each value has the elements of the first result."""
-        wanted = element_type(self.results[0].type)
+        wanted = scalar_of(self.results[0].type)
         for value in values:
-            if element_type(value.type) is not wanted:
+            if scalar_of(value.type) is not wanted:
                 raise self.error(
                     f"needs the element type of '{value.type}' to be that of its result, '{wanted}'"
                 )

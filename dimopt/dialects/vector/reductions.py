@@ -17,6 +17,7 @@ from dimopt.dialects.vector.families import (
     axes_of,
     combiner_name,
     mask_like,
+    scalar_of,
     vector_of,
     vector_or_scalar,
     vectors_that,
@@ -29,6 +30,7 @@ from dimopt.ir import (
     DictionaryAttr,
     Era,
     FloatType,
+    IntegralType,
     Numerics,
     Operand,
     OptionalOperand,
@@ -64,7 +66,7 @@ class Combining(VectorOp):
     kind = Attr(COMBINING_KIND)
 
     def verify_kind(self) -> None:
-        element = element_type(self.results[0].type)
+        element = scalar_of(self.results[0].type)
         if not combiner_name(self.kind, element):
             raise self.error(f"unsupported reduction type '{element}' for kind '{self.kind}'")
 
@@ -132,6 +134,8 @@ class ContractionOp(Combining, Maskable, name="vector.contract"):
     def verify(self) -> None:
         if self.lhs.type.element is not self.rhs.type.element:
             raise self.error("failed to verify that lhs and rhs have same element type")
+        if isinstance(element := self.lhs.type.element, IntegralType) and element.signedness:
+            raise self.error("only supports signless integer types")
         self._verify_maps()
         self._loop_axes()
         lhs, rhs, acc = (set(map_.bare_dims) for map_ in self.indexing_maps)

@@ -262,3 +262,11 @@ func.func @f(%m: memref<?x?xf32>) {
   affine.prefetch %m[0, 0], read, locality<4>, data : memref<?x?xf32>
   return
 }
+
+// -----
+
+func.func @f(%m: memref<4xf32>) {
+  // expected-error @below {{a vector of rank 1 or more}}
+  %0 = affine.vector_load %m[0] : memref<4xf32>, vector<f32>
+  return
+}

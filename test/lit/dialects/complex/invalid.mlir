@@ -45,3 +45,11 @@ func.func @f(%c: complex<f32>) {
   %0 = complex.bitcast %c : complex<f32> to i32
   return
 }
+
+// -----
+
+func.func @f(%c: complex<f32>, %i: index) {
+  // expected-error @below {{must be signless integer}}
+  %0 = complex.powi %c, %i : complex<f32>, index
+  return
+}

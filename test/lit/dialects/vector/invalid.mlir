@@ -726,3 +726,27 @@ func.func @f(%v: vector<4xf32>) {
   %0 = vector.flat_transpose %v {rows = 2 : i32, columns = 3 : i32} : vector<4xf32> -> vector<4xf32>
   return
 }
+
+// -----
+
+func.func @f(%v: vector<4xsi32>, %acc: si32) {
+  // expected-error @below {{only supports signless integer types}}
+  %0 = vector.contract {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> ()>], iterator_types = ["reduction"]} %v, %v, %acc : vector<4xsi32>, vector<4xsi32> into si32
+  return
+}
+
+// -----
+
+func.func @f(%v: vector<4xf32>, %acc: tensor<2xf32>) {
+  // expected-error @below {{unsupported reduction type 'tensor<2xf32>'}}
+  %0 = vector.contract {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> ()>], iterator_types = ["reduction"]} %v, %v, %acc : vector<4xf32>, vector<4xf32> into tensor<2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%v: vector<4xf32>, %t: tensor<f32>) {
+  // expected-error @below {{needs the element type of 'tensor<f32>'}}
+  %0 = vector.insert %t, %v[0] : tensor<f32> into vector<4xf32>
+  return
+}
