@@ -190,6 +190,30 @@ def test_integer_identity(rule, template, choices):
     check(rule, XY, template, "i3", **choices)
 
 
+def test_results_that_are_the_same_wherever_defined():
+    """`%n` is never 0, so that no division traps."""
+    check(
+        "fold arith.shrsi",
+        X,
+        "%one = constant 1 : i3; %n = maxui %x, %one : i3; %k = constant {k} : i3;"
+        "%r = {op} {lhs}, %n : i3",
+        "i3",
+        k=[0, -1],
+        lhs=["%k", "%n"],
+        op=[
+            "divui",
+            "divsi",
+            "ceildivsi",
+            "floordivsi",
+            "remui",
+            "remsi",
+            "shli",
+            "shrui",
+            "shrsi",
+        ],
+    )
+
+
 def test_comparisons_of_extensions():
     check(
         "equality_before_extension",

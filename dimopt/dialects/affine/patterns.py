@@ -17,20 +17,18 @@ from dimopt.dialects.affine.ops import (
 from dimopt.dialects.affine.parallel import AffineParallelOp
 from dimopt.dialects.affine.ranges import within_loop_bounds
 from dimopt.dialects.affine.scope import is_symbol
-from dimopt.dialects.memref.globals import GetGlobalOp, GlobalOp
+from dimopt.dialects.memref.globals import constant_element
 from dimopt.dialects.memref.retyping import access_before_cast
 from dimopt.dialects.scf import region_patterns
-from dimopt.dialects.tensor.sized import flat_index
+from dimopt.dialects.scf.rebuilding import is_defined_outside
 from dimopt.ir import (
     FOLD,
     INDEX,
-    DenseAttr,
     IntegerAttr,
     IntegerSet,
     Operation,
     Value,
     constant_int,
-    lookup_symbol,
 )
 from dimopt.ir.affine import Const
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
@@ -93,14 +91,8 @@ pattern(MemoryAccess)(access_before_cast)
 @FOLD.model(AffineLoadOp)
 def element_of_constant(op: AffineLoadOp) -> Folded:
     """get_global(constant)[1, 2] -> that element, and any element of a splat."""
-    getter = op.memref.op
-    target = lookup_symbol(op, getter.symbol) if isinstance(getter, GetGlobalOp) else None
-    contents = target.initial_value if isinstance(target, GlobalOp) and target.constant else None
-    if not isinstance(contents, DenseAttr):
-        return None
     indices = [expr.value if isinstance(expr, Const) else None for expr in op.map.results]
-    flat = 0 if contents.is_splat else flat_index(indices, contents.type.shape)
-    return None if flat is None else contents.scalar_at(flat)
+    return constant_element(op.memref, indices)
 
 
 @pattern(AffineForOp)
@@ -135,9 +127,10 @@ def trivial_affine_loop(op: AffineForOp, rewriter: Rewriter) -> Outcome:
         case [Const(lower)], [Const(upper)] if op.results:
             if upper <= lower:
                 return op.inits
-            if upper <= lower + op.step and region_patterns.only_yields(op.body):
+            is_empty = region_patterns.only_yields(op.body)
+            if is_empty and upper <= lower + op.step:
                 return rewriter.inline(op.body_block, [rewriter.constant(lower), *op.inits])
-            if region_patterns.only_yields_outer_values(op):
+            if is_empty and all(is_defined_outside(value, op) for value in op.yielded_values):
                 return op.yielded_values
     return Miss("its results depend on what its body does")
 

@@ -14,7 +14,7 @@ from dimopt.dialects.arith.matching import (
     integer_type,
     other_operand,
 )
-from dimopt.ir import FOLD, IntegralType, Operation, Value
+from dimopt.ir import FOLD, IntegralType, Operation, Value, constant_of
 from dimopt.ir.queries import uniform_int
 from dimopt.rewrite import Folded, Miss, Outcome, Rewriter, pattern
 
@@ -57,6 +57,19 @@ def extreme_constant(op: IntegerBinary) -> Folded:
 def remainder_by_one(op: IntegerBinary) -> Folded:
     """x % 1 -> 0"""
     return filled(op.result, 0) if uniform_int(op.rhs) == 1 else None
+
+
+@FOLD.model(*QUOTIENTS, *REMAINDERS, *SHIFTS)
+def same_wherever_defined(op: IntegerBinary) -> Folded:
+    """0 / x -> 0, 0 << x -> 0, -1 >> x -> -1, x / x -> 1, x % x -> 0, x >> x -> 0"""
+    lhs, rhs = op.operands
+    if constant_of(rhs):
+        return None  # It has been folded if it is defined.
+    number = uniform_int(lhs)
+    if number == 0 or (number == -1 and isinstance(op, ops.ShRSIOp)):
+        return lhs
+    is_constant = lhs is rhs and not isinstance(op, ops.ShLIOp)
+    return filled(op.result, isinstance(op, QUOTIENTS)) if is_constant else None
 
 
 @FOLD.model(ops.SubIOp)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from dimopt.dialects.arith.ops import SelectOp
 from dimopt.dialects.cf.ops import BranchOp, CondBranchOp, SwitchOp
+from dimopt.dialects.ub.ops import UnreachableOp
 from dimopt.ir import (
     I1,
     Block,
@@ -35,7 +36,13 @@ def side_taken(op: BranchLike) -> int | None:
     """For a branch that has a choice, the successor that it is as good as sure to go to."""
     if isinstance(op, BranchOp):
         return None
-    return 0 if len(set(_destinations(op))) == 1 else op.successor_taken(constant_int)
+    if (side := op.successor_taken(constant_int)) is not None:
+        return side
+    if isinstance(op, CondBranchOp):
+        for side, block in enumerate(op.successors):
+            if isinstance(block.first, UnreachableOp):
+                return 1 - side
+    return 0 if len(set(_destinations(op))) == 1 else None
 
 
 def _case_fields(lists: Sequence[Sequence[Value]]) -> dict[str, object]:

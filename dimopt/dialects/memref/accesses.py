@@ -8,6 +8,7 @@ from dimopt.dialects.memref.allocations import ALIGNMENT
 from dimopt.ir import (
     CONVERT,
     EXECUTE,
+    FOLD,
     INDEX,
     PATTERNS,
     Attr,
@@ -73,7 +74,7 @@ class LoadOp(_Access, name="memref.load"):
     result = Result(like="memref", via=element_type)
 
     syntax = _access_syntax("$alignment, $nontemporal, $invariant")
-    promises = {CONVERT, PATTERNS, EXECUTE}
+    promises = {FOLD, CONVERT, PATTERNS, EXECUTE}
 
     def effects(self) -> Effect:
         return Effect.READ

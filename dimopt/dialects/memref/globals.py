@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from dimopt.dialects.memref.allocations import ALIGNMENT, ALIGNMENT_CLAUSE
+from dimopt.dialects.tensor.sized import flat_index
 from dimopt.ir import (
     EXECUTE,
     PURE,
     UNIT,
     Attr,
     Attribute,
+    DenseAttr,
     MemRefType,
     Operation,
     OptionalAttr,
     Result,
     ShapedType,
     TensorType,
+    Value,
     attribute_type,
     lookup_symbol,
 )
@@ -114,3 +118,14 @@ class GetGlobalOp(Operation, name="memref.get_global"):
                 f"result type '{self.result.type}' does not match type '{target.type}' "
                 f"of the global memref @{self.symbol}"
             )
+
+
+def constant_element(memref: Value, indices: Sequence[int | None]) -> Attribute | None:
+    """The element of a constant global. The indices need not be known if it is a splat."""
+    getter = memref.op
+    target = lookup_symbol(getter, getter.symbol) if isinstance(getter, GetGlobalOp) else None
+    contents = target.initial_value if isinstance(target, GlobalOp) and target.constant else None
+    if not isinstance(contents, DenseAttr):
+        return None
+    flat = 0 if contents.is_splat else flat_index(indices, contents.type.shape)
+    return None if flat is None else contents.scalar_at(flat)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dimopt.dialects.memref import build, ops, strided_patterns
 from dimopt.dialects.memref.atomics import AtomicAccess
+from dimopt.dialects.memref.globals import constant_element
 from dimopt.dialects.memref.layouts import collapsed_type, expanded_type, subview_type
 from dimopt.dialects.memref.retyping import access_before_cast, uncast_view
 from dimopt.dialects.memref.views import can_cast
@@ -26,6 +27,7 @@ from dimopt.ir import (
     Operation,
     ReturnLike,
     UnknownOp,
+    constant_int,
     shape_of_mixed,
     split_mixed,
 )
@@ -44,6 +46,12 @@ pattern(ops.DimOp)(dim_patterns.dim_by_arithmetic)
 pattern(ops.DimOp, ops.RankOp)(dim_patterns.shape_before_cast)
 pattern(ops.CollapseShapeOp)(reshape_patterns.collapse_of_reshape)
 pattern(ops.ExpandShapeOp)(reshape_patterns.expand_of_reshape)
+
+
+@FOLD.model(ops.LoadOp)
+def element_of_constant(op: ops.LoadOp) -> Folded:
+    """get_global(constant)[1, 2] -> that element, and any element of a splat."""
+    return constant_element(op.memref, [*map(constant_int, op.indices)])
 
 
 @pattern(ops.CopyOp)

@@ -8,8 +8,7 @@ from typing import Any
 from dimopt.dialects.arith.ops import AddIOp
 from dimopt.dialects.scf.families import CountingLoop
 from dimopt.dialects.scf.ops import ForallOp, ForOp, IfOp
-from dimopt.dialects.scf.rebuilding import rebuilt
-from dimopt.dialects.scf.region_patterns import only_yields_outer_values
+from dimopt.dialects.scf.rebuilding import is_defined_outside, rebuilt
 from dimopt.dialects.tensor.build import cast
 from dimopt.dialects.tensor.dim_patterns import traced_by
 from dimopt.dialects.tensor.ops import CastOp, DimOp, InsertOp, InsertSliceOp, ParallelInsertSliceOp
@@ -51,7 +50,10 @@ def _trip_count(op: ForOp) -> int | None:
 
 @pattern(ForOp)
 def trivial_loop(op: ForOp, rewriter: Rewriter) -> Outcome:
-    """A loop of no trips is its initial values, and a loop of one is its body."""
+    """A loop of no trips is its initial values, and a loop of one is its body.
+
+    One of more trips gives any outer value that it yields.
+    """
     trips = _trip_count(op)
     if trips is None:
         return Miss("the trip count is not known")
@@ -59,7 +61,14 @@ def trivial_loop(op: ForOp, rewriter: Rewriter) -> Outcome:
         return op.init_args
     if trips == 1:
         return rewriter.inline(op.body_block, [op.lower_bound, *op.init_args])
-    return op.yielded_values if only_yields_outer_values(op) else Miss("it runs {} times", trips)
+    pairs = zip(op.results, op.yielded_values, strict=True)
+    fixed = {
+        result: value for result, value in pairs if result.users and is_defined_outside(value, op)
+    }
+    for result, value in fixed.items():
+        rewriter.replace_uses(result, value)
+        rewriter.listener.changed(op)
+    return DONE if fixed else Miss("it runs {} times", trips)
 
 
 def _keeps_shape(loop: CountingLoop, index: int) -> bool:

@@ -98,9 +98,3 @@ def needless_carried_values(op: CountingLoop, rewriter: Rewriter) -> Outcome:
     operands = without(op.operands, dropped, offset=len(op.operands) - len(op.results))
     with_fewer_results(rewriter, op, operands, dropped)
     return DONE
-
-
-def only_yields_outer_values(op: CountingLoop) -> bool:
-    """Whether any trip gives the same results, and does nothing else."""
-    is_empty = only_yields(op.regions[0])
-    return is_empty and all(is_defined_outside(value, op) for value in op.yielded_values)

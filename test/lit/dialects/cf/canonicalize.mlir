@@ -85,3 +85,13 @@ func.func @known_callee(%flag: i2, %x: i8) -> i8 {
   %0 = func.call_indirect %f(%flag, %x) : (i2, i8) -> i8
   return %0 : i8
 }
+
+// CHECK-LABEL: func.func @one_side_is_unreachable
+// CHECK-NEXT:  return %arg1
+func.func @one_side_is_unreachable(%c: i1, %x: i8) -> i8 {
+  cf.cond_br %c, ^never, ^always
+^never:
+  ub.unreachable
+^always:
+  return %x : i8
+}

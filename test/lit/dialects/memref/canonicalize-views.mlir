@@ -91,3 +91,13 @@ func.func @scopes(%m: memref<i8>, %x: i8) {
   }
   return
 }
+
+memref.global "private" constant @sevens : memref<256xi8> = dense<7>
+
+// CHECK-LABEL: func.func @any_element_of_a_splat
+// CHECK:       return %c7_i8
+func.func @any_element_of_a_splat(%i: index) -> i8 {
+  %0 = memref.get_global @sevens : memref<256xi8>
+  %1 = memref.load %0[%i] : memref<256xi8>
+  return %1 : i8
+}

@@ -192,3 +192,17 @@ func.func @region_with_branches(%c: i1, %x: i8) -> i8 {
   }
   return %0 : i8
 }
+
+// CHECK-LABEL: func.func @last_trip_yields_an_outer_value
+// CHECK:       scf.for
+// CHECK:       return %arg1
+func.func @last_trip_yields_an_outer_value(%x: i8, %y: i8, %m: memref<3xi8>) -> i8 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %0 = scf.for %i = %c0 to %c3 step %c1 iter_args(%a = %x) -> i8 {
+    memref.store %a, %m[%i] : memref<3xi8>
+    scf.yield %y : i8
+  }
+  return %0 : i8
+}
