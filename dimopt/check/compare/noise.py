@@ -70,7 +70,7 @@ class Noise(Listener):
         self._rng = np.random.default_rng(sample // 2)
         self._sign = -1 if sample % 2 else 1
         self._epsilons = epsilons or {}
-        self._may_overflow = epsilons is None
+        self._in_f64 = epsilons is not None
         self._saved: dict[Operation, dict[Value, Any]] = {}
 
     def before_op(self, op: Operation, frame: Frame) -> None:
@@ -124,9 +124,9 @@ class Noise(Listener):
             is_zero = is_zero & (left == right) & (np.signbit(left) != np.signbit(right))
         if self._sign < 0:
             data = np.where(is_zero, -data, data)
-        elif numerics & OPEN_ROUNDING and self._may_overflow:
+        elif numerics & OPEN_ROUNDING and not self._in_f64:
             data = self._at_the_limits(data, exact, Numerics.ANY_ORDER in numerics)
-        if numerics & OPEN_ROUNDING and self._may_overflow and self._sign < 0:
+        if numerics & OPEN_ROUNDING and not self._in_f64 and self._sign < 0:
             data = np.where(np.isnan(data), 0, data)
         return with_data(exact, round_to(data, exact.dtype))
 
@@ -152,12 +152,14 @@ class Noise(Listener):
         )
 
     def _epsilon(self, op: Operation, numerics: Numerics, frame: Frame, dtype: DType) -> float:
+        if self._in_f64:
+            return self._epsilons.get(op, _FINEST_ERROR)
         dtypes = [dtype]
         if Numerics.APPROXIMATE in numerics:  # It may work in the narrowest type that it is given.
             given = self._saved.get(op, {}).values() or frame.all(op.operands)
             dtypes += [each.dtype for each in given if holds_floats(each)]
         own = max(float(float_limits(each).eps) for each in dtypes)
-        return max(own, self._epsilons.get(op, 0), _FINEST_ERROR)
+        return max(own, _FINEST_ERROR)
 
     def _own_error(self, numerics: Numerics) -> int:
         return _APPROXIMATION if Numerics.APPROXIMATE in numerics else _ROUNDING

@@ -214,4 +214,4 @@ def _is_float(type_: Type) -> bool:
 def _epsilon_of(op: Operation) -> float:
     elements = map(element_type, (*op.operand_types, *op.result_types))
     bits = [each.format.fraction_bits for each in elements if isinstance(each, FloatType)]
-    return min(2.0 ** -min(bits, default=52), _COARSEST_CONSTANT)
+    return min(2.0 ** -min(bits, default=48), _COARSEST_CONSTANT)

@@ -33,6 +33,7 @@ class Style(Enum):
     EXTREME = "zeros, infinities and NaN among the floats; integers of any size"
     WHOLE = "a few whole numbers, so that many are equal and their sums are exact"
     LARGE = "floats that reach clamps and saturate; integers of any size"
+    NOT_FINITE = "a NaN in most tensors, and some infinities"
     SPARSE = "whole rows of zeros"
 
 
@@ -98,6 +99,14 @@ def _floats(
     match style:
         case Style.EXTREME:
             return _sprinkled(rng, numbers, _SPECIAL_FLOATS)
+        case Style.NOT_FINITE:
+            numbers = (
+                _sprinkled(rng, numbers, np.array([np.inf, -np.inf]))
+                if numbers.size > 8
+                else numbers
+            )
+            if numbers.size and rng.random() < 0.75:
+                numbers.flat[rng.integers(numbers.size)] = np.nan
         case Style.TINY:
             return numbers * 1e-3
         case Style.LARGE:

@@ -130,8 +130,7 @@ class Guidance:
         if goal in self._settled:
             self._pending.pop(goal, None)
             return
-        is_near = not goal.branch or isinstance(seen.gap, float) or abs(seen.gap) <= 1
-        if goal.side in seen.sides and is_near:
+        if _meets(goal, seen):
             self._settled.add(goal)
             self._pending.pop(goal, None)
         elif (old := self._pending.get(goal)) is None:
@@ -165,7 +164,7 @@ class Guidance:
                 return fresh
         if self._is_direct(goal.decision):
             return None
-        if start.urgency <= Urgency.CHANGED:
+        if start.urgency <= (Urgency.CHANGED if is_integer else Urgency.NOVEL):
             for variable in [*self._space.groups][:_MOST_VARIABLES]:
                 if solved := self._by_variable(goal, start, variable, probe):
                     return solved
@@ -224,8 +223,7 @@ class Guidance:
             return None
         is_integer = isinstance(start.seen.gap, int) if len(kinds) > 1 else kinds.pop()
         number = round if is_integer else float
-        margin = 1 if isinstance(start.seen.gap, int) else max(abs(start.seen.right), 1) / 2
-        target = goal.side * margin
+        target = goal.side * _margin(start.seen)
         spec = start.spec._replace(fill=number(start.seen.right + target))
         points: list[tuple[float, float]] = []
         while start.urgency <= Urgency.NOVEL and len(points) < 4 and spec.fill is not None:
@@ -289,6 +287,17 @@ class _StopAt(Listener):
     def before_op(self, op: Operation, frame: Frame) -> None:
         if op is self._op:
             raise _Stopped
+
+
+def _margin(seen: Observation) -> float:
+    """How far past an edge an input may lie and still count as being next to it."""
+    return 1 if isinstance(seen.gap, int) else max(abs(seen.right), 1) / 16
+
+
+def _meets(goal: Goal, seen: Observation) -> bool:
+    if goal.branch or (isinstance(seen.gap, float) and goal.decision.kind == "comparison"):
+        return (seen.gap > 0) - (seen.gap < 0) == goal.side and abs(seen.gap) <= _margin(seen)
+    return goal.side in seen.sides
 
 
 def _identity(spec: InputSpec) -> Hashable:

@@ -39,7 +39,7 @@ from dimopt.interp import (
 from dimopt.interp.limits import Budget
 from dimopt.ir import Block, CallLike, Operation
 
-_STYLES = [*Style, Style.SIGNED]
+_STYLES = [*Style]
 _FAILURES_KEPT = 3
 _BYTES_PER_STEP = 3000
 _WILD_MEMORY = 1 << 21  # If an extreme number does make a tensor, the run is cut short.
