@@ -164,11 +164,13 @@ class Guidance:
                 return fresh
         if self._is_direct(goal.decision):
             return None
+        if not is_integer and (filled := self._by_fill(goal, start, probe)):
+            return filled
         if start.urgency <= (Urgency.CHANGED if is_integer else Urgency.NOVEL):
             for variable in [*self._space.groups][:_MOST_VARIABLES]:
                 if solved := self._by_variable(goal, start, variable, probe):
                     return solved
-        return self._by_fill(goal, start, probe)
+        return self._by_fill(goal, start, probe) if is_integer else None
 
     def _direct_moves(self, goal: Goal, start: _Start) -> Iterator[Numbers]:
         """As if each of the two numbers were simply the variable that has its value."""
