@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from math import isfinite
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from dimopt.ir import (
     ArrayAttr,
     Attribute,
     Block,
+    CallLike,
     DenseArrayAttr,
     DenseAttr,
     FloatAttr,
@@ -42,7 +43,7 @@ class Changes:
 
     def __init__(self, before: Program, after: Program, name: str) -> None:
         old, new = before.reached(name), after.reached(name)
-        numbers = _number_code(before, old), _number_code(after, new)
+        numbers = _number_code(old, before.symbols_key), _number_code(new, after.symbols_key)
         self._numbers = numbers[0] | numbers[1]
         self._shared_numbers = {*numbers[0].values()} & {*numbers[1].values()}
         self._shared_kinds = {*map(_local_signature, old)} & {*map(_local_signature, new)}
@@ -57,13 +58,27 @@ class Changes:
         return _local_signature(op) not in self._shared_kinds
 
 
+def computation_around(program: Program, name: str, callees: Iterable[str]) -> list[int]:
+    """What an entry does besides calling the entries `callees`, wherever its constants stand."""
+    called = {program.entries[callee] for callee in callees}
+
+    def symbols_key(op: Operation) -> Hashable:
+        return () if isinstance(op, CallLike) and op.target() in called else program.symbols_key(op)
+
+    function, *ops = program.entries[name].walk()
+    numbers = _number_code([function], symbols_key)
+    return [numbers[op] for op in ops if op.operands or not op.results]
+
+
 def _local_signature(op: Operation) -> int:
     """A hash of what the op does with its operands, which ignores their shapes."""
     elements = map(element_type, (*op.operand_types, *op.result_types))
     return hash((op.name, attributes_key(op), *elements, *map(constant_of, op.operands)))
 
 
-def _number_code(program: Program, ops: Iterable[Operation]) -> dict[Operation | Block, int]:
+def _number_code(
+    ops: Iterable[Operation], symbols_key: Callable[[Operation], Hashable]
+) -> dict[Operation | Block, int]:
     """Hashes each op and block with all that it is computed from, and the place where it runs."""
     numbers: dict[Operation | Block, int] = {}
     values: dict[Value, int] = {}
@@ -80,7 +95,7 @@ def _number_code(program: Program, ops: Iterable[Operation]) -> dict[Operation |
         for op in block.ops:
             is_hoistable = bool(op.results) and not op.operands and not op.regions
             uses = (*map(values.get, op.operands), *map(places.get, op.successors))
-            own = op.name, attributes_key(op), op.result_types, program.symbols_key(op)
+            own = op.name, attributes_key(op), op.result_types, symbols_key(op)
             header = hash((own, uses, 0 if is_hoistable else place))
             numbers[op] = hash((header, *number_regions(op, header)))
             values.update((result, hash((numbers[op], result.index))) for result in op.results)

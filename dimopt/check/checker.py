@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice, permutations
 
+from dimopt.check.changes import computation_around
 from dimopt.check.compare.comparator import Comparator
 from dimopt.check.function_check import Campaign, Corpus, FunctionCheck
 from dimopt.check.inputs.variables import Trial
@@ -139,7 +140,7 @@ class Checker:
         is_recursive = any(before.entries[name] in before.reached(at) for at in inner)
         if not inner or is_recursive or self._campaign.states.are_kept:
             return None
-        own = [program.fingerprint(name, leaving_out=inner) for program in (before, self.after)]
+        own = [computation_around(program, name, inner) for program in (before, self.after)]
         return inner[0] if own[0] == own[1] else None
 
     def _trials_through(self, wrapper: str, inner: FunctionCheck) -> list[Trial]:

@@ -42,7 +42,7 @@ class Effort(NamedTuple):
 
 QUICK = Effort(5, 2, work=2_000, guided_work=6_000, attempts=24, max_steps=100_000)
 ORDINARY = Effort(24, 3, work=4_000, guided_work=500_000, attempts=60, max_steps=1_000_000)
-THOROUGH = Effort(300, 4, work=100_000, guided_work=2_000_000, attempts=150, max_steps=5_000_000)
+THOROUGH = Effort(300, 4, work=150_000, guided_work=2_000_000, attempts=150, max_steps=5_000_000)
 
 
 class Tolerance(NamedTuple):

@@ -104,11 +104,9 @@ class Program:
     def symbols_of(self, name: str) -> set[SymbolRefAttr]:
         return {symbol for op in self.reached(name) for symbol in symbol_references(op)}
 
-    def fingerprint(self, name: str, leaving_out: Iterable[str] = ()) -> Hashable:
+    def fingerprint(self, name: str) -> Hashable:
         """Equal for two modules only if the entry and all that it uses are the same in both."""
-        left_out = {op for other in leaving_out for op in self.reached(other)}
-        ops = (op for op in self.reached(name) if op not in left_out)
-        return _fingerprint(ops), self._surroundings
+        return _fingerprint(self.reached(name)), self._surroundings
 
     def symbols_key(self, op: Operation) -> Hashable:
         """Equal in two modules only if the functions and globals that the op names are."""
