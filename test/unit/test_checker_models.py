@@ -10,7 +10,7 @@ from dimopt.check import ORDINARY, Tolerance, check_modules
 
 MLP = (Path(__file__).parents[2] / "examples" / "mlp.mlir").read_text()
 ANY = "tensor<?x?xf32>"
-BUCKETS = [(batch, length) for batch in (1, 2, 4) for length in (16, 32, 64, 128)]
+BUCKETS = [(batch, length) for batch in (1, 2, 4) for length in (16, 32, 64, 512)]
 
 
 def ladder(buckets=(), wrong_at=None):
@@ -30,7 +30,7 @@ def ladder(buckets=(), wrong_at=None):
             %v = arith.negf %scaled : {ANY}"""
     for at, (batch, length) in reversed([*enumerate(buckets)]):
         rest = re.sub(r"%r\b", f"%r{at}", body)
-        is_wrong = wrong_at and batch == wrong_at[0] and length // 2 < wrong_at[1] <= length
+        is_wrong = wrong_at and batch == wrong_at[0] and wrong_at[1] <= length
         body = f"""%batch{at} = arith.constant {batch} : index
             %length{at} = arith.constant {length} : index
             %is{at} = arith.cmpi eq, %s0, %batch{at} : index
@@ -59,7 +59,7 @@ def test_every_version_of_a_ladder_is_reached():
     assert verdict.coverage.ops_run == verdict.coverage.ops
 
 
-@pytest.mark.parametrize("size", [(1, 64), (2, 33), (4, 65), (4, 128)], ids=str)
+@pytest.mark.parametrize("size", [(1, 64), (2, 33), (4, 65), (4, 512)], ids=str)
 def test_a_fault_at_either_edge_of_a_bucket_is_found(size):
     [verdict] = check_modules(ladder(), ladder(BUCKETS, size), effort=ORDINARY)
     assert verdict.counterexample.calls[-1].inputs[0].shape == size

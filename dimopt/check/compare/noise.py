@@ -84,18 +84,17 @@ class Noise(Listener):
             if holds_floats(frame[value]) and (structure or isinstance(frame[value], Tensor))
         ]
         small = [value for value in inputs if prod(frame[value].shape) < _LARGE_OPERAND]
-        self._saved[op] = saved = {value: frame[value] for value in small or inputs[:1]}
-        outputs = [frame[each] for each in op.operands if holds_floats(frame[each])][-1:]
+        self._saved[op] = {value: frame[value] for value in small or inputs[:1]}
+        dtypes = [frame[each].dtype for each in op.operands if holds_floats(frame[each])]
         scale = max(self._terms(op, frame) ** 0.5, self._own_error(numerics))
-        for value, contents in saved.items():
+        for value, contents in self._saved[op].items():
             # An f16 operand could not hold the error of an f32 accumulator.
-            dtype = max(contents.dtype, outputs[0].dtype, key=lambda each: each.itemsize)
-            dtype = dtype if structure and dtype.kind != "c" else contents.dtype
-            error = scale * self._epsilon(op, numerics, frame, dtype)
+            is_narrower = structure and contents.dtype.itemsize < dtypes[-1].itemsize
+            dtype = dtypes[-1] if is_narrower and dtypes[-1].kind != "c" else contents.dtype
+            error = scale * self._epsilon(op, numerics, dtype, dtypes)
             noisy = self._perturbed(contents.read(), error, dtype)
-            frame.values[value] = (
-                noisy if isinstance(contents, Tensor) else Buffer.holding(noisy, frame.budget)
-            )
+            is_buffer = isinstance(contents, Buffer)
+            frame.values[value] = Buffer.holding(noisy, frame.budget) if is_buffer else noisy
 
     def after_op(self, op: Operation, frame: Frame) -> None:
         if not (numerics := self._freedom.numerics.get(op)):
@@ -113,25 +112,26 @@ class Noise(Listener):
         result = exact
         rounds = Numerics.ROUNDS in numerics and op in self._freedom.affected
         if rounds or numerics & OPEN_ROUNDING or op in self._epsilons:
+            dtypes = [each.dtype for each in frame.all(op.operands) if holds_floats(each)]
             scale = max(self._terms(op, frame) / 4, self._own_error(numerics))
-            error = scale * self._epsilon(op, numerics, frame, exact.dtype)
+            error = scale * self._epsilon(op, numerics, exact.dtype, dtypes)
             result = self._perturbed(exact, error, exact.dtype)
         if exact.dtype.kind == "c" or not numerics & (OPEN_ROUNDING | OPEN_ZEROS):
             return result
-        data, is_zero = in_f64(result.data), exact.data == 0
-        if numerics & (OPEN_ROUNDING | OPEN_ZEROS) == Numerics.ZEROS_TIE:
-            left, right = (in_f64(frame[each].data) for each in op.operands)
-            is_zero = is_zero & (left == right) & (np.signbit(left) != np.signbit(right))
+        data = in_f64(result.data)
         if self._sign < 0:
-            data = np.where(is_zero, -data, data)
-        elif numerics & OPEN_ROUNDING and not self._in_f64:
+            data = np.where(_has_open_sign(op, numerics, frame, exact), -data, data)
+        if numerics & OPEN_ROUNDING and not self._in_f64:
             data = self._at_the_limits(data, exact, Numerics.ANY_ORDER in numerics)
-        if numerics & OPEN_ROUNDING and not self._in_f64 and self._sign < 0:
-            data = np.where(np.isnan(data), 0, data)
         return with_data(exact, round_to(data, exact.dtype))
 
     def _at_the_limits(self, data: Array, exact: Tensor, is_sum: bool) -> Array:
-        """Computed another way, a zero may not underflow, and a large number may overflow."""
+        """Computed another way, a result may overflow, underflow or be a NaN, or no longer do so.
+
+        Such an element is made to move by any amount, which leaves it to the runs in f64.
+        """
+        if self._sign < 0:
+            return np.where(np.isnan(data), 0, data)
         limits = float_limits(exact.dtype)
         is_large = np.abs(in_f64(exact.data)) > float(limits.max) / 16
         data = np.where(data == 0, float(limits.smallest_subnormal), data)
@@ -151,18 +151,19 @@ class Noise(Listener):
             exact, round_to(np.where(np.isfinite(data) & (data != 0), moved, data), dtype)
         )
 
-    def _epsilon(self, op: Operation, numerics: Numerics, frame: Frame, dtype: DType) -> float:
+    def _epsilon(
+        self, op: Operation, numerics: Numerics, dtype: DType, given: Sequence[DType]
+    ) -> float:
+        """An op whose algorithm is open may work in the narrowest type that it is `given`."""
         if self._in_f64:
             return self._epsilons.get(op, _FINEST_ERROR)
-        dtypes = [dtype]
-        if Numerics.APPROXIMATE in numerics:  # It may work in the narrowest type that it is given.
-            given = self._saved.get(op, {}).values() or frame.all(op.operands)
-            dtypes += [each.dtype for each in given if holds_floats(each)]
-        own = max(float(float_limits(each).eps) for each in dtypes)
-        return max(own, _FINEST_ERROR)
+        dtypes = [dtype, *(given if Numerics.APPROXIMATE in numerics else ())]
+        return max(_FINEST_ERROR, *(float(float_limits(each).eps) for each in dtypes))
 
     def _own_error(self, numerics: Numerics) -> int:
-        return _APPROXIMATION if Numerics.APPROXIMATE in numerics else _ROUNDING
+        return (
+            _APPROXIMATION if Numerics.APPROXIMATE in numerics and not self._in_f64 else _ROUNDING
+        )
 
     def _terms(self, op: Operation, frame: Frame) -> int:
         """How many terms go into one element of the result, at most."""
@@ -174,6 +175,14 @@ class Noise(Listener):
             return prod(extent for extent, loop in loops if loop is not IteratorType.PARALLEL)
         shapes = [frame[each].shape for each in op.operands if holds_floats(frame[each])]
         return max((size for shape in shapes for size in shape), default=1)
+
+
+def _has_open_sign(op: Operation, numerics: Numerics, frame: Frame, result: Tensor) -> Array:
+    """The mask of the zeros that could as well have the other sign."""
+    if numerics & (OPEN_ROUNDING | OPEN_ZEROS) != Numerics.ZEROS_TIE:
+        return np.asarray(result.data == 0)
+    left, right = (in_f64(frame[each].data) for each in op.operands)
+    return np.asarray((left == right) & (np.signbit(left) != np.signbit(right)))
 
 
 def _written_by(op: Operation) -> Collection[Value]:

@@ -26,6 +26,8 @@ from dimopt.check.run.coverage import (
     is_control_flow,
 )
 from dimopt.check.run.runner import Runner
+from dimopt.dialects.arith.casts import IndexCastOp
+from dimopt.dialects.util.assume import AssumeIntOp
 from dimopt.interp import Frame, LimitError, Listener, Origin
 from dimopt.ir import FunctionLike, IntegralType, LoopLike, Operation, Value
 from dimopt.ir.queries import constant_of
@@ -71,7 +73,9 @@ class Guidance:
         self._pending: dict[Goal, _Start] = {}
         self._tried: set[Hashable] = set()
         self._mirrors: dict[Decision, set[Origin]] = {}
+        """For each decision, the variables that its left number has been equal to in every run."""
         self._branches: dict[Operation, set[Decision]] = {}
+        self._opaque_branches: set[Operation] = set()
         self.was_cut_short = False
         """Whether a limit kept some goal from being tried."""
 
@@ -83,6 +87,7 @@ class Guidance:
             self._mirrors[decision] = self._mirrors.get(decision, equal) & equal
             for side in decision.sides:
                 self._offer(Goal(decision, side), runner, spec, seen)
+        self._opaque_branches |= run.opaque_branches
         for branch, decision in run.guards:
             self._branches.setdefault(branch, set()).add(decision)
             if decision in run.observations:
@@ -114,17 +119,22 @@ class Guidance:
 
         That is so if it only compares variables with constants, and each such edge has been tried.
         """
-        decisions = self._branches.get(branch, ())
-        is_open = any(goal.branch for goal in self._pending) or self.was_cut_short
-        return not is_open and bool(decisions) and all(map(self._is_direct, decisions))
+        if self.was_cut_short or any(goal.branch for goal in self._pending):
+            return False
+        decisions = () if branch in self._opaque_branches else self._branches.get(branch, ())
+        return bool(decisions) and all(map(self._is_direct, decisions))
 
     def _is_direct(self, decision: Decision) -> bool:
-        right = decision.right
-        return (
-            bool(self._mirrors.get(decision))
-            and isinstance(right, Value)
-            and bool(constant_of(right))
+        """Whether it compares an input variable, as it is, with a constant."""
+        left, right = decision.left, decision.right
+        if not (isinstance(left, Value) and isinstance(right, Value) and constant_of(right)):
+            return False
+        while left.op and isinstance(left.op, IndexCastOp | AssumeIntOp):
+            left = left.op.operands[left.index]
+        is_computed = left.op and any(
+            isinstance(each.type, IntegralType) for each in left.op.operands[:1]
         )
+        return bool(self._mirrors.get(decision)) and not is_computed
 
     def _offer(self, goal: Goal, runner: Runner, spec: InputSpec, seen: Observation) -> None:
         if goal in self._settled:
@@ -179,7 +189,7 @@ class Guidance:
         slopes += [(each, -1) for each in self._space.groups if numbers[each] == seen.right]
         for variable, slope in slopes[:_MOST_VARIABLES]:
             wanted = numbers[variable] + slope * (goal.side - int(seen.gap))
-            moved = self._moved(numbers, variable, wanted, is_least=slope * goal.side >= 0)
+            moved = self._moved(goal, numbers, variable, wanted, is_least=slope * goal.side >= 0)
             gap = seen.gap + slope * (moved[variable] - numbers[variable])
             if moved[variable] != numbers[variable] and (gap > 0) - (gap < 0) == goal.side:
                 yield moved
@@ -194,9 +204,9 @@ class Guidance:
         """The secant method. It leaps over a plateau, such as that of a count of tiles."""
         numbers, step = start.spec.numbers, self._space.step(variable)
         old, gap, best = numbers[variable], start.seen.gap, None
-        moved = self._moved(numbers, variable, old + step)
+        moved = self._moved(goal, numbers, variable, old + step)
         if moved[variable] == old:
-            moved = self._moved(numbers, variable, old - step, is_least=False)
+            moved = self._moved(goal, numbers, variable, old - step, is_least=False)
         for _ in range(_MOST_PROBES):
             spec, new = start.spec._replace(numbers=moved), moved[variable]
             if new == old or (found := probe(spec)) is None or not isfinite(found.gap):
@@ -209,9 +219,9 @@ class Guidance:
                 slope = (found.gap - gap) / (new - old)
                 distance, is_least = (goal.side - found.gap) / slope, slope * goal.side >= 0
                 wanted = new + (ceil(distance) if is_least else floor(distance))
-                moved = self._moved(numbers, variable, wanted, is_least)
+                moved = self._moved(goal, numbers, variable, wanted, is_least)
             elif start.urgency == Urgency.CONTROL_FLOW and 0 <= new < _LARGEST_LEAP and not best:
-                moved = self._moved(numbers, variable, 8 * new + 1)
+                moved = self._moved(goal, numbers, variable, 8 * new + 1)
             else:
                 break
             old, gap = new, found.gap
@@ -245,17 +255,23 @@ class Guidance:
         spec, space = self._search.first and self._search.first.spec, self._space
         tiles = [each for each in self._changes.constants.new_integers if 2 < each <= _LARGEST_LEAP]
         return [
-            spec._replace(numbers=self._moved(spec.numbers, variable, 2 * tile + 1))
+            spec._replace(
+                numbers=space.with_room_for(
+                    space.moved(spec.numbers, variable, 2 * tile + 1), variable
+                )
+            )
             for tile in tiles[:4]
             for variable in [*filter(space.is_size, space.groups)][:_MOST_VARIABLES]
             if spec
         ]
 
     def _moved(
-        self, numbers: Numbers, variable: Origin, value: int, is_least: bool = True
+        self, goal: Goal, numbers: Numbers, variable: Origin, value: int, is_least: bool = True
     ) -> Numbers:
         move = self._space.moved if is_least else self._space.lowered
-        return self._space.with_room_for(move(numbers, variable, value), variable)
+        moved = move(numbers, variable, value)
+        # The other sizes may be what leads to a branch.
+        return moved if goal.branch else self._space.with_room_for(moved, variable)
 
     def _probe(
         self, decision: Decision, runner: Runner, spec: InputSpec, limits: Effort

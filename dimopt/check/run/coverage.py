@@ -11,7 +11,7 @@ import numpy as np
 
 from dimopt.check.run.numerics import holds_floats, in_f64
 from dimopt.dialects.arith.families import Cast
-from dimopt.dialects.arith.ops import AndIOp, OrIOp
+from dimopt.dialects.arith.ops import AndIOp, OrIOp, XOrIOp
 from dimopt.dialects.util.assume import AssumeIntOp
 from dimopt.interp import Frame, Listener, Tensor
 from dimopt.interp.affine import evaluate
@@ -192,6 +192,8 @@ class RunCoverage(Listener):
         self.observations: dict[Decision, Observation] = {}
         self.guards: dict[tuple[Operation, Decision], None] = {}
         """Each branch that ran, with each comparison that settled which way it went."""
+        self.opaque_branches: set[Operation] = set()
+        """Those that something else has settled, such as a flag among the data."""
 
     def on_block(self, block: Block, frame: Frame) -> None:
         self.blocks.add(block)
@@ -204,10 +206,11 @@ class RunCoverage(Listener):
             self._look(decision, frame)
         has_choice = op.regions or op.successors
         if has_choice and op.operands and op.operands[0].type is I1 and is_control_flow(op):
-            for comparison in _deciding_ops(op.operands[0], frame):
-                self.guards.update(
-                    ((op, each), None) for each in self._decisions.get(comparison, ())
-                )
+            for leaf in _deciding_values(op.operands[0], frame):
+                if leaf.op and Numerics.COMPARES in leaf.op.numerics:
+                    self.guards.update(((op, x), None) for x in self._decisions.get(leaf.op, ()))
+                elif constant_of(leaf) is None:
+                    self.opaque_branches.add(op)
 
     def _look(self, decision: Decision, frame: Frame) -> None:
         left = decision.left
@@ -221,22 +224,17 @@ class RunCoverage(Listener):
             self.observations[decision] = nearest._replace(sides=old.sides | new.sides)
 
 
-def _deciding_ops(condition: Value, frame: Frame) -> Iterator[Operation]:
-    """The comparisons behind a condition. Of `a && b`, only the first that is false counts."""
+def _deciding_values(condition: Value, frame: Frame) -> Iterator[Value]:
+    """The terms of a condition. Of `a && b`, only the first that is false counts, if one is."""
     pending, seen = [condition], {condition}
     while pending:
-        if (op := pending.pop().op) is None:
+        op = (value := pending.pop()).op
+        if op is None or not isinstance(op, AndIOp | OrIOp | XOrIOp):
+            yield value
             continue
-        if Numerics.COMPARES in op.numerics:
-            yield op
-            continue
-        operands = [
-            each
-            for each in op.operands
-            if each.type is I1 and isinstance(frame.values.get(each), Tensor)
-        ]
-        if isinstance(op, AndIOp | OrIOp):
+        terms = [each for each in op.operands if isinstance(frame.values.get(each), Tensor)]
+        if not isinstance(op, XOrIOp):
             absorbing = isinstance(op, OrIOp)
-            operands = [x for x in operands if (frame[x].data == absorbing).all()][:1] or operands
-        pending += [each for each in operands if each not in seen]
-        seen.update(operands)
+            terms = [each for each in terms if (frame[each].data == absorbing).all()][:1] or terms
+        pending += [each for each in terms if each not in seen]
+        seen.update(terms)
