@@ -77,7 +77,7 @@ def test_a_run_with_no_execution_never_imports_numpy():
 import sys, dimopt
 module = dimopt.parse(open(sys.argv[1]).read())
 module.run_pipeline("block-dynamic-dims,int-range-optimizations,canonicalize,cse").to_text()
-print(sorted({"numpy", "dimopt.dialects.gpu.ops"} & sys.modules.keys()))
+print(sorted({"numpy", "dimopt.dialects.gpu.ops", "dimopt.dialects.vector.ops"} & sys.modules.keys()))
 """
     example = PACKAGE.parent / "examples" / "mlp.mlir"
     done = subprocess.run([sys.executable, "-c", program, example], capture_output=True, text=True)
