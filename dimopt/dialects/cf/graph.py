@@ -26,10 +26,23 @@ BRANCHES = (BranchOp, CondBranchOp, SwitchOp)
 
 Edge = tuple[Operation, int]
 """A terminator, and the number of one of its successors."""
+Destination = tuple[Block, tuple[Value, ...]]
+"""A successor, and the values that are passed to it."""
 
 
-def _destinations(op: BranchLike) -> list[tuple[Block, tuple[Value, ...]]]:
+def _destinations(op: BranchLike) -> list[Destination]:
     return [(block, op.successor_operands(side)) for side, block in enumerate(op.successors)]
+
+
+def _past_forwarding(block: Block, passed: tuple[Value, ...]) -> Destination:
+    """Where a branch ends up if `block` does nothing but branch on."""
+    onward = block.first
+    if not isinstance(onward, BranchOp) or onward.dest is block:
+        return block, passed
+    if not all(argument.users.keys() <= {onward} for argument in block.arguments):
+        return block, passed
+    given: dict[Value, Value] = dict(zip(block.arguments, passed, strict=True))
+    return onward.dest, tuple(given.get(value, value) for value in onward.operands)
 
 
 def side_taken(op: BranchLike) -> int | None:
@@ -118,16 +131,20 @@ class Graph:
         rewriter.erase(old)
         self.has_changed = True
 
-    def _redirect(self, op: BranchLike, side: int, target: Block, passed: Sequence[Value]) -> None:
+    def _redirect(self, op: BranchLike, destinations: Sequence[Destination]) -> None:
+        """Gives the branch these successors, and the values to pass to each."""
+        lists = [passed for _, passed in destinations]
         if isinstance(op, SwitchOp):
-            lists = [passed if at == side else old for at, (_, old) in enumerate(_destinations(op))]
             self.rewriter.update(op, **_case_fields(lists))
+        elif isinstance(op, CondBranchOp):
+            self.rewriter.update(op, true_dest_operands=lists[0], false_dest_operands=lists[1])
         else:
-            field = ("true_dest", "false_dest")[side] if isinstance(op, CondBranchOp) else "dest"
-            self.rewriter.update(op, **{f"{field}_operands": passed})
-        del self.edges_into[op.successors[side]][op, side]
-        self.rewriter.set_successor(op, side, target)
-        self.edges_into[target][op, side] = None
+            self.rewriter.set_operands(op, lists[0])
+        for side, (target, _) in enumerate(destinations):
+            if target is not op.successors[side]:
+                del self.edges_into[op.successors[side]][op, side]
+                self.rewriter.set_successor(op, side, target)
+                self.edges_into[target][op, side] = None
         self.has_changed = True
 
     def _narrow_switch(self, op: SwitchOp) -> bool:
@@ -200,15 +217,9 @@ class Graph:
     def _skip_forwarding_blocks(self, op: Operation) -> None:
         if not isinstance(op, BRANCHES):
             return
-        for side, middle in enumerate(op.successors):
-            onward = middle.first
-            if not isinstance(onward, BranchOp) or onward.dest is middle:
-                continue
-            if all(argument.users.keys() <= {onward} for argument in middle.arguments):
-                given: dict[Value, Value] = dict(
-                    zip(middle.arguments, op.successor_operands(side), strict=True)
-                )
-                self._redirect(op, side, onward.dest, [given.get(v, v) for v in onward.operands])
+        old = _destinations(op)
+        if (new := [_past_forwarding(*destination) for destination in old]) != old:
+            self._redirect(op, new)
 
     def _drop_needless_arguments(self, block: Block) -> None:
         """Drops each argument that is unused, or is given the same value on every edge."""
@@ -222,8 +233,12 @@ class Graph:
                 self.rewriter.replace_uses(argument, given.pop())
             if not argument.users:
                 dropped.add(argument.index)
-        for op, side in edges if dropped else ():
-            passed = op.successor_operands(side)
-            self._redirect(op, side, block, [v for at, v in enumerate(passed) if at not in dropped])
         if dropped:
+            kept = [at for at in range(len(block.arguments)) if at not in dropped]
+            for op in dict.fromkeys(op for op, _ in edges):
+                shorter = [
+                    (to, tuple(passed[at] for at in kept) if to is block else passed)
+                    for to, passed in _destinations(op)
+                ]
+                self._redirect(op, shorter)
             self.rewriter.erase_arguments(block, dropped)
