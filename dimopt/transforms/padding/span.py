@@ -64,9 +64,9 @@ class Span:
             op
             for function in self.shapes.functions
             for op in function.find(AssertLike)
-            if op not in earlier
+            if op not in earlier and op.condition and self.shapes.size(op.condition) is not None
         }
-        for condition, message in self._premises(b, dims, checks) if checks else ():
+        for condition, message in self._premises(b, checks) if checks else ():
             require(b, condition, message)
         return dims
 
@@ -78,18 +78,19 @@ class Span:
             return b.index(tensor.dim(b, argument, place.axis))
         return b.insert(BufferViewDimOp.create(buffer_view=argument, index=place.axis)).result
 
-    def _premises(
-        self, b: Builder, dims: dict[str, Value], checks: Collection[Operation]
-    ) -> Iterator[tuple[Value, str]]:
+    def _premises(self, b: Builder, checks: Collection[Operation]) -> Iterator[tuple[Value, str]]:
         """What the symbolic shapes may have taken from assertions that are still to come.
 
         Padded sizes are computed from those shapes. If such an assertion is going to fail, they
         are wrong, and the padded ops could read out of bounds before it stops the program.
         """
-        shapes, sizes = self.shapes, SymbolicSizeBuilder(b, dims)
-        alone = {dim.places[0] for dim in shapes.dims if len(dim.places) == 1 and not dim.is_fixed}
+        shapes = self.shapes
+        sizes = SymbolicSizeBuilder(
+            b, {dim.name: self._read(b, dim.places[0]) for dim in shapes.dims}
+        )
+        defining = {dim.places[0] for dim in shapes.dims}
         for place, size in shapes.inputs.items():
-            if place not in alone:
+            if place not in defining:
                 is_equal = forms.compare(b, "eq", self._read(b, place), sizes.value(size))
                 yield is_equal, f"{place} must have the size {size}"
         ranges = [
