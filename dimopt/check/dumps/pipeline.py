@@ -13,7 +13,7 @@ from dimopt.check.options import THOROUGH, CheckOptions, Effort
 from dimopt.check.run.calls import Call
 from dimopt.check.sequence import SequenceChecker
 from dimopt.interp import Trap
-from dimopt.ir import FunctionLike, Operation
+from dimopt.ir import Operation
 
 
 def effort_for(dumps: Sequence[Dump]) -> Effort:
@@ -61,13 +61,11 @@ class _Track:
 
     def places_for(self, fragment: Fragment) -> list[Operation]:
         places = fragment.places_in(self.module)
-        return [place for place in places if not self._is_stale or self._fits(fragment, place)]
-
-    def _fits(self, fragment: Fragment, place: Operation) -> bool:
-        """Whether the fragment means the same among ops that are out of date."""
-        if isinstance(fragment.op, FunctionLike) and isinstance(place, FunctionLike):
-            return fragment.is_self_contained and fragment.op.function_type is place.function_type
-        return place is self.module or fragment.is_self_contained
+        if not self._is_stale:
+            return places
+        return [
+            place for place in places if place is self.module or fragment.stands_alone_at(place)
+        ]
 
     def check(self, stage: Stage, fragment: Fragment, place: Operation) -> None:
         """Compares the module that has the fragment in its place, and goes on from that one."""

@@ -6,20 +6,26 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from dimopt.check.dumps.logs import Dump
+from dimopt.dialects.hal.executables import ExecutableEndOp, ExecutableOp, ExecutableVariantOp
+from dimopt.dialects.hal.grids import takes_grid_from_outside
 from dimopt.ir import (
+    Block,
     DenseResourceAttr,
     DimoptError,
     FunctionLike,
+    FunctionType,
     Operation,
+    Region,
     SymbolRefAttr,
     UnknownOp,
+    functions_in,
     lookup_symbol,
     symbol_name,
     verify,
 )
 from dimopt.ir.dense import Resource
 from dimopt.ir.symbols import symbol_references
-from dimopt.rewrite import Rewriter
+from dimopt.rewrite import Builder, Rewriter
 from dimopt.syntax import read_module
 
 
@@ -77,6 +83,10 @@ def function_names(op: Operation) -> set[str]:
     return {name for _, name in _outline(op)}
 
 
+def _signatures(op: Operation) -> dict[str | None, FunctionType]:
+    return {function.symbol: function.function_type for function in functions_in(op)}
+
+
 def _symbols_used_by(root: Operation) -> set[SymbolRefAttr]:
     return {reference for op in root.walk() for reference in symbol_references(op)}
 
@@ -102,6 +112,13 @@ class Fragment:
         self.op = self.module if dump.is_module or len(ops) > 1 else ops[0]
         self._functions = _outline(self.op)
         blobs.complete(self.module)
+
+    def stands_alone_at(self, place: Operation) -> bool:
+        """Whether it means the same there, even if the ops around `place` are out of date."""
+        old, new = (_signatures(op) for op in (place, self.op))
+        needs_grid = isinstance(self.op, FunctionLike) and takes_grid_from_outside(self.op)
+        is_called_alike = all(old[name] is new[name] for name in old.keys() & new.keys())
+        return self.is_self_contained and is_called_alike and not needs_grid
 
     @cached_property
     def is_self_contained(self) -> bool:
@@ -152,6 +169,12 @@ class Fragment:
         return _verified(copy)
 
     def alone(self) -> Operation:
+        """A verified module that holds nothing else."""
+        if isinstance(self.op, ExecutableVariantOp) and self.op.parent_op is self.module:
+            body = Block()
+            Builder.before(self.op).insert(ExecutableOp.create(sym_name="dump", body=Region(body)))
+            body.insert(self.op.detach())
+            body.insert(ExecutableEndOp.create())
         return _verified(self.module)
 
 

@@ -52,7 +52,7 @@ def workgroup_counts(old: FunctionLike, new: FunctionLike) -> list[Sequence[int]
     for axis in range(3):
         ops = [op for op in before or after if op.dimension == axis]
         bound = min((op.upper_bound for op in ops if op.upper_bound is not None), default=None)
-        strides = any(isinstance(op, InterfaceWorkgroupCountOp) for op in ops)
+        strides = any(isinstance(op, InterfaceWorkgroupCountOp) and op.is_used for op in ops)
         if not ops:
             axes.append([1])
         elif bound and bound <= _LARGEST_COUNT and not (strides or count_region(new)):

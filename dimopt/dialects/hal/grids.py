@@ -48,13 +48,10 @@ def workload_for(region: Region, function: FunctionLike) -> dict[Value, Value] |
     return {argument: marked[ordinal] for ordinal, argument in used.items()}
 
 
-def needs_unknown_grid(function: FunctionLike) -> bool:
-    """Whether one workgroup does only a part of the work, and the file does not say how many."""
-    if function.find(WorkgroupCountHintOp) or not function.find(InterfaceWorkgroupIDOp):
-        return False
-    if region := count_region(function):
-        return workload_for(region, function) is None
-    return not function.find(InterfaceWorkgroupCountOp)
+def takes_grid_from_outside(function: FunctionLike) -> bool:
+    """Whether it reads its place in a grid whose size it does not hint at itself."""
+    readers = function.find(InterfaceWorkgroupIDOp) or function.find(InterfaceWorkgroupCountOp)
+    return bool(readers) and not function.find(WorkgroupCountHintOp)
 
 
 def restore_workload(source: FunctionLike, lowered: FunctionLike) -> None:
