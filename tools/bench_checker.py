@@ -79,14 +79,14 @@ class Subject(NamedTuple):
 def built_in_subjects() -> Iterator[Subject]:
     rng = np.random.default_rng(0)
 
-    def subject(name: str, text: str, *shapes: Sequence[int]) -> Subject:
-        return Subject(name, text, [rng.standard_normal(each, np.float32) for each in shapes])
+    def subject(name: str, text: str, *shapes: Sequence[int], dtype: str = "f4") -> Subject:
+        return Subject(name, text, [rng.standard_normal(each).astype(dtype) for each in shapes])
 
     mlp, exported = ((EXAMPLES / f"{name}.mlir").read_text() for name in ("mlp", "exported_mlp"))
     shapes = (48, 32), (32, 64), (64,), (64, 8)
     yield subject("perceptron", mlp, *shapes)
     yield subject("tiled perceptron", dimopt.parse(mlp).run_pipeline(TILING).to_text(), *shapes)
-    yield subject("exported perceptron", exported, (48, 32))
+    yield subject("exported perceptron", exported, (48, 32), dtype="f2")
     layer = dimopt.parse(programs.transformer(1))
     yield subject("transformer layer", layer.to_text(), (1, 48, 64))
     decomposed = layer.run_pipeline("decompose-attention,block-dynamic-dims,canonicalize")
@@ -141,7 +141,9 @@ def measure(subject: Subject, most: int, seed: int) -> Counter[str]:
                 counts["caught"] += 1
             else:
                 click.echo(f"{subject.name}: a fault on line {line} is missed ({said})", err=True)
-    for change, text in right_changes(subject, rng):
+    distinct = {text: change for change, text in right_changes(subject, rng)}
+    distinct.pop(dimopt.parse(subject.text).to_text(), None)
+    for text, change in distinct.items():
         counts["right"] += 1
         if (said := outcome(subject.text, text, seed)) != "agrees":
             counts["refused"] += 1
