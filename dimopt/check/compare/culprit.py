@@ -11,7 +11,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import zip_longest
 from math import prod
 
 import numpy as np
@@ -26,8 +25,9 @@ from dimopt.check.run.calls import Call
 from dimopt.check.run.coverage import is_control_flow
 from dimopt.check.run.numerics import holds_floats, numerics_of
 from dimopt.check.verdicts import Culprit, Difference
+from dimopt.dialects.arith.families import Elementwise
 from dimopt.interp import RunError, Tensor, Trap
-from dimopt.ir import Numerics, Operation, Value
+from dimopt.ir import Numerics, Operation
 from dimopt.ir.structure import structure_of
 
 _MOST_SUSPECTS = 2000
@@ -87,11 +87,13 @@ class _Search:
             return None
         if pair := self._first_contradiction(suspects):
             return self._culprit(*self._descend(*pair))
-        event = self._first_stranger(suspects)
+        event = self._first_stranger(suspects, self._in_old)
         twin = max(others, key=lambda each: self._likeness(each, event), default=None)
-        if twin is None or self._likeness(twin, event)[0] < 2:
-            return self._culprit(event, None)
-        return self._culprit(*self._descend(event, twin))
+        if twin and self._likeness(twin, event)[0] < 2:  # Tiles and padded values share no operand.
+            twin = self._first_stranger(others, self._in_new)
+            sizes = {len(_body_of(each.op)) for each in (twin, event)}
+            twin = twin if _computes(twin) and _computes(event) and len(sizes) == 1 else None
+        return self._culprit(*self._descend(event, twin)) if twin else self._culprit(event, None)
 
     def _suspects(self, roots: Iterable[Event | None], matcher: Matcher) -> list[Event]:
         """The changed events behind `roots`, as far back as a value that is surely right."""
@@ -141,29 +143,49 @@ class _Search:
         return event.size, event.result, *map(self._values.key, operands)
 
     def _may_be_twins(self, old: Event, new: Event) -> bool:
-        """Two scalar ops are often given the same numbers by chance."""
+        """Ops on sizes, and ops that only move data, often have equal operands by chance."""
         if not self._changes.is_changed(old.op):
             return False
-        if _computes(new) and old.op.name == new.op.name:
+        are_structured = all(structure_of(each.op) for each in (old, new))
+        if _computes(old) and _computes(new) and (are_structured or old.op.name == new.op.name):
             return True
+        are_elementwise = all(isinstance(each.op, Elementwise) for each in (old, new))
         makers = filter(None, (*old.operands, *new.operands))
-        return not any(self._changes.is_changed(each.op) for each in makers)
+        is_first_change = not any(self._changes.is_changed(each.op) for each in makers)
+        return is_first_change and (are_elementwise or old.op.name == new.op.name)
 
     def _agree(self, old: Event, new: Event) -> bool:
         values = self._values
         is_equal = values.key(old.contents) == values.key(new.contents)
         return is_equal or values.are_close(old.contents, new.contents)
 
-    def _first_stranger(self, suspects: Sequence[Event]) -> Event:
-        """The first that computes numbers which the first run has nowhere, or the next best."""
-        matcher = self._in_old
+    def _first_stranger(self, suspects: Sequence[Event], matcher: Matcher) -> Event:
+        """The first that computes numbers which the other run has nowhere, or the next best."""
         unmatched = [each for each in suspects if not matcher.has_equal(each)]
         computed = [*filter(_computes, unmatched)][:_MOST_SUSPECTS]
         apart = [each for each in computed if not matcher.has_close(each)]
-        strange = (each for each in apart if not matcher.has_similar(each))
-        fallbacks = [*apart, *computed, *unmatched, *suspects]
-        novel = (each for each in (*apart, *computed) if self._changes.is_novel(each.op))
-        return next(strange, None) or next(novel, fallbacks[0])
+        # New masks and positions are what padding rightly computes, so floats come first.
+        floats_first = sorted(apart, key=lambda each: not holds_floats(each.contents))
+        stranger = next((each for each in floats_first if not matcher.has_similar(each)), None)
+        if found := stranger or self._misplaced_tile(apart, unmatched):
+            return found
+        novel = (each for each in (*apart, *computed, *suspects) if self._changes.is_novel(each.op))
+        return next(novel, [*apart, *computed, *unmatched, *suspects][0])
+
+    def _misplaced_tile(self, tiles: Sequence[Event], suspects: Sequence[Event]) -> Event | None:
+        """All the numbers are right, so a tile was read from the wrong place or written to one."""
+        seen: set[Hashable] = set()
+        for tile in tiles:
+            if (key := (tile.op, self._values.key(tile.contents))) in seen and self._is_telling(
+                tile
+            ):
+                return next((x for x in tile.operands if x and x.size and not _computes(x)), tile)
+            seen.add(key)
+        known = {*tiles}
+        writes = (
+            x for x in suspects if any(t in known and t and t.size < x.size for t in x.operands)
+        )
+        return next((each for each in writes if not _computes(each)), None)
 
     def _likeness(self, old: Event, new: Event) -> tuple[int, ...]:
         """How well `old` does as the counterpart of `new`. Among equals, the first does best."""
@@ -234,7 +256,7 @@ def _computes(event: Event) -> bool:
     if structure := structure_of(op):
         body = structure.body()
         return body is None or len(body.ops) > 1
-    return bool(numerics_of(op)) or has_body(op) or op.has_only_type_rules
+    return bool(numerics_of(op)) or has_body(op) or isinstance(op, Elementwise)
 
 
 def _size_of(contents: object) -> int:
@@ -242,40 +264,47 @@ def _size_of(contents: object) -> int:
 
 
 def _body_of(op: Operation) -> list[Operation]:
+    """What it does to each element. A named op has such a body too, though not in the text."""
+    structure = structure_of(op)
+    if structure and (body := structure.body()):
+        return [each for inner in body.ops for each in inner.walk()]
     return op.walk()[1:] if has_body(op) else []
 
 
-def _forms(op: Operation) -> list[Hashable]:
-    """For each op of the body, what it does and to which values, but not what is outside."""
-    numbers: dict[Value, int] = {}
-    for inner in op.walk():
-        blocks = (block for region in inner.regions for block in region.blocks)
-        for value in (*inner.results, *(each for block in blocks for each in block.arguments)):
-            numbers[value] = len(numbers)
-    return [(x.name, attributes_key(x), *map(numbers.get, x.operands)) for x in _body_of(op)]
+def _forms(body: Sequence[Operation]) -> list[Hashable]:
+    """For each op, what it does and to which values of the body."""
+    blocks = dict.fromkeys(op.block for op in body)
+    values = [
+        *(each for block in blocks for each in block.arguments),
+        *(r for op in body for r in op.results),
+    ]
+    numbers = {value: at for at, value in enumerate(values)}
+    return [(op.name, attributes_key(op), *map(numbers.get, op.operands)) for op in body]
 
 
 def _is_alike(old: Operation, new: Operation) -> bool:
     """Whether they do the same to each element. Blocking and tiling change only their maps."""
-    is_same = old.name == new.name and _forms(old) == _forms(new)
-    return is_same and (structure_of(old) is not None or attributes_key(old) == attributes_key(new))
+    bodies = _forms(_body_of(old)), _forms(_body_of(new))
+    if structure_of(old) and structure_of(new):
+        return bodies[0] == bodies[1] and (bool(bodies[0]) or old.name == new.name)
+    return (old.name, attributes_key(old), bodies[0]) == (new.name, attributes_key(new), bodies[1])
 
 
 def _first_unlike(new: Operation, old: Operation) -> tuple[Operation, Operation]:
     """The first ops at which two bodies part, or else the ops themselves."""
-    bodies = _body_of(new), _body_of(old)
-    if old.name == new.name and len(bodies[0]) == len(bodies[1]):
-        for at, forms in enumerate(zip_longest(_forms(new), _forms(old))):
-            if forms[0] != forms[1] and bodies[0][at].location.place:
-                return bodies[0][at], bodies[1][at]
+    news, olds = _body_of(new), _body_of(old)
+    for ours, theirs, *forms in zip(news, olds, _forms(news), _forms(olds), strict=False):
+        if forms[0] != forms[1] and len(news) == len(olds) and ours.location.place:
+            return ours, theirs if theirs.location.place else old
     return new, old
 
 
 def _result_difference(old: Event, new: Event) -> Difference | None:
-    if old.contents is None or new.contents is None:
+    """None if they cannot be laid side by side, as a tile and the whole cannot."""
+    if old.contents is None or new.contents is None or old.size != new.size:
         return None
     name = "its result"
-    after = new.contents.reshape(old.contents.shape) if old.size == new.size else new.contents
+    after = new.contents.reshape(old.contents.shape)
     if found := form_difference(name, old.contents, after):
         return found
     wrong = wrong_elements(old.contents, after)

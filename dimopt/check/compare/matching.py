@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from functools import cached_property
 from math import prod
 
 import numpy as np
@@ -57,16 +58,16 @@ class Values:
 
     def is_part(self, part: Tensor, whole: Tensor) -> bool:
         """Whether the numbers of `part` all seem to occur in `whole`, in any order."""
-        numbers, pool = self._distinct(part), self._distinct(whole)
+        numbers, pool = self.distinct(part), self.distinct(whole)
         if part.dtype != whole.dtype or not 0 < numbers.size <= pool.size:
             return False
         probes = numbers[:: numbers.size // _PROBES + 1]
         return bool((pool[np.searchsorted(pool, probes).clip(max=pool.size - 1)] == probes).all())
 
     def varies(self, tensor: Tensor) -> bool:
-        return self._distinct(tensor).size > _PROBES // 4
+        return self.distinct(tensor).size > _PROBES // 4
 
-    def _distinct(self, tensor: Tensor) -> Array:
+    def distinct(self, tensor: Tensor) -> Array:
         if id(tensor) not in self._sorted:
             flat = self.flat(tensor)
             flat = in_f64(flat) if holds_floats(flat) else flat
@@ -100,21 +101,17 @@ class Matcher:
     def has_similar(self, event: Event) -> bool:
         """Whether it may be one of the others, transposed, cut into a tile or padded."""
         values, own = self._values, event.contents
-        return own is not None and any(
-            values.is_part(own, other)
-            or (
-                values.varies(other)
-                and prod(other.shape) < event.size
-                and values.is_part(other, own)
-                and self._is_computed(other, event)
-            )
-            for other in self._tensors
+        if own is None:
+            return False
+        smaller = (each for each in self._telling if prod(each.shape) < event.size)
+        return any(values.is_part(own, each) for each in self._tensors) or any(
+            values.is_part(each, own) for each in smaller
         )
+
+    @cached_property
+    def _telling(self) -> list[Tensor]:
+        """A padded tensor must hold one of these. One that is a single number proves nothing."""
+        return [each for each in self._tensors if self._values.distinct(each).size > 1]
 
     def _write_key(self, event: Event) -> Hashable:
         return event.op.name, *map(self._values.key, event.inputs)
-
-    def _is_computed(self, other: Tensor, event: Event) -> bool:
-        """A padded result holds a value of the other run that its own operands do not hold."""
-        given = (each for each in event.inputs if isinstance(each, Tensor))
-        return not any(self._values.is_part(other, each) for each in given)
