@@ -11,7 +11,10 @@ Axis = tuple[Value, int]
 
 
 class ShapedResults(Operation):
-    """An op that knows where the sizes of its shaped results are to be found."""
+    """An op that knows where the sizes of its shaped results are to be found.
+
+    The bounds analysis reads `size_of`. So do the facts and the shapes, if it has no facts model.
+    """
 
     def size_of(self, result: Value, axis: int) -> Mixed | Axis | None:
         """For a dynamic axis: an existing size, another value's axis that has it, or None.

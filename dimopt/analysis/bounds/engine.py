@@ -24,6 +24,7 @@ from dimopt.analysis.bounds.statements import (
 from dimopt.analysis.facts import Facts
 from dimopt.ir.linear import Interval, Linear, Variable
 from dimopt.ir.operation import Operation
+from dimopt.ir.shaped import ShapedResults
 from dimopt.ir.types import INDEX
 from dimopt.ir.values import Value
 
@@ -149,6 +150,9 @@ class ValueBounds(Engine):
             for model in models_of(op):
                 model(op, quantity, known)
         if axis is not None:
+            size = value.op.size_of(value, axis) if isinstance(value.op, ShapedResults) else None
+            if size is not None:
+                known.define(known.axis(*size) if isinstance(size, tuple) else known[size])
             known.add(known.this >= 0)
 
     def _relation(self, first: Product, second: Product) -> Sequence[Statement]:

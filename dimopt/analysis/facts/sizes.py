@@ -9,11 +9,27 @@ from dimopt.analysis.facts.congruences import Residue
 from dimopt.analysis.facts.known import Known
 from dimopt.analysis.facts.residues import Residues
 from dimopt.analysis.facts.rules import Forward
-from dimopt.analysis.facts.terms import Term
+from dimopt.analysis.facts.terms import Term, size_of
 from dimopt.analysis.lattice import INDEX_WIDTH, MAX_SIZE, IntFacts, from_signed, index_range
 from dimopt.analysis.progression import Progression, exactly
-from dimopt.ir import Operation, ShapedType
+from dimopt.ir import Operation, ShapedResults, ShapedType
+from dimopt.ir.interfaces import FACTS, Model
 from dimopt.ir.structure import structure_of
+
+
+def facts_model(op: Operation) -> Model | None:
+    """The op's own model, or else what its `size_of` says."""
+    return FACTS.of(op) or (sized_results if isinstance(op, ShapedResults) else None)
+
+
+def sized_results(op: ShapedResults, known: Known) -> None:
+    """Each dynamic axis of a result has the size that the op names for it."""
+    for result in op.results:
+        if isinstance(result.type, ShapedType):
+            for axis in result.type.dynamic_axes:
+                size = op.size_of(result, axis)
+                if size is not None:
+                    known.equal((result, axis), size_of(*size) if isinstance(size, tuple) else size)
 
 
 def as_index(values: Progression | None) -> IntFacts | None:

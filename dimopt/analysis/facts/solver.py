@@ -12,13 +12,14 @@ from dimopt.analysis.facts.known import NEVER_MISUSED
 from dimopt.analysis.facts.merge import Finding
 from dimopt.analysis.facts.regions import RegionSolver
 from dimopt.analysis.facts.rules import Segment
+from dimopt.analysis.facts.sizes import facts_model
 from dimopt.analysis.facts.state import Action, SolverState, nothing
 from dimopt.analysis.facts.terms import Term, initial_facts, terms_of
 from dimopt.analysis.facts.union_find import Sample
 from dimopt.analysis.facts.variables import Survey
 from dimopt.analysis.poison import PoisonUses
 from dimopt.analysis.termination import Termination
-from dimopt.ir import FACTS, ISOLATED, Block, CallLike, Operation, Region, ShapedType, Value
+from dimopt.ir import ISOLATED, Block, CallLike, Operation, Region, ShapedType, Value
 from dimopt.ir.interfaces import Model
 
 T = TypeVar("T")
@@ -121,8 +122,8 @@ class FunctionSolver(RegionSolver):
         for op in block.ops:
             self._segments[op] = state.segment
             for earlier in proved_by.pop(op, ()):
-                self._run_model(earlier, FACTS.of(earlier))  # Its regions are done already.
-            model = FACTS.of(op)
+                self._run_model(earlier, facts_model(earlier))  # Its regions are done already.
+            model = facts_model(op)
             actions: Sequence[Action]
             if model and self._may_be_misused(op, model):
                 self._mention_operands(op)
@@ -171,7 +172,7 @@ class FunctionSolver(RegionSolver):
 
     def _run_whole(self, op: Operation) -> None:
         """Runs the op's model, and analyses its regions at once."""
-        actions = self._run_model(op, FACTS.of(op))
+        actions = self._run_model(op, facts_model(op))
         for action in actions:
             action()
         if not actions and _has_own_regions(op):

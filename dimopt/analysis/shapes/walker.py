@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from dimopt.analysis.facts import Known, Term, sizes_of
 from dimopt.analysis.facts.known import Relation
 from dimopt.analysis.facts.known import Solver as FactsSolver
+from dimopt.analysis.facts.sizes import facts_model
 from dimopt.analysis.facts.state import SolverState
 from dimopt.analysis.facts.terms import initial_facts
 from dimopt.analysis.lattice import IntFacts
@@ -25,7 +26,6 @@ from dimopt.analysis.shapes.ranges import ZERO
 from dimopt.analysis.shapes.size import Size, product
 from dimopt.analysis.shapes.solver import Cause, Scope, Solver, Unknown
 from dimopt.ir import (
-    FACTS,
     ISOLATED,
     SHAPES,
     AssertLike,
@@ -332,7 +332,7 @@ class _FactsListener(Known):
         self._walker = walker
 
     def hear(self, op: Operation) -> None:
-        if model := FACTS.of(op):
+        if model := facts_model(op):
             self._state.op = op
             model(op, self)
 

@@ -6,9 +6,9 @@ Variables and reshapes have the models of util's families.
 from __future__ import annotations
 
 from dimopt.analysis.facts import Known
+from dimopt.analysis.facts.sizes import sized_results
 from dimopt.dialects.flow import dispatches, ops, tensors
 from dimopt.dialects.iree_tensor_ext.facts import binding_has_sizes
-from dimopt.dialects.tensor.facts import sized_results
 from dimopt.dialects.util.facts import listed_sizes
 from dimopt.ir import FACTS, ShapedType, attribute_type
 

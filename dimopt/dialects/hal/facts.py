@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dimopt.analysis.facts import Known, is_tracked, sizes_of
+from dimopt.analysis.facts.sizes import sized_results
 from dimopt.analysis.lattice import from_unsigned, wrapped
 from dimopt.analysis.progression import between, exactly
 from dimopt.dialects.hal import abi, interface
 from dimopt.dialects.hal.types import BUFFER_VIEW
 from dimopt.dialects.iree_tensor_ext.facts import binding_has_sizes
-from dimopt.dialects.tensor.facts import sized_results
 from dimopt.dialects.util.facts import has_listed_sizes
 from dimopt.ir import FACTS, IntegerAttr, Type, Value
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from dimopt.analysis.facts import Known
+from dimopt.analysis.facts.sizes import sized_results
 from dimopt.dialects.iree_codegen.ops import FusionBarrierOp, LoadFromBufferOp, StoreToBufferOp
-from dimopt.dialects.tensor.facts import sized_results
 from dimopt.ir import FACTS
 
 FACTS.model(FusionBarrierOp)(sized_results)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dimopt.analysis.facts import Known, sizes_of
+from dimopt.analysis.facts.sizes import sized_results
 from dimopt.dialects.iree_linalg_ext.attention import IndexOp
 from dimopt.dialects.iree_linalg_ext.im2col import Im2colOp
 from dimopt.dialects.iree_linalg_ext.indexed import GatherOp, ScatterOp
 from dimopt.dialects.iree_linalg_ext.ordered import ArgCompareOp, ScanOp, SortOp, TopkOp
 from dimopt.dialects.linalg.facts import counts_loop
-from dimopt.dialects.tensor.facts import sized_results
 from dimopt.ir import FACTS, Value
 
 FACTS.model(Im2colOp)(sized_results)

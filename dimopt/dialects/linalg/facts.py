@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from dimopt.analysis.facts import Known, never_misused, size_of
-from dimopt.analysis.facts.sizes import is_position, is_product, is_tile_count, share_loops
+from dimopt.analysis.facts.sizes import (
+    is_position,
+    is_product,
+    is_tile_count,
+    share_loops,
+    sized_results,
+)
 from dimopt.analysis.lattice import ANY_SIZE
 from dimopt.dialects.linalg.base import DestinationOp
 from dimopt.dialects.linalg.generic import IndexOp
 from dimopt.dialects.linalg.relayout import PackOp, RelayoutOp
-from dimopt.dialects.tensor.facts import sized_results
 from dimopt.ir import FACTS, Operation
 from dimopt.ir.structure import structure_of
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dimopt.analysis.facts import Known
+from dimopt.analysis.facts.sizes import sized_results
 from dimopt.dialects.memref import ops, views
 from dimopt.dialects.memref.strided import MetadataLike
 from dimopt.dialects.scf.facts import run_once
@@ -12,7 +13,6 @@ from dimopt.dialects.tensor.facts import (
     keeps_element_count,
     rank,
     regroup,
-    sized_results,
 )
 from dimopt.ir import FACTS
 

@@ -6,16 +6,10 @@ from dimopt.analysis.bounds import Constraints, Quantity
 from dimopt.dialects.tensor.filled import GenerateOp, PadOp
 from dimopt.dialects.tensor.ops import ConcatOp, RankOp
 from dimopt.dialects.tensor.reshapes import CollapseLike, ExpandLike
-from dimopt.dialects.tensor.sized import DimLike, SizedResults
+from dimopt.dialects.tensor.sized import DimLike
 from dimopt.ir import Operation, ShapedType
 from dimopt.ir.interfaces import BOUNDS
 from dimopt.ir.linear import Linear
-
-
-@BOUNDS.model(SizedResults)
-def listed_size(op: SizedResults, it: Quantity, known: Constraints) -> None:
-    if it.value.op and it.axis is not None and (size := op.size_of(it.value, it.axis)) is not None:
-        known.define(known.axis(*size) if isinstance(size, tuple) else known[size])
 
 
 @BOUNDS.model(DimLike)

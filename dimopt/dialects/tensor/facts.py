@@ -5,24 +5,15 @@ from __future__ import annotations
 from functools import reduce
 
 from dimopt.analysis.facts import Known, Term, is_tracked, never_misused, size_of, sizes_of
-from dimopt.analysis.facts.sizes import is_position, is_product, is_sum
+from dimopt.analysis.facts.sizes import is_position, is_product, is_sum, sized_results
 from dimopt.analysis.lattice import ANY_SIZE, INDEX_WIDTH, IntFacts, from_signed
 from dimopt.dialects.tensor import filled, indexed, ops
 from dimopt.dialects.tensor.reshapes import CollapseLike, ExpandLike
-from dimopt.dialects.tensor.sized import CastLike, DimLike, SizedResults
+from dimopt.dialects.tensor.sized import CastLike, DimLike
 from dimopt.dialects.tensor.slices import SliceOp
 from dimopt.ir import FACTS, Axis, Operation, ShapedType, Value, constant_int
 
-
-@FACTS.model(ops.EmptyOp, ops.SplatOp, ops.ExtractSliceOp, indexed.InsertOp)
-def sized_results(op: SizedResults, known: Known) -> None:
-    """Each dynamic axis of a result has the size that the op names for it."""
-    for result in op.results:
-        if isinstance(result.type, ShapedType):
-            for axis in result.type.dynamic_axes:
-                size = op.size_of(result, axis)
-                if size is not None:
-                    known.equal((result, axis), size_of(*size) if isinstance(size, tuple) else size)
+FACTS.model(ops.EmptyOp, ops.SplatOp, ops.ExtractSliceOp, indexed.InsertOp)(sized_results)
 
 
 @FACTS.model(ops.DimOp)

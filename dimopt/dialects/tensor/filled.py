@@ -8,6 +8,7 @@ from dimopt.dialects.tensor.sized import Axis, SizedResults, listed_size, verify
 from dimopt.dialects.tensor.slices import verify_mixed_list
 from dimopt.ir import (
     BLOCKING,
+    BOUNDS,
     CONVERT,
     EXECUTE,
     FACTS,
@@ -54,7 +55,7 @@ class GenerateOp(SizedResults, name="tensor.generate"):
 
     syntax = "$dynamic_extents $body attr-dict `:` type($result)"
     traits = (RECURSIVE_EFFECTS,)
-    promises = {PATTERNS, FACTS, EXECUTE}
+    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE}
     size_lists = {"result": "dynamic_extents"}
     result_name = "generated"
 
@@ -86,7 +87,7 @@ class PadOp(SizedResults, name="tensor.pad"):
         "attr-dict `:` type($source) `to` type($result)"
     )
     traits = (RECURSIVE_EFFECTS,)
-    promises = {CONVERT, PATTERNS, FACTS, EXECUTE, BLOCKING, TILING, PADDING}
+    promises = {CONVERT, PATTERNS, FACTS, BOUNDS, EXECUTE, BLOCKING, TILING, PADDING}
     result_name = "padded"
 
     @property

@@ -202,7 +202,7 @@ class ConcatOp(SizedResults, name="tensor.concat"):
 
     syntax = "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)"
     traits = (PURE,)
-    promises = {PATTERNS, FACTS, EXECUTE, BLOCKING, SHAPES, PADDING}
+    promises = {PATTERNS, FACTS, BOUNDS, EXECUTE, BLOCKING, SHAPES, PADDING}
     result_name = "concat"
 
     def _inferred_shape(self) -> Shape:

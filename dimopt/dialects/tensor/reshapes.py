@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from dimopt.dialects.tensor.sized import Axis, SizedResults
 from dimopt.ir import (
+    BOUNDS,
     DYNAMIC,
     INDEX,
     PURE,
@@ -39,6 +40,7 @@ class Regrouping(SizedResults):
     reassociation = Attr(ListOf(ListOf(INT64)))
 
     traits = (PURE,)
+    promises = {BOUNDS}
     has_only_type_rules = True
 
     def verify_groups(self, expanded: ShapedType, collapsed: ShapedType) -> None:

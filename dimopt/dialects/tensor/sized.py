@@ -28,8 +28,6 @@ from dimopt.ir import Axis as Axis
 class SizedResults(ShapedResults):
     """An op whose bounds follow from `size_of`."""
 
-    promises = {BOUNDS}
-
 
 def listed_size(type_: ShapedType, dynamic_sizes: Sequence[Value], axis: int) -> Mixed:
     """The size of an axis, where `dynamic_sizes` has one value for each `?` of `type_`."""
