@@ -2,29 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from dimopt.analysis.lattice import INDEX_WIDTH
 from dimopt.ir import FunctionLike, Operation, UsageError, entry_function
-from dimopt.passes.base import Context, FunctionPass, Option, integer
+from dimopt.passes.base import Context, FunctionPass, Option, non_negative, one_of, positive
 from dimopt.transforms.assume import Claim, state_claim
-
-_FORMS = ("auto", "assert", "assume")
-
-
-def _at_least(least: int) -> Callable[[str], int | None]:
-    def parse(text: str) -> int:
-        if (value := integer(text)) < least:
-            raise ValueError(f"it takes an integer of at least {least}")
-        return value
-
-    return parse
-
-
-def _form(text: str) -> str:
-    if text not in _FORMS:
-        raise ValueError(f"it takes one of {', '.join(_FORMS)}")
-    return text
 
 
 class AssumeDims(FunctionPass):
@@ -55,13 +38,15 @@ class AssumeDims(FunctionPass):
         str, "", "The function's name. By default `main`, or else the only public one."
     )
     dim = Option(str, "", "A dim by its name in `--shapes`, such as `s1`, on all its arguments.")
-    argument = Option(_at_least(0), None, "The argument's position. By default 0.")
-    axis = Option(_at_least(0), None, "The axis. By default, the argument's only dynamic one.")
-    multiple_of = Option(_at_least(1), None, "A divisor of the size.")
-    min = Option(_at_least(0), None, "The smallest size that is allowed.")
-    max = Option(_at_least(0), None, "The largest size that is allowed.")
+    argument = Option[int | None](non_negative, None, "The argument's position. By default 0.")
+    axis = Option[int | None](
+        non_negative, None, "The axis. By default, the argument's only dynamic one."
+    )
+    multiple_of = Option[int | None](positive, None, "A divisor of the size.")
+    min = Option[int | None](non_negative, None, "The smallest size that is allowed.")
+    max = Option[int | None](non_negative, None, "The largest size that is allowed.")
     form = Option(
-        _form,
+        one_of("auto", "assert", "assume"),
         "auto",
         "`assert` writes only the run-time check. `assume` writes only the assumption, so that a "
         "wrong input is undefined behaviour. `auto` checks, and in a `util.func` also assumes.",

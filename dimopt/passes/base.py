@@ -8,30 +8,60 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from dimopt.ir import Diagnostic, FunctionLike, Location, Operation, UsageError, functions_in
 from dimopt.ir.diagnostics import suggestion
+from dimopt.ir.registry import all_ops, find_op
 
 T = TypeVar("T")
 
 
+class WrongValueError(ValueError):
+    """An option's parser was not given what it needs, which is, say, "a positive integer"."""
+
+    def __init__(self, needed: str, text: str, hint: str = "") -> None:
+        super().__init__(f"needs {needed}, got '{text}'{hint}")
+
+
 def flag(text: str) -> bool:
     if text.lower() not in ("", "true", "1", "false", "0"):
-        raise ValueError("it takes true or false")
+        raise WrongValueError("true or false", text)
     return text.lower() in ("", "true", "1")
 
 
-def integer(text: str) -> int:
-    try:
-        value = int(text)
-    except ValueError:
-        raise ValueError("it takes an integer") from None
-    if abs(value) >> 63:
-        raise ValueError("it takes an integer of at most 64 bits")
-    return value
+def integer_in(least: int | None, most: int | None, needed: str) -> Callable[[str], int]:
+    """A parser of the integers in a closed range, which `needed` describes."""
+
+    def parse(text: str) -> int:
+        try:
+            value = int(text)
+        except ValueError:
+            raise WrongValueError(needed, text) from None
+        if (least is not None and value < least) or (most is not None and value > most):
+            raise WrongValueError(needed, text)
+        if abs(value) >> 63:
+            raise WrongValueError(f"{needed} of at most 64 bits", text)
+        return value
+
+    return parse
 
 
-def positive(text: str) -> int:
-    if (number := integer(text)) < 1:
-        raise ValueError("it must be at least 1")
-    return number
+integer = integer_in(None, None, "an integer")
+non_negative = integer_in(0, None, "a non-negative integer")
+positive = integer_in(1, None, "a positive integer")
+
+
+def one_of(*choices: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text not in choices:
+            raise WrongValueError(f"{', '.join(choices[:-1])} or {choices[-1]}", text)
+        return text
+
+    return parse
+
+
+def op_name(text: str) -> str:
+    """Today's name of an op, from its name in any era."""
+    if kind := find_op(text):
+        return kind.name
+    raise WrongValueError("the name of an op", text, suggestion(text, all_ops()))
 
 
 def words(text: str) -> tuple[str, ...]:
@@ -108,8 +138,10 @@ class Pass:
                 raise UsageError(f"no option '{name}'{suggestion(name, options) or known}")
             try:
                 self.settings[name] = options[name].parse(text)
+            except WrongValueError as problem:
+                raise UsageError(f"{name} {problem}") from None
             except ValueError as problem:
-                raise UsageError(f"'{text}' is no value for '{name}': {problem}") from None
+                raise UsageError(f"{name} cannot be '{text}': {problem}") from None
 
     @classmethod
     def options(cls) -> dict[str, Option[Any]]:

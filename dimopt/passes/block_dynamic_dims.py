@@ -6,20 +6,13 @@ from collections.abc import Sequence
 
 from dimopt.analysis.facts import Facts
 from dimopt.ir import FunctionLike
-from dimopt.ir.diagnostics import suggestion
-from dimopt.ir.registry import all_ops, find_op
-from dimopt.passes.base import Context, FunctionPass, Option, flag, positive, words
+from dimopt.passes.base import Context, FunctionPass, Option, flag, op_name, positive, words
 from dimopt.transforms.blocking.plan import LARGEST_FACTOR, Plan, Policy
 from dimopt.transforms.blocking.rebuild import rebuild
 
 
 def _op_names(text: str) -> tuple[str, ...]:
-    names = []
-    for word in words(text):
-        if (kind := find_op(word)) is None:
-            raise ValueError(f"'{word}' is not an op{suggestion(word, all_ops())}")
-        names.append(kind.name)
-    return tuple(names)
+    return tuple(map(op_name, words(text)))
 
 
 class BlockDynamicDims(FunctionPass):

@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 from dimopt.ir import Diagnostic, Operation
-from dimopt.passes.base import Context, Option, Pass, flag, integer, words
+from dimopt.passes.base import Context, Option, Pass, flag, integer_in, one_of, words
 from dimopt.rewrite import CANONICALIZATION, Miss, Pattern, PatternSet
 from dimopt.rewrite.builder import NO_LISTENER
 from dimopt.rewrite.driver import DriverConfig, MissListener, apply_patterns
 
 
 def _limit(text: str) -> int | None:
-    if (number := integer(text)) < -1:
-        raise ValueError("it takes a count, or -1 for no limit")
+    number = integer_in(-1, None, "a count, or -1 for no limit")(text)
     return None if number == -1 else number
 
 
 def _level(text: str) -> str:
     level = {"": "normal", "true": "normal", "false": "disabled"}.get(text, text)
-    if level not in ("disabled", "normal", "aggressive"):
-        raise ValueError("it takes disabled, normal or aggressive")
-    return level
+    return one_of("disabled", "normal", "aggressive")(level)
 
 
 def _names_or_all(text: str) -> tuple[str, ...]:

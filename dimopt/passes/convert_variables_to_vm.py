@@ -6,13 +6,11 @@ from dimopt.dialects.util.families import GlobalLike
 from dimopt.dialects.vm.ops import VMGlobal
 from dimopt.ir import INDEX, Operation
 from dimopt.lowering.variables_to_vm import lower, lower_indirect_accesses, plan_lowerings
-from dimopt.passes.base import Context, ModulePass, Option
+from dimopt.passes.base import Context, ModulePass, Option, one_of
 
 
 def _word_size(text: str) -> int:
-    if text not in ("32", "64"):
-        raise ValueError("it takes 32 or 64")
-    return int(text)
+    return int(one_of("32", "64")(text))
 
 
 class ConvertVariablesToVm(ModulePass):

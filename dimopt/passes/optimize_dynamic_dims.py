@@ -8,17 +8,11 @@ from dimopt.dialects.linalg.payloads import is_contraction
 from dimopt.ir import UNIT, CallLike, Diagnostic, FunctionLike, Operation, entry_function
 from dimopt.ir.marks import OPTIMIZED
 from dimopt.ir.structure import structure_of
-from dimopt.passes.base import Context, EntryPass, Option, positive
+from dimopt.passes.base import Context, EntryPass, Option, one_of, positive
 from dimopt.passes.pipeline import parse_pipeline
 from dimopt.passes.version_dynamic_dims import version_count
 from dimopt.rewrite import Rewriter
 from dimopt.transforms.packing import has_packable
-
-
-def _target(text: str) -> str:
-    if text not in ("cpu", "cuda"):
-        raise ValueError("it takes cpu or cuda")
-    return text
 
 
 def _has_two_dynamic_sides(op: Operation) -> bool:
@@ -48,7 +42,9 @@ class OptimizeDynamicDims(EntryPass):
     ```
     """
 
-    target = Option(_target, "cpu", "What the model will be compiled for: `cpu` or `cuda`.")
+    target = Option(
+        one_of("cpu", "cuda"), "cpu", "What the model will be compiled for: `cpu` or `cuda`."
+    )
     sizes = Option[SizeRequest](
         parse_sizes,
         {},

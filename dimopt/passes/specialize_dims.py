@@ -5,7 +5,7 @@ from __future__ import annotations
 from dimopt.analysis.shapes import Shapes, parse_sizes
 from dimopt.ir import Operation, UsageError, entry_function
 from dimopt.ir.queries import count_dynamic_axes
-from dimopt.passes.base import Context, EntryPass, Option
+from dimopt.passes.base import Context, EntryPass, Option, WrongValueError
 from dimopt.transforms.specialize import places_for, specialize_entry
 
 
@@ -13,7 +13,7 @@ def _single_sizes(text: str) -> dict[str, int]:
     request = parse_sizes(text)
     for name, (first, *others) in request.items():
         if others or first.stop - first.start > 1:
-            raise ValueError(f"{name} needs a single size")
+            raise WrongValueError(f"a single size for {name}", text)
     return {name: ranges[0].start for name, ranges in request.items()}
 
 

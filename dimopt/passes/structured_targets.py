@@ -6,25 +6,17 @@ from collections.abc import Callable, Sequence
 
 from dimopt.dialects.tensor.size_builder import ZERO
 from dimopt.ir import DimoptError, FunctionLike, Operation
-from dimopt.ir.diagnostics import suggestion
 from dimopt.ir.queries import post_order
-from dimopt.ir.registry import all_ops, find_op
 from dimopt.ir.structure import structure_of
-from dimopt.passes.base import Context, FunctionPass, Option
+from dimopt.passes.base import Context, FunctionPass, Option, op_name
 from dimopt.transforms.tiling.extents import ExtentFacts
 from dimopt.transforms.tiling.nest import ExtentRanges, Nest
 from dimopt.transforms.tiling.slices import Slicer
 from dimopt.transforms.tiling.structured import is_tileable, nest_of
 
 
-def _op_name(text: str) -> str:
-    if kind := find_op(text):
-        return kind.name
-    raise ValueError(f"there is no such op{suggestion(text, all_ops())}")
-
-
 class TilingPass(FunctionPass):
-    op = Option(_op_name, "", "only ops of this name; by default, every op that allows it")
+    op = Option(op_name, "", "only ops of this name; by default, every op that allows it")
 
     def candidates(self, functions: Sequence[FunctionLike]) -> list[Operation]:
         """Inner ops first, since replacing an op replaces those inside it."""

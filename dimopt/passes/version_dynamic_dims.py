@@ -6,18 +6,14 @@ from collections.abc import Sequence
 
 from dimopt.analysis.shapes import SizeRequest, parse_sizes
 from dimopt.ir import Operation, entry_function
-from dimopt.passes.base import Context, EntryPass, Option, flag, integer, positive
+from dimopt.passes.base import Context, EntryPass, Option, flag, integer_in, positive
 from dimopt.passes.pad_dynamic_dims import explain_copies, why_unchanged
 from dimopt.transforms.padding.function import prepare
 from dimopt.transforms.padding.ladder import Ladder, Version
 from dimopt.transforms.padding.rounding import Bucket
 from dimopt.transforms.padding.versions import MOST_VERSIONS, add_versions
 
-
-def version_count(text: str) -> int:
-    if not 0 <= (count := integer(text)) <= MOST_VERSIONS:
-        raise ValueError(f"it takes a number from 0 to {MOST_VERSIONS}")
-    return count
+version_count = integer_in(0, MOST_VERSIONS, f"an integer from 0 to {MOST_VERSIONS}")
 
 
 class VersionDynamicDims(EntryPass):
