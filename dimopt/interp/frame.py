@@ -295,7 +295,9 @@ class Frame:
         wanted = result.type.shape
         if isinstance(result.type, VectorType) and result.type.scalable_axes:
             wanted = self.machine.vector_shape(result.type)
-        shape = getattr(self.values[result], "shape", wanted)
+        if type(found := self.values[result]) is np.ndarray:
+            raise CannotRunError("cannot be run: its model must wrap the numpy array in a Tensor")
+        shape = getattr(found, "shape", wanted)
         if shape == wanted:
             return
         wrong = [

@@ -183,6 +183,10 @@ class AttrField(Field, Generic[V]):
         default: V | None = None,
         known_in: Era = ANY_ERA,
     ) -> None:
+        if not isinstance(kind, AttrCodec):
+            raise TypeError(
+                f"an attribute needs a kind from dimopt.syntax.kinds, such as INT64, got {kind!r}"
+            )
         self.kind = kind
         self.key = key
         self.default = default

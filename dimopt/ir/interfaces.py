@@ -18,9 +18,11 @@ ModelT = TypeVar("ModelT", bound=Model)
 
 
 class Interface:
-    def __init__(self, name: str, file: str) -> None:
+    def __init__(self, name: str, file: str, *parameters: str) -> None:
+        """`file` is the module that holds a dialect's models, which take `parameters`."""
         self.name = name
         self.file = file
+        self.parameters = parameters
         self.models: dict[type[Operation], list[Model]] = {}
         self._resolved: dict[type[Operation], tuple[Model, ...]] = {}
 
@@ -28,12 +30,24 @@ class Interface:
         """Registers the decorated function or class for these ops, or these families of ops."""
 
         def register(model: ModelT) -> ModelT:
+            if self.parameters and not getattr(model, "__module__", "").startswith("dimopt."):
+                self._check_signature(model)
             for kind in kinds:
                 self.models.setdefault(kind, []).append(model)
             self._resolved.clear()
             return model
 
         return register
+
+    def _check_signature(self, model: Model) -> None:
+        """Refuses a plug-in's model now, or its first call would look like a fault of dimopt's."""
+        from inspect import signature
+
+        try:
+            signature(model).bind(*self.parameters)
+        except TypeError:
+            wanted = f"({', '.join(self.parameters)})"
+            raise TypeError(f"a model of the {self.name} interface must take {wanted}") from None
 
     def of(self, op: Operation) -> Model | None:
         """The op's most specific model. With no promise and no model, None: assume nothing."""
@@ -51,7 +65,8 @@ class Interface:
             if not models and (files := self.promised_files(kind)):
                 raise op.error(
                     f"promises the {self.name} interface, but "
-                    f"{files[0].replace('.', '/')}.py has no model for it"
+                    f"{files[0].replace('.', '/')}.py has no model for it; register one with "
+                    f"@{self.name.upper()}.model({kind.__name__})"
                 )
             self._resolved[kind] = models
         return models
@@ -78,28 +93,28 @@ class Interface:
         return self.name
 
 
-CONVERT = Interface("convert", "convert")
-"""`(op, era) -> None`: rewrites the op in place of what `era` cannot spell."""
-FOLD = Interface("fold", "patterns")
-"""`(op) -> Folded`: existing values or constants for its results. See `rewrite.folding`."""
+CONVERT = Interface("convert", "convert", "op", "era")
+"""Rewrites the op, if `era` cannot express it as it is."""
+FOLD = Interface("fold", "patterns", "op")
+"""Returns existing values or constants for its results. See `rewrite.folding`."""
 PATTERNS = Interface("patterns", "patterns")
 """Any number of `(op, rewriter) -> Outcome` for `canonicalize`. See `rewrite.patterns`."""
-FACTS = Interface("facts", "facts")
-"""Ranges and congruences of its integers and axes. See `analysis`."""
-BOUNDS = Interface("bounds", "bounds")
-"""Linear constraints on its integers and axes. See `analysis`."""
-SHAPES = Interface("shapes", "shapes")
-"""`(op, walker) -> None`: its integers, elements and regions as symbolic sizes. See `analysis`."""
-STRUCTURE = Interface("structure", "structure")
-"""`(op) -> Structure`: the op as a loop nest. See `ir.structure`."""
-BLOCKING = Interface("blocking", "blocking")
-"""`(op) -> BlockingModel`: its dim groups, and its blocked form. See `interfaces.blocking`."""
-PADDING = Interface("padding", "padding")
-"""`(op, padder) -> None`: builds the op over padded tensors. See `interfaces.padding`."""
-TILING = Interface("tiling", "tiling")
-"""`(op, source) -> TilingModel`: a slice of its result. See `dialects.tensor.tileable`."""
-EXECUTE = Interface("execute", "execute")
-"""What it computes. See `interp`."""
+FACTS = Interface("facts", "facts", "op", "known")
+"""States ranges and congruences of its integers and axes. See `analysis`."""
+BOUNDS = Interface("bounds", "bounds", "op", "quantity", "known")
+"""States linear constraints on its integers and axes. See `analysis`."""
+SHAPES = Interface("shapes", "shapes", "op", "walker")
+"""Gives its integers, elements and regions as symbolic sizes. See `analysis`."""
+STRUCTURE = Interface("structure", "structure", "op")
+"""Returns a `Structure`, which shows the op as a loop nest. See `ir.structure`."""
+BLOCKING = Interface("blocking", "blocking", "op")
+"""Returns a `BlockingModel`: its dim groups, and its blocked form. See `interfaces.blocking`."""
+PADDING = Interface("padding", "padding", "op", "padder")
+"""Builds the op over padded tensors. See `interfaces.padding`."""
+TILING = Interface("tiling", "tiling", "op", "source")
+"""Returns a `TilingModel`, which computes a slice of its result. See `dialects.tensor.tileable`."""
+EXECUTE = Interface("execute", "execute", "op", "frame")
+"""Returns the run-time values of its results. See `interp.Frame`."""
 
 INTERFACES = (
     CONVERT,

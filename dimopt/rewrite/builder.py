@@ -11,6 +11,7 @@ from dimopt.ir.diagnostics import NOWHERE, Location, UsageError, suggestion
 from dimopt.ir.operation import Operation
 from dimopt.ir.queries import Mixed
 from dimopt.ir.registry import all_ops, find_op, op_class
+from dimopt.ir.schema import as_sequence
 from dimopt.ir.types import INDEX, FloatType, IntegralType, ShapedType, Type
 from dimopt.ir.values import Value
 from dimopt.rewrite.folding import fold
@@ -95,6 +96,11 @@ class Builder:
         kind = find_op(name)
         if kind is None:
             raise UsageError(f"no op is called '{name}'{suggestion(name, all_ops())}")
+        for field in kind.schema.operands:
+            for given in as_sequence(field, fields.get(field.name)):
+                if not isinstance(given, Value):
+                    got = type(given).__name__
+                    raise TypeError(f"'{field.name}' of {name} needs a Value, got {got}")
         return self.insert(kind.create(**fields))
 
     def clone(self, op: OpT, mapping: dict[Value, Value] | None = None) -> OpT:

@@ -23,9 +23,19 @@ from dimopt.syntax.elements import Element
 from dimopt.syntax.kinds import PRESENT
 
 
+class FormatError(TypeError):
+    """An op class has a malformed format string."""
+
+    def __init__(self, kind: type[Operation], problem: str) -> None:
+        super().__init__(f"the syntax of '{kind.name}' {problem}")
+        self.culprit = kind
+
+
 def compile_format(kind: type[Operation], text: str) -> list[Element]:
     compiler = _Compiler(kind, text)
     elements, _ = compiler.sequence()
+    if compiler.words:
+        raise FormatError(kind, "has a ')' with no '('")
     homes: dict[str, Era] = {}
     for element in elements:
         for key, eras in element.homes(ANY_ERA):
@@ -52,7 +62,12 @@ class _Compiler:
 
     def expect(self, word: str) -> None:
         if not self.accept(word):
-            raise TypeError(f"the format of {self.kind.name} lacks '{word}'")
+            raise FormatError(self.kind, f"lacks a '{word}'")
+
+    def take(self) -> str:
+        if not self.words:
+            raise FormatError(self.kind, "ends in the middle of an element")
+        return self.words.pop()
 
     def sequence(self) -> tuple[list[Element], Element | None]:
         """The elements up to a closing parenthesis, and the anchor among them."""
@@ -64,7 +79,7 @@ class _Compiler:
         return elements, anchor
 
     def element(self, eras: Era) -> Element:
-        word = self.words.pop()
+        word = self.take()
         if word[0] == "`":
             return self.literal(word[1:-1])
         if word[0] == "@":
@@ -111,7 +126,7 @@ class _Compiler:
             self.expect(")")
         self.expect("?")
         if anchor is None:
-            raise TypeError(f"an optional group of {self.kind.name} has no anchor")
+            raise FormatError(self.kind, "has an optional group with no anchor '^'")
         return parts.Group(elements, anchor, otherwise)
 
     def field(self, word: str) -> Field:
@@ -119,7 +134,10 @@ class _Compiler:
             whole = Field()
             whole.name, whole.is_variadic = word, True
             return whole
-        return self.kind.schema.fields[word.removeprefix("$")]
+        fields, name = self.kind.schema.fields, word.removeprefix("$")
+        if name not in fields:
+            raise FormatError(self.kind, f"names '{word}', but its fields are {', '.join(fields)}")
+        return fields[name]
 
     def variable(self, word: str) -> Element:
         field = self.field(word)
@@ -132,9 +150,12 @@ class _Compiler:
     def call(self, word: str) -> Element:
         if word == "custom":
             self.expect("<")
-            directive = parts.Directive.by_name[self.words.pop()]
+            if (directive := parts.Directive.by_name.get(name := self.take())) is None:
+                raise FormatError(self.kind, f"names '{name}', which is no Directive class")
             self.expect(">")
             return directive(self.arguments())
+        if word not in ("type", "functional-type"):
+            raise FormatError(self.kind, f"has the bare word '{word}'; write `{word}` or ${word}")
         types = [parts.Types(field) for field in self.arguments()]
         return parts.Functional(*types) if word == "functional-type" else types[0]
 
@@ -142,6 +163,6 @@ class _Compiler:
         self.expect("(")
         fields = []
         while not self.accept(")"):
-            fields.append(self.field(self.words.pop()))
+            fields.append(self.field(self.take()))
             self.accept(",")
         return fields

@@ -15,9 +15,9 @@ Payload = Sequence[Operation | Attribute]
 
 # The models use the transforms, which the dialects may not import. So no op promises these
 # interfaces; a model registers itself when this package, or a plug-in, is imported.
-STEP = Interface("step", "steps")
+STEP = Interface("step", "steps", "op", "state")
 """`(op, state) -> Sequence[Payload] | None`: runs a step, and gives each result's payload."""
-PATTERN_SET = Interface("pattern set", "steps")
+PATTERN_SET = Interface("pattern set", "steps", "op")
 """`(op) -> PatternSet`: the patterns that an op in the body of `apply_patterns` stands for."""
 
 

@@ -108,6 +108,15 @@ def test_a_pattern_applies_only_where_it_is_given():
     assert module.walk("arith.addi") and not module.run_pipeline("canonicalize").walk("arith.muli")
 
 
+def test_an_op_given_as_an_operand_is_refused():
+    @dimopt.pattern("arith.addi")
+    def careless(op, rewriter):
+        return rewriter.create("arith.muli", lhs=op.lhs, rhs=op)
+
+    with pytest.raises(TypeError, match=r"'rhs' of arith\.muli needs a Value, got AddIOp"):
+        dimopt.parse(TILED).apply_patterns(careless)
+
+
 def test_checking():
     module, wrong = dimopt.parse(TILED), replacing_addi("arith.subi")
     [verdict] = module.check(module.apply_patterns(wrong))

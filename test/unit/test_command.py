@@ -34,7 +34,10 @@ def dimopt(*flags, text=VALID, **environment):
         ("--pass-pipeline=builtin.module(cse", "lacks the ')'"),
         ("--pass-pipeline=func.func(symbol-dce)", "cannot be nested in 'func.func'"),
         ("--block-dynamic-dims=max-facter=2", "did you mean 'max-factor'?"),
-        ("--block-dynamic-dims=max-factor=many", "it takes an integer"),
+        ("--block-dynamic-dims=max-factor=many", "max-factor needs a positive integer, got 'many'"),
+        ("--block-dynamic-dims=ops=linalg.fil", "got 'linalg.fil'; did you mean 'linalg.fill'?"),
+        ("--assume-dims=form=check", "form needs auto, assert or assume, got 'check'"),
+        ("--specialize-dims=sizes=s0:1,s0:2", "sizes cannot be 's0:1,s0:2': s0 is given twice"),
         ("--syntax=mlir5", "mlir19"),
         ("--load-plugin=no_such_module", "cannot load the plug-in"),
     ],
@@ -151,6 +154,36 @@ def test_a_crash_names_the_plugin_and_the_pass_and_offers_a_reproducer(tmp_path)
     assert (
         tmp_path / "crash.mlir"
     ).read_text() == f"// RUN: dimopt %s --pass-pipeline='faulty'\n{VALID}"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (("Attr(INT64)", "Attr(int)"), "same.py:4: TypeError: an attribute needs a kind from"),
+        (("$axis", "$axes"), "same.py:3: FormatError: the syntax of 'my.same' names '$axes', but"),
+        (("`along`", "along"), "has the bare word 'along'; write `along` or $along"),
+        (("op, frame", "op"), "TypeError: a model of the execute interface must take (op, frame)"),
+        (("(op.x)", "(op.x).data"), "its model must wrap the numpy array in a Tensor"),
+    ],
+)
+def test_a_mistake_in_a_plugin_is_explained(tmp_path, mistake, message):
+    source = (
+        "from dimopt.ir import *\n"
+        "from dimopt.syntax.kinds import INT64\n"
+        "class Same(Operation, name='my.same'):\n"
+        "    x, axis, y = Operand(like='y'), Attr(INT64), Result()\n"
+        "    syntax = '$x `along` $axis attr-dict `:` type($y)'\n"
+        "@EXECUTE.model(Same)\n"
+        "def run(op, frame): return frame.tensor(op.x)\n"
+    )
+    (path := tmp_path / "same.py").write_text(source.replace(*mistake))
+    text = """func.func @f(%x: tensor<2xi8>) -> tensor<2xi8> {
+      %dead = arith.constant 0 : i8
+      %y = my.same %x along 0 : tensor<2xi8>
+      return %y : tensor<2xi8>
+    }"""
+    done = dimopt(f"--load-plugin={path}", "--cse", "--check-each", text=text)
+    assert done.returncode and message in done.stderr and "bug in dimopt" not in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 """Runs the manual: each `$` line of a `console` block, and each `python` block.
 
 What is shown under a command must come in its output, in order; `...` stands for anything.
-Blocks marked `sh` or `py` are sketches that need files or tools of the reader's own.
+Blocks marked `sh` or `py` are sketches that need files or tools of the reader's own. A block
+with a `title="FILE"` is appended to that file, which the examples after it can use.
 """
 
 import os
@@ -17,10 +18,13 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def examples(page):
-    for language, block in re.findall(r"(?ms)^```(console|python)\n(.*?)^```", page.read_text()):
-        if language == "python":
+    fences = re.findall(r'(?ms)^```(\w+)(?: title="(.*?)")?\n(.*?)^```', page.read_text())
+    for language, file, block in fences:
+        if file:
+            yield ["bash", "-c", 'printf "%s\\n" "$1" >> "$0"', file, block], []
+        elif language == "python":
             yield [sys.executable, "-c", block], []
-        else:
+        elif language == "console":
             for step in re.split(r"(?m)^\$ ", block.replace("\\\n", ""))[1:]:
                 command, *shown = step.splitlines()
                 yield ["bash", "-c", command], shown
