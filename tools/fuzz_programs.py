@@ -16,7 +16,7 @@ from fuzzing.campaign import Tally, run_campaign
 from fuzzing.program_fuzzer import ProgramFuzzer
 from fuzzing.programs import Flavor
 
-_BATCH = 100
+_BATCH = 50
 
 
 def _section(counts: Counter[str], title: str) -> Counter[str]:
@@ -107,7 +107,9 @@ def main(
     )
     gc.set_threshold(50_000)  # The IR is full of cycles, and frequent collections find few dead.
     batch = max(min(_BATCH, count // (4 * jobs)), 1)
-    tally = run_campaign(fuzzer, range(seed, seed + count), jobs=jobs, batch=batch, unit="programs")
+    tally = run_campaign(
+        fuzzer, range(seed, seed + count), jobs=jobs, batch=batch, unit="programs", announces=True
+    )
     report(tally)
     save_failures(fuzzer, tally, out, shrink)
     sys.exit(bool(tally.findings))

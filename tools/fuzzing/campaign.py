@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import signal
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -60,9 +61,18 @@ def time_limit(seconds: float) -> Iterator[None]:
 
 
 def run_campaign(
-    work: Callable[[range], Tally], seeds: range, *, jobs: int, batch: int, unit: str
+    work: Callable[[range], Tally],
+    seeds: range,
+    *,
+    jobs: int,
+    batch: int,
+    unit: str,
+    announces: bool = False,
 ) -> Tally:
-    """Calls `work`, which must pickle, on each batch. Ctrl-C gives what has been found so far."""
+    """Calls `work`, which must pickle, on each batch. Ctrl-C gives what has been found so far.
+
+    If it `announces`, each finding is also named as soon as its batch is done.
+    """
     batches = [seeds[start : start + batch] for start in range(0, len(seeds), batch)]
     total = Tally()
     with ExitStack() as stack:
@@ -74,6 +84,8 @@ def run_campaign(
         try:
             for done, tally in zip(batches, tallies, strict=True):
                 total.add(tally)
+                for finding in tally.findings if announces else ():
+                    bar.write(f"seed {finding.seed}: {finding.kind}", sys.stderr)
                 bar.set_postfix(found=len(total.findings), refresh=False)
                 bar.update(len(done))
         except KeyboardInterrupt:
