@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
 
+from dimopt.analysis.poison import PoisonUses
 from dimopt.dialects.cf.ops import AssertOp
 from dimopt.dialects.flow import ops as flow
 from dimopt.dialects.hal import ops as hal
@@ -235,6 +236,16 @@ _AS_ASSERTIONS: dict[type[Operation], Lowering] = {
 }
 
 
+def _assert_promises(root: Operation) -> Counter[str]:
+    """One that may have been hoisted, and so may be broken without harm, is not asserted."""
+    uses = PoisonUses()
+    promises = [op for op in root.walk() if type(op) in _AS_ASSERTIONS and uses.first_use(op)]
+    for op in promises:
+        rewriter = Rewriter.before(op)
+        rewriter.replace(op, _AS_ASSERTIONS[type(op)](rewriter, op))
+    return Counter(op.name for op in promises)
+
+
 def _remove_leftovers(root: Operation) -> None:
     for op in reversed(root.walk()):
         is_handle = isinstance(
@@ -265,7 +276,7 @@ def lower_to_upstream(root: Operation, keeps_assumptions: bool) -> Counter[str]:
     retype_buffer_views(root)
     drop_scheduling_arguments(root)
     if keeps_assumptions:
-        hits += lower_each(root, _AS_ASSERTIONS)
+        hits += _assert_promises(root)
     hits += lower_each(root, _LOWERINGS)
     _remove_leftovers(root)
     for function in host_functions(root):

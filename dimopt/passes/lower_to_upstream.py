@@ -33,7 +33,10 @@ class LowerToUpstream(ModulePass):
     """
 
     assert_assumptions = Option(
-        flag, False, "Keep each `util.assume.int` and `flow.tensor.tie_shape` as a `cf.assert`."
+        flag,
+        False,
+        "Keep each `util.assume.int` and `flow.tensor.tie_shape` whose result is sure to be used "
+        "as a `cf.assert`.",
     )
 
     def run_on(self, op: Operation, context: Context) -> None:

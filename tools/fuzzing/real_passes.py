@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import subprocess
+from collections.abc import Sequence
 from functools import cache
 from random import Random
+
+from dimopt import parse
+from dimopt.ir import DimoptError
 
 _SECONDS_ALLOWED = 3
 _HOISTING = ("loop-invariant-code-motion", "loop-invariant-code-motion", "cse")
@@ -45,7 +49,21 @@ def after_real_passes(tool: str, text: str, random: Random) -> str | None:
     """
     names = [random.choice(_HOISTING), *random.sample(_passes_of(tool), random.randint(1, 2))]
     random.shuffle(names)
-    command = [tool, "-", "--mlir-disable-threading", *(f"--{name}" for name in names)]
+    output = _run(tool, text, names)
+    # Some passes make IR that the tool prints but cannot read, such as a dynamic constant.
+    return output if output and (_is_readable(output) or _run(tool, output, [])) else None
+
+
+def _is_readable(text: str) -> bool:
+    try:
+        parse(text)
+    except DimoptError:
+        return False
+    return True
+
+
+def _run(tool: str, text: str, passes: Sequence[str]) -> str | None:
+    command = [tool, "-", "--mlir-disable-threading", *(f"--{name}" for name in passes)]
     try:
         done = subprocess.run(
             command, input=text, capture_output=True, text=True, timeout=_SECONDS_ALLOWED

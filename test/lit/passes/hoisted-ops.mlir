@@ -7,6 +7,8 @@
 // RUN: dimopt-run %t --function=unused_cast --input=6xf32=1 --input=4xf32=1 --input=0 | filecheck %s --check-prefix=SHARED
 // RUN: dimopt %s --pad-dynamic-dims="function=assumed_size multiple=4" \
 // RUN:   | dimopt-run - --function=assumed_size --input=5xf32=1 --input=0 | filecheck %s --check-prefix=PADDED
+// RUN: dimopt %t --lower-to-upstream=assert-assumptions \
+// RUN:   | dimopt-run - --function=assumption --input=5 --input=0 | filecheck %s --check-prefix=ASSUMPTION
 
 // Once hoisted, these ops run on inputs that their loops never gave them. They prove nothing.
 

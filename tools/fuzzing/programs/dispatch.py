@@ -39,12 +39,12 @@ def load_inputs(w: Writer) -> None:
             size = w.temporary(text, INDEX)
         row = f"<umin = {step}, umax = 12, udiv = {step}>"
         w.size_op(f"util.assume.int {size}{row} : index", step, 12)
-    if w.chance(0.2):  # The checker runs a grid of one.
+    if has_grid := w.chance(0.2):
         count = w.op("hal.interface.workgroup.count[0] : index", INDEX)
         compare(w, w.op("hal.interface.workgroup.id[0] : index", INDEX), count)
     for number in range(w.between(1, _INPUTS)):
         kind = Kind(w.element(), new_shape(w, w.between(1, 3)))
-        updates = w.one_of(0, 0, 1, 2)
+        updates = 0 if has_grid else w.one_of(0, 0, 1, 2)  # Workgroups would race to update.
         binding, type_ = _binding(w, number, "readwrite" if updates else "readonly", kind)
         for update in range(updates + 1):
             window = window_in(w, kind.axes) if w.chance(0.4) else _whole(kind)
