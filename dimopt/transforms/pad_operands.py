@@ -125,9 +125,13 @@ class OperandPadding:
         sizes, grown = self.sizes, self._grown_loops()
         kept, wanted = [], []
         for expr, length in zip(map_.results, sizes.shape_of(value), strict=True):
-            needed = length if expr.dims.isdisjoint(grown) else self._reach(expr)
-            # The axis of a window may be longer than the op needs, even once it is padded.
-            size = length if isinstance(expr, Dim) else sizes.minimum(builder, length, needed)
+            size = needed = length
+            if not expr.dims.isdisjoint(grown):
+                needed = self._reach(expr)
+                if not isinstance(expr, Dim):
+                    # A window reaches nothing in an empty nest, and its axis may be too long.
+                    needed = sizes.maximum(builder, needed, ZERO)
+                    size = sizes.minimum(builder, length, needed)
             kept.append(Span(ZERO, size, is_whole=size is length))
             wanted.append(needed)
         nofold = any(self.options.nofold[position : position + 1])

@@ -99,3 +99,23 @@ transform.sequence failures(propagate) {
   %op = transform.structured.match ops{["linalg.generic"]} in %top : (!op) -> !op
   transform.structured.pad %op pad_to_multiple_of [8] {padding_dimensions = [1], padding_values = [0 : i32]} : (!op) -> (!op, !op, !op)
 }
+
+// -----
+
+// With no outputs, a window of stride 3 ends before the start of its axis.
+// CHECK-LABEL: func.func @main
+// CHECK:       affine.max
+func.func @main(%a: tensor<?xf32>, %init: tensor<?xf32>) -> tensor<?xf32> {
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (3 * i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%a : tensor<?xf32>) outs(%init : tensor<?xf32>) {
+  ^bb0(%x: f32, %unused: f32):
+    linalg.yield %x : f32
+  } -> tensor<?xf32>
+  return %r : tensor<?xf32>
+}
+!op = !transform.any_op
+transform.sequence failures(propagate) {
+^bb0(%top: !op):
+  %op = transform.structured.match ops{["linalg.generic"]} in %top : (!op) -> !op
+  transform.structured.pad %op pad_to_multiple_of [4] use_prescribed_tensor_shapes {padding_dimensions = [0]} : (!op) -> (!op, !op, !op)
+}
