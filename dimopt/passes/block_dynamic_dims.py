@@ -18,9 +18,9 @@ def _op_names(text: str) -> tuple[str, ...]:
 class BlockDynamicDims(FunctionPass):
     """Turns each `?` that is known to be a multiple of N into `?xN`.
 
-    It rebuilds linalg and attention ops, and the ops that carry tensors between them, over the
-    blocked types, and reshapes only where a tensor meets an op that cannot follow. Function
-    signatures stay as they are. See [blocking](blocking.md).
+    It rebuilds linalg and attention ops over the blocked types, along with the ops that carry
+    tensors between them. A reshape is inserted only where a tensor meets an op that cannot be
+    blocked. Function signatures do not change. See [blocking](blocking.md).
 
     ```mlir
     func.func @main(%n: index, %x: f32) -> tensor<?xf32> {
@@ -32,9 +32,7 @@ class BlockDynamicDims(FunctionPass):
     ```
     """
 
-    max_factor = Option(
-        positive, LARGEST_FACTOR, "Use the largest divisor up to this, at most 65536."
-    )
+    max_factor = Option(positive, LARGEST_FACTOR, "The largest N to use, up to 65536.")
     ops: Option[tuple[str, ...]] = Option(
         _op_names, (), "Block only these ops, as in linalg.matmul,linalg.fill."
     )

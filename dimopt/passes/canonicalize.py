@@ -44,10 +44,13 @@ class _MissLog(MissListener):
 class Canonicalize(Pass):
     """Folds constants, simplifies shapes and control flow, and removes dead code.
 
-    Integer folds wrap at their width, and float folds round in their type. An op whose result
-    would be undefined, such as a division by zero, is left alone. Each constant is kept once, at
-    the top of its function. If patterns keep undoing each other, the pass stops with a warning
-    that names them, and the IR is valid. Patterns go by the names that `--explain` counts.
+    Integer folds wrap at their width, and float folds round in their type. An op whose result would
+    be undefined, such as a division by zero, is left alone. Equal constants are merged, and move to
+    the top of their function.
+
+    If patterns keep undoing each other, the pass stops with a warning that names them, and leaves
+    valid IR. `--explain` counts how often each pattern applied, under the names that the options
+    take.
 
     ```mlir
     func.func @main(%n: index) -> index {
@@ -63,7 +66,7 @@ class Canonicalize(Pass):
     show_misses = Option[tuple[str, ...]](
         _names_or_all,
         (),
-        "With --explain, say why patterns did not apply: all, or these ops' or patterns'.",
+        "With --explain, say why patterns did not apply. It may list ops or patterns to show.",
     )
     disable_patterns = Option[tuple[str, ...]](
         words, (), "Leave out these patterns. Folds always apply."
@@ -73,10 +76,10 @@ class Canonicalize(Pass):
         words, (), "Apply only the patterns on ops of these dialects."
     )
     max_iterations = Option[int | None](
-        _limit, 10, "The most sweeps over a function; -1 sets no limit."
+        _limit, 10, "The most sweeps over a function. -1 sets no limit."
     )
     max_num_rewrites = Option[int | None](
-        _limit, None, "The most rewrites in a sweep; by default 50 an op."
+        _limit, None, "The most rewrites in a sweep. By default, 50 for each op."
     )
     test_convergence = Option(flag, False, "Fail if a limit is reached.")
     top_down = Option(flag, True, "Visit the ops from first to last.")

@@ -23,11 +23,11 @@ from dimopt.transforms.tiling.structured import nest_of
 
 
 class ContinuousTile(TilingPass):
-    """Covers each loop with shrinking tiles, all of them static.
+    """Tiles loops with a series of shrinking tile sizes, so that every tile has a static type.
 
-    Each loop whose target is not 0 is tiled by that target, and what is left over by each power
-    of two below it. For a dynamic extent only the bounds of the new loops are dynamic, and a tile
-    size that the facts rule out gets no loop. See [tiling](tiling.md).
+    A loop is first tiled by its target size. What is left over is tiled by each smaller power of
+    two in turn. If the extent is dynamic, only the bounds of the new loops are dynamic. A tile size
+    that the extent's known range and divisor rule out gets no loop. See [tiling](tiling.md).
 
     ```mlir
     // options: target-sizes=8
@@ -41,11 +41,11 @@ class ContinuousTile(TilingPass):
     """
 
     target_sizes = Option[Sequence[int]](
-        integers, (), "the largest tile of each loop; 0 leaves a loop whole"
+        integers, (), "The largest tile size for each loop. 0 leaves a loop untiled."
     )
-    fuse = Option(flag, False, "compute the ops that only feed a tiled op inside its tiles")
+    fuse = Option(flag, False, "Compute the ops that only feed a tiled op inside its tiles.")
     in_place = Option(
-        flag, False, "reduce into slices of the whole output, which IREE may refuse to compile"
+        flag, False, "Reduce into slices of the whole output. IREE may not compile that."
     )
 
     def run(self, targets: Sequence[FunctionLike], context: Context) -> None:

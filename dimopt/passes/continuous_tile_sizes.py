@@ -18,9 +18,10 @@ PLAN = "dimopt.plan"
 class ContinuousTileSizes(TilingPass):
     """Plans shrinking tiles that cover a loop, and records the plan on each op.
 
-    After the target size come the powers of two below it, and a size that can never run is
-    dropped. The plan is the attribute `dimopt.plan`, which `multiway-split` follows. For a dynamic
-    extent its chunk sizes are a map from that extent.
+    The tile sizes are the target size and then the powers of two below it, without those that could
+    never be used. The plan is stored in the attribute `dimopt.plan`, which `multiway-split`
+    follows. If the extent is dynamic, the plan gives the sizes of the chunks as an affine map of
+    that extent.
 
     ```mlir
     // options: dimension=0 target-size=9
@@ -31,13 +32,14 @@ class ContinuousTileSizes(TilingPass):
     ```
     """
 
-    dimension = Option(integer, 0, "the loop to plan for, counted from 0")
-    target_size = Option(integer, 0, "the largest tile")
+    dimension = Option(integer, 0, "The loop to plan for, counted from 0.")
+    target_size = Option(integer, 0, "The largest tile size.")
 
     def run(self, targets: Sequence[FunctionLike], context: Context) -> None:
         ops, loop = self.candidates(targets), self.dimension
         if self.target_size <= 0:
-            raise refuse(ops, targets, f"target-size must be positive, but is {self.target_size}")
+            reason = f"target-size needs a positive integer, got '{self.target_size}'"
+            raise refuse(ops, targets, reason)
         for op, ranges in self.choose(ops, lambda nest: nest.reason_against([loop]), context):
             chunks = plan_over_symbol(ranges[loop] if ranges else ANY_SIZE, self.target_size)
             tiles = [chunk.tile for chunk in chunks]

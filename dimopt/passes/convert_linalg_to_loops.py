@@ -12,10 +12,11 @@ from dimopt.rewrite.driver import apply_patterns
 class ConvertLinalgToLoops(Pass):
     """Turns each linalg op into `scf.for` loops over its elements.
 
-    It works on memrefs, with loads and stores, and on tensors, which the loops carry. `softmax`,
-    `pack` and `unpack` are lowered too. Reductions run in the order of their loops, so results
-    keep their bits. Compound subscripts become `affine.apply`, which `lower-affine` removes.
-    The result is folded, and each constant is kept once.
+    On memrefs the loops load and store elements, and on tensors they carry the result as an
+    `iter_arg`. `softmax`, `pack` and `unpack` are lowered too. Reductions run in the order of their
+    loops, so float results keep their bits. An index that is an expression becomes an
+    `affine.apply`, which `lower-affine` can remove. The new ops are folded, and equal constants are
+    merged.
 
     ```mlir
     func.func @main(%a: tensor<?x4xf32>, %x: tensor<4xf32>, %y: tensor<?xf32>) -> tensor<?xf32> {

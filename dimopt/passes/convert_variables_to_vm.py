@@ -16,10 +16,12 @@ def _word_size(text: str) -> int:
 class ConvertVariablesToVm(ModulePass):
     """Lowers the integer and `index` variables of `flow` and `hal` to `vm.global.i32` or `.i64`.
 
-    Initial values are retyped, and loads and stores get casts. Variables of other types stay. A
-    constant that does not fit is an error, as is an escaping address of a variable whose type must
-    change; nothing is changed then. An `index` that is only known at run time is checked
-    when it is stored, and stops the program if it does not fit in `index-bits`.
+    Initial values get the new type, and loads and stores get casts. Variables of other types are
+    left alone. An `index` that is known only at run time is checked when it is stored, and stops
+    the program if it does not fit in `index-bits`.
+
+    It is an error if a constant does not fit, or if the address of a variable escapes and its type
+    would have to change. The module is then left unchanged.
 
     ```mlir
     hal.variable @rows mutable = 4 : index

@@ -8,11 +8,11 @@ from dimopt.rewrite.cse import eliminate_common_subexpressions
 
 
 class Cse(Pass):
-    """Merges ops that compute the same, and removes dead ones.
+    """Merges ops that compute the same value, and removes dead ops.
 
-    An op is replaced by an equal one that dominates it, with regions compared whole and the
-    operands of a commutative op in either order. Reads of memory are merged only within a block,
-    with no write between them.
+    An op is replaced by an equal op that dominates it. Regions are compared in full, and the
+    operands of a commutative op may be in either order. Two reads of memory are merged only if they
+    are in one block and have no write between them.
 
     ```mlir
     func.func @main(%a: i32, %b: i32) -> (i32, i32) {

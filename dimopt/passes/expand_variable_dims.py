@@ -8,20 +8,21 @@ from dimopt.transforms.variable_dims import expand, plan_expansions
 
 
 class ExpandVariableDims(ModulePass):
-    """Gives the dims of a variable variables of their own, so that they fold and carry facts.
+    """Stores each dim of a global variable in a variable of its own, so that it can be analysed.
 
-    A variable `@v` of type `!shapex.ranked_shape` is replaced by `@v_d0`, `@v_d1`, and so on.
-    That of a static dim is private and immutable. That of a dynamic dim is mutable, starts at 0,
-    and is as visible as `@v` was.
+    A variable `@v` of type `!shapex.ranked_shape` is replaced by `@v_d0`, `@v_d1`, and so on. The
+    variable for a static dim is private and immutable. The variable for a dynamic dim is mutable,
+    starts at 0, and has the visibility that `@v` had.
 
-    A `util.global` `@g` of a dynamic tensor type stays, gains `@g__dN` for each dynamic axis N, and
-    each load of it is tied to those with `flow.tensor.tie_shape`. A public mutable one is left
-    alone, because a write from outside the module would not update its dims. A name that is taken
-    gets a numbered suffix.
+    A `util.global` `@g` of a dynamic tensor type is kept, and gains a variable `@g__dN` for each
+    dynamic axis N. Each load of `@g` is tied to those sizes with `flow.tensor.tie_shape`. A public
+    mutable global is left alone, because a write from outside the module would not update its dims.
+    If a new name is already taken, it gets a numbered suffix.
 
-    Initial values, initializers and accesses through an address all keep the dims right. An
-    address that is used for anything but a load or a store is an error, as is a mention by an
-    unknown op; nothing is changed then. Run `canonicalize` and `symbol-dce` afterwards.
+    Initial values, initializers and stores through an address all update the dims. It is an error
+    if an address is used for anything but a load or a store, or if an unknown op mentions the
+    variable. The module is then left unchanged. Run `canonicalize` and `symbol-dce` afterwards to
+    clean up.
 
     ```mlir
     util.global private mutable @cache : tensor<?x8xf32> = dense<0.0> : tensor<16x8xf32>

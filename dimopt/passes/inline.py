@@ -15,9 +15,10 @@ from dimopt.transforms.symbol_uses import dead_symbols
 class Inline(ModulePass):
     """Replaces calls with the bodies of their callees, and removes the private ones left unused.
 
-    A call stays if its callee is recursive, has no body or holds over 100,000 ops, or if either
-    is marked `no_inline` or `#util.inline.never`. Inside a loop or a conditional, a callee must
-    have one block and no affine loop or access. `--explain` gives the reason for each.
+    A call is not inlined if its callee is recursive, has no body or holds over 100,000 ops, or if
+    the call or the callee is marked `no_inline` or `#util.inline.never`. For a call inside a loop
+    or a conditional, the callee must also have a single block and no affine loop or access.
+    `--explain` gives the reason for each call that is left.
 
     ```mlir
     func.func private @square(%x: f32) -> f32 {
@@ -32,7 +33,9 @@ class Inline(ModulePass):
     """
 
     default_pipeline = Option(str, "canonicalize", "The passes to run on each function.")
-    max_iterations = Option(integer, 4, "No effect: one round, callees first, inlines all.")
+    max_iterations = Option(
+        integer, 4, "Accepted as upstream's option. One round always inlines everything."
+    )
 
     def run_on(self, op: Operation, context: Context) -> None:
         steps = parse_pipeline(self.default_pipeline)

@@ -11,13 +11,16 @@ from dimopt.transforms.int_range_optimizations import apply_decisions, decide
 
 
 class IntRangeOptimizations(FunctionPass):
-    """Folds what ranges and divisors decide, and makes signed ops unsigned where that is safe.
+    """Simplifies integer ops from the known ranges and divisors of their operands.
 
-    An integer that can have only one value becomes a constant: a remainder of a multiple, a
-    comparison of ranges that do not overlap. An op that cannot change its operand goes: a minimum
-    or maximum that is decided, a remainder of a smaller number, rounding a multiple, a cast there
-    and back. Integers wrap, so `(3 * x) % 3` stays unless the range of `x` rules wrapping out.
-    Assumptions are kept, and dead code is left to `canonicalize`.
+    An integer that can have only one value becomes a constant. Examples are the remainder of a
+    known multiple, and a comparison of ranges that do not overlap. An op that cannot change its
+    operand is removed, such as a minimum whose winner is known, the rounding of a known multiple,
+    or a cast to a narrower type and back. A signed op becomes unsigned if its operands cannot be
+    negative.
+
+    Integers wrap, so `(3 * x) % 3` is folded only if the range of `x` rules out an overflow.
+    Assumptions are kept, and dead code is left for `canonicalize`.
 
     ```mlir
     func.func @main(%x: index) -> (index, index, index) {

@@ -14,7 +14,7 @@ from dimopt.rewrite import Rewriter
 class LinalgGeneralizeNamedOps(Pass):
     """Turns each named linalg op into the `linalg.generic` that it stands for.
 
-    `softmax`, `pack` and `unpack` are not single loop nests, and so stay.
+    `softmax`, `pack` and `unpack` are left alone, because none of them is a single loop nest.
 
     ```mlir
     func.func @main(%a: tensor<8xi8>, %b: tensor<8xi8>, %sum: tensor<i32>) -> tensor<i32> {

@@ -10,8 +10,9 @@ from dimopt.transforms.loop_invariant_code_motion import hoist_from_all_loops
 class LoopInvariantCodeMotion(Pass):
     """Moves ops that give the same value in every iteration out of their loops.
 
-    The loop may not run at all, so an op stays if it touches memory, may trap (a division by a
-    value that may be zero) or may never end.
+    A loop may run no iterations, so an op is moved only if running it is always safe. It stays in
+    the loop if it touches memory, if it may never finish, or if it may trap, as a division by a
+    value that may be zero does.
 
     ```mlir
     func.func @main(%n: index, %a: index, %b: index) -> index {

@@ -10,13 +10,14 @@ from dimopt.passes.base import Context, ModulePass, Option, flag
 class LowerToUpstream(ModulePass):
     """Turns an IREE module into one that stock mlir-opt 22 reads and can compile.
 
-    `util` functions become those of `func`, and loads of globals that are never written become
-    constants. Buffer views become tensors and fences go, so that `@main` and `@main$async` end as
-    one plain `@main`. Assumptions, ties, barriers and IREE's attributes are dropped. Attention
-    becomes linalg, and the other `iree_linalg_ext` ops become loops.
+    `util` functions become `func` functions, and loads of globals that are never written become
+    constants. Buffer views become tensors and fences are removed, so `@main` and `@main$async` end
+    up as one plain `@main`. Assumptions, shape ties, barriers and IREE's attributes are dropped.
+    Attention becomes linalg ops, and the other `iree_linalg_ext` ops become loops.
 
-    What has no upstream form is an error at its op: globals that are written, initializers,
-    executables and their bindings, `hal.tensor.alias`, `check` ops, and IREE's tensor encodings.
+    An op with no upstream equivalent is an error. That covers globals that are written,
+    initializers, executables and their bindings, `hal.tensor.alias`, `check` ops, and IREE's tensor
+    encodings.
 
     ```mlir
     // options: assert-assumptions

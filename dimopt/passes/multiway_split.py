@@ -32,9 +32,9 @@ _LARGEST_PLANNED_SIZE = 200
 class MultiwaySplit(TilingPass):
     """Cuts ops into chunks along one loop.
 
-    With no `chunk-sizes`, it follows the plan that `continuous-tile-sizes` left on each op. What
-    the chunks do not cover is a last piece, a chunk that overshoots is clamped, and a chunk of 0
-    gives no piece.
+    Without `chunk-sizes`, it follows the plan that `continuous-tile-sizes` left on each op. Any
+    iterations that the chunks do not cover form a last piece. A chunk that would run past the end
+    is shortened, and a chunk of size 0 gives no piece.
 
     ```mlir
     // options: dimension=0 chunk-sizes=16,8
@@ -45,9 +45,9 @@ class MultiwaySplit(TilingPass):
     ```
     """
 
-    dimension = Option(integer, 0, "the loop that `chunk-sizes` cuts, counted from 0")
+    dimension = Option(integer, 0, "The loop that `chunk-sizes` cuts, counted from 0.")
     chunk_sizes = Option[Sequence[int]](
-        integers, (), "the sizes of the pieces; by default, each op's plan"
+        integers, (), "The sizes of the pieces. By default, those of each op's plan."
     )
 
     def run(self, targets: Sequence[FunctionLike], context: Context) -> None:

@@ -17,10 +17,10 @@ from dimopt.rewrite import Rewriter
 class PrintDimFacts(FunctionPass):
     """Annotates each dynamic axis with its name, range and divisor, and changes nothing else.
 
-    An op that defines a tensor or a memref with a `?` gets two attributes. `dimopt.shapes` has
-    its [symbolic shape](shapes.md). `dimopt.facts` says what holds where the value is defined, and
-    for a function's argument also what holds later, after an assertion. `--explain` lists each
-    size once, with the line that its divisor came from.
+    Each op that defines a tensor or a memref with a `?` gets two attributes. `dimopt.shapes` holds
+    the [symbolic shape](shapes.md). `dimopt.facts` holds the range and divisor at the value's
+    definition. For a function's argument, it also says what later assertions add. `--explain` lists
+    each size once, with the line that its divisor comes from.
 
     ```mlir
     func.func @main(%n: index) -> tensor<?x4xf32> {

@@ -11,9 +11,9 @@ from dimopt.transforms.result_dims import RESULT_DIMS
 class ResolveShapedTypeResultDims(Pass):
     """Computes each `dim` of an op's result from that op's operands.
 
-    An op that was needed only for its shape then goes. Where `canonicalize` takes the size of a
-    linalg op's result from its output, this takes it from the first operand that runs over the same
-    loop, as upstream does. Constants are folded on the way.
+    An op that was needed only for its shape is then erased, and constants are folded. As upstream
+    does, this pass takes the size of a linalg op's result from the first operand that runs over the
+    same loop. `canonicalize` takes it from the op's output operand instead.
 
     ```mlir
     func.func @main(%a: tensor<?x4xf32>, %b: tensor<4x?xf32>, %c: tensor<?x?xf32>) -> index {

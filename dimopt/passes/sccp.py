@@ -10,10 +10,10 @@ from dimopt.transforms.sccp import propagate_constants
 class Sccp(Pass):
     """Propagates constants through branches, loops and calls.
 
-    A value is taken to be constant until something shows that it is not, and a branch that is never
-    taken shows nothing. So this finds constants that `canonicalize` misses, such as one that goes
-    round a loop. A private function's argument is constant if every call passes the same one. Only
-    values are replaced; run `canonicalize` afterwards to remove the code that is left dead.
+    The analysis is optimistic: it assumes that a value is constant until a path that can run shows
+    otherwise. So it finds constants that `canonicalize` misses, such as one that a loop carries. A
+    private function's argument is constant if every call passes the same constant. The pass only
+    replaces values, so run `canonicalize` afterwards to remove the dead code.
 
     ```mlir
     func.func @main(%n: index) -> i32 {

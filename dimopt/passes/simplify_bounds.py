@@ -15,14 +15,14 @@ from dimopt.transforms.bound_simplification import plan
 
 
 class SimplifyBounds(FunctionPass):
-    """Removes the min and max arms, comparisons and guards that value bounds decide.
+    """Uses relations between values to simplify minimums, maximums, comparisons and guards.
 
-    It also makes a size static where it can have only one value, and then canonicalizes each
-    function that it changed. Unlike `int-range-optimizations`, it relates values to each other:
-    `min(8, n - i)` is 8 when `i < n` and 8 divides both.
+    Unlike `int-range-optimizations`, it relates values to each other. For example, `min(8, n - i)`
+    is 8 if `i < n` and both are multiples of 8. It also makes a size static if it can have only one
+    value. Each function that it changes is then canonicalized.
 
-    It relies on an `arith` sum or product only where that cannot wrap, and looks back over a
-    bounded number of values for each question.
+    It relies on an `arith` sum or product only where that cannot overflow, and it looks back over a
+    limited number of values for each question. See [bounds](bounds.md).
 
     ```mlir
     func.func @main(%t: tensor<?xf32>, %tiles: index, %x: f32) -> tensor<?xf32> {

@@ -18,15 +18,15 @@ def _single_sizes(text: str) -> dict[str, int]:
 
 
 class SpecializeDims(EntryPass):
-    """Fixes named dims of the entry function, and makes all that follows from them static.
+    """Fixes the sizes of the entry function's dims, and makes the types that use them static.
 
-    `--shapes` lists the names. Any subset may be fixed; with all of them, only sizes that depend
-    on data stay dynamic. Types, signatures, size arithmetic and shape tensors are all rewritten,
-    and called functions are copied for the sizes that they get.
+    `--shapes` lists the names of the dims, and you may fix any of them. If you fix them all, only
+    sizes that depend on data stay dynamic. The pass rewrites types, signatures, size arithmetic and
+    shape tensors, and it copies each called function for the sizes that it is given.
 
     The result accepts only these sizes. A tensor argument has them in its type, and a buffer view
-    or an integer is checked when the function starts. A size that the program does not allow is an
-    error at the op that rules it out.
+    or an integer is checked when the function starts. If the program does not allow a size, the
+    error points at the op that rules it out.
 
     ```mlir
     // options: sizes=s0:4

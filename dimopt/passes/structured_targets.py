@@ -16,7 +16,7 @@ from dimopt.transforms.tiling.structured import is_tileable, nest_of
 
 
 class TilingPass(FunctionPass):
-    op = Option(op_name, "", "only ops of this name; by default, every op that allows it")
+    op = Option(op_name, "", "Change only ops of this name. By default, every op that allows it.")
 
     def candidates(self, functions: Sequence[FunctionLike]) -> list[Operation]:
         """Inner ops first, since replacing an op replaces those inside it."""

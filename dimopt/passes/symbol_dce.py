@@ -9,10 +9,10 @@ from dimopt.transforms.symbol_uses import dead_symbols
 
 
 class SymbolDce(ModulePass):
-    """Removes the private functions and variables that nothing public reaches.
+    """Removes the private functions and variables that no public symbol uses.
 
-    A mention in any attribute counts as a use, also in an op of an unknown dialect. A variable
-    stays if the function that initializes it has other effects.
+    A mention in any attribute counts as a use, even on an op of an unknown dialect. A variable is
+    kept if the function that initializes it has other effects.
 
     ```mlir
     util.global private @unused = 1 : i32

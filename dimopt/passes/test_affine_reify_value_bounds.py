@@ -12,11 +12,12 @@ from dimopt.transforms.bound_queries import compare, reify
 class TestAffineReifyValueBounds(FunctionPass):
     """Answers `test.compare` ops, and replaces `test.reify_bound` ops with the bounds they ask for.
 
-    A comparison gets the remark `true` or `false`, or the error `unknown`, which does not stop the
-    run. A bound that cannot be found is an error that does. An upper bound is exclusive.
+    A comparison gets the remark `true` or `false`. If neither can be proved it gets the error
+    `unknown`, and the run goes on. A bound that cannot be found is an error that stops the run.
+    Upper bounds are exclusive.
 
-    As in upstream's pass, `index` arithmetic is read as exact, so `n + 1 > n` is true. Use it to
-    ask questions; `simplify-bounds` is the pass that rewrites safely.
+    As in upstream's pass, `index` arithmetic is assumed not to overflow, so `n + 1 > n` is true.
+    Use this pass only to ask questions. `simplify-bounds` is the one that rewrites safely.
 
     ```mlir
     func.func @main(%t: tensor<?xf32>, %n: index, %x: f32) -> index {

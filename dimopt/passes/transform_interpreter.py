@@ -17,10 +17,10 @@ from dimopt.transform_interpreter import run_script
 class TransformInterpreter(Pass):
     """Runs a transform script on the module.
 
-    The entry point is looked for in the input, and then among the sequences that
-    `transform-preload-library` read. If there is none and none was asked for, each top-level
-    `transform.sequence` runs. The script stays in the output until `transform-erase-schedule`.
-    See [transform scripts](scripts.md) for the steps.
+    The pass looks for the entry point in the input, and then among the sequences that
+    `transform-preload-library` read. If it finds none and `entry-point` was not given, it runs each
+    top-level `transform.sequence`. The script stays in the output unless you run
+    `transform-erase-schedule`. See [transform scripts](scripts.md) for the steps.
 
     ```mlir
     func.func @main(%a: tensor<25xf32>, %b: tensor<25xf32>) -> tensor<25xf32> {
@@ -38,11 +38,13 @@ class TransformInterpreter(Pass):
     ```
     """
 
-    entry_point = Option(str, "__transform_main", "the named sequence to start at")
+    entry_point = Option(str, "__transform_main", "The named sequence to start at.")
     debug_payload_root_tag = Option(
-        str, "", "start from the op whose `transform.target_tag` is this, and not from the module"
+        str, "", "Run on the op with this `transform.target_tag`, instead of the module."
     )
-    disable_expensive_checks = Option(flag, False, "has no effect: handles are always checked")
+    disable_expensive_checks = Option(
+        flag, False, "Accepted as upstream's option. Handles are always checked."
+    )
 
     def run_on(self, op: Operation, context: Context) -> None:
         payload = self._payload(op)

@@ -22,12 +22,12 @@ def library_of(context: Context) -> Library:
 class TransformPreloadLibrary(ModulePass):
     """Reads named sequences from other files, for a later `transform-interpreter`.
 
-    They can be its entry point, and they define the sequences that the input only declares. The
-    input itself is not changed.
+    A preloaded sequence can be the entry point, or can define a sequence that the input only
+    declares. The input itself is not changed.
     """
 
     transform_library_paths = Option[tuple[str, ...]](
-        words, (), "files, or folders of .mlir files, to read"
+        words, (), "The files to read, or folders of .mlir files."
     )
 
     def run_on(self, op: Operation, context: Context) -> None:

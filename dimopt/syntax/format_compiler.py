@@ -51,7 +51,7 @@ def compile_format(kind: type[Operation], text: str) -> list[Element]:
 class _Compiler:
     def __init__(self, kind: type[Operation], text: str) -> None:
         self.kind = kind
-        self.words = re.findall(r"`[^`]*`|[$@]?[\w.-]+|\S", text)[::-1]
+        self.words: list[str] = re.findall(r"`[^`]*`|[$@]?[\w.-]+|\S", text)[::-1]
         self.attr_dicts: list[parts.AttrDict] = []
         self.prop_dicts: list[tuple[parts.PropDict, Era]] = []
         self.wants_space = True

@@ -6,7 +6,7 @@
 // RUN: not dimopt %s --continuous-tile-sizes="dimension=2 target-size=4" 2>&1 | filecheck %s --check-prefix=NOWHERE
 
 // NEGATIVE: multiway-split.mlir:{{[0-9]+}}:8: error: a chunk size must not be negative
-// ZERO: multiway-split.mlir:{{[0-9]+}}:8: error: target-size must be positive
+// ZERO: multiway-split.mlir:{{[0-9]+}}:8: error: target-size needs a positive integer
 // NOWHERE: multiway-split.mlir:{{[0-9]+}}:8: error: {{.*}}dimension 2 does not exist
 
 // PLAN: dimopt.plan = {chunk_sizes = [18, 4, 2, 1], dimension = 0 : i64, tile_sizes = [9, 4, 2, 1]}
