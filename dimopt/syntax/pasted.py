@@ -17,10 +17,8 @@ _CAUSES = {
         "this line is a diagnostic from another run, and not IR; remove it and the excerpt below it"
     ),
     r"[ \t]*\$ \S": "this line is a shell command, and not IR; remove it",
-    r"[ \t]*> ": "this line is quoted with '>', as in Markdown or an email; remove the marks",
-    r".*\x1b\[[\d;]*m": "this line has a terminal's colour codes; save the IR without colours",
-    r'[^"]*\xa0': "this line has a no-break space, as web pages do; replace it with a plain space",
-    r'[^"]*[\u201c\u201d]': "this line has curly quotes; replace them with straight ones",
+    r'> +[\w%#!"]': "this line is quoted with '>', as in Markdown or an email; remove the marks",
+    r'[^"/]*[\u201c\u201d]': "this line has curly quotes; replace them with straight ones",
 }
 
 
