@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from dimopt.analysis.poison import may_rely_on
 from dimopt.dialects.linalg import fill_patterns, ops, relayout_patterns, transpose_patterns
 from dimopt.dialects.memref.retyping import uncast_view
 from dimopt.dialects.tensor import build as tensor
@@ -44,8 +43,11 @@ def _promised_type(result: Value) -> Type:
     """The type that a cast in the same block says a result has, if that can be relied on."""
     for user in result.users:
         is_beside = isinstance(user, CastOp) and user.parent is result.block
-        if is_beside and refines(user.results[0].type, result.type) and may_rely_on(user, result):
-            return user.results[0].type
+        if is_beside and refines(user.results[0].type, result.type):
+            from dimopt.analysis.poison import may_rely_on  # Rarely needed, and slow to import.
+
+            if may_rely_on(user, result):
+                return user.results[0].type
     return result.type
 
 

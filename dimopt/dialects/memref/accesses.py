@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from dimopt.dialects.memref.allocations import ALIGNMENT
+from dimopt.dialects.memref.alignment import ALIGNMENT
 from dimopt.ir import (
     CONVERT,
     EXECUTE,

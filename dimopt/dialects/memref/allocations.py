@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dimopt.dialects.memref.alignment import ALIGNMENT, ALIGNMENT_CLAUSE
 from dimopt.dialects.memref.layouts import (
     symbol_count,
     verify_identity_layout,
@@ -21,11 +22,9 @@ from dimopt.ir import (
     FACTS,
     INDEX,
     PATTERNS,
-    Attribute,
     Body,
     Constraint,
     Effect,
-    IntegerAttr,
     MemRefType,
     Mixed,
     Operand,
@@ -36,30 +35,11 @@ from dimopt.ir import (
     Result,
     Value,
 )
-from dimopt.ir.types import I64
 from dimopt.syntax import Directive, Draft, OpParser, Printer
-from dimopt.syntax.kinds import (
-    Integer,
-)
 
 RANK_ONE: Constraint[MemRefType] = Constraint(
     "1D memref of any type values", lambda type_: isinstance(type_, MemRefType) and type_.rank == 1
 )
-
-
-class _Alignment(Integer):
-    def __init__(self) -> None:
-        super().__init__(I64)
-        self.description += " whose value is a power of two > 0"
-
-    def accepts(self, attribute: Attribute) -> bool:
-        if not (isinstance(attribute, IntegerAttr) and super().accepts(attribute)):
-            return False
-        return attribute.value > 0 and attribute.value.bit_count() == 1
-
-
-ALIGNMENT = _Alignment()
-ALIGNMENT_CLAUSE = "@mlir24 (`alignment` `=` $alignment^)?"
 
 
 class AllocLike(SizedResults):

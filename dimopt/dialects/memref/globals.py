@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from dimopt.dialects.memref.allocations import ALIGNMENT, ALIGNMENT_CLAUSE
+from dimopt.dialects.memref.alignment import ALIGNMENT, ALIGNMENT_CLAUSE
 from dimopt.dialects.tensor.sized import flat_index
 from dimopt.ir import (
     EXECUTE,
