@@ -16,7 +16,7 @@ test: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lit --succinct --verbose test
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses=auto
 
 bench: $(VENV)/.installed
 	$(BIN)/python tools/bench.py $(BENCH_FLAGS)

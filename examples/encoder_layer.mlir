@@ -5,6 +5,7 @@
 #attend = [affine_map<(h, t, d, k, s) -> (h, t, k)>, affine_map<(h, t, d, k, s) -> (h, s, k)>,
            affine_map<(h, t, d, k, s) -> (h, s, d)>, affine_map<(h, t, d, k, s) -> ()>, affine_map<(h, t, d, k, s) -> (h, t, d)>]
 #merge = [affine_map<(t, n, h, d) -> (h, t, d)>, affine_map<(t, n, h, d) -> (n, h, d)>, affine_map<(t, n, h, d) -> (t, n)>]
+#same = affine_map<(t, n) -> (t, n)>
 #linear = [affine_map<(t, n, k) -> (t, k)>, affine_map<(t, n, k) -> (n, k)>, affine_map<(t, n, k) -> (t, n)>]
 
 func.func @main(%x: tensor<?x128xf32>, %wq: tensor<4x32x128xf32>, %wk: tensor<4x32x128xf32>, %wv: tensor<4x32x128xf32>,
@@ -29,7 +30,12 @@ func.func @main(%x: tensor<?x128xf32>, %wq: tensor<4x32x128xf32>, %wk: tensor<4x
   %wide = tensor.empty(%tokens) : tensor<?x512xf32>
   %wide_zeros = linalg.fill ins(%zero : f32) outs(%wide : tensor<?x512xf32>) -> tensor<?x512xf32>
   %hidden = linalg.contract indexing_maps = #linear ins(%y, %up : tensor<?x128xf32>, tensor<512x128xf32>) outs(%wide_zeros : tensor<?x512xf32>) -> tensor<?x512xf32>
-  %relu = linalg.max ins(%hidden, %wide_zeros : tensor<?x512xf32>, tensor<?x512xf32>) outs(%wide : tensor<?x512xf32>) -> tensor<?x512xf32>
+  %relu = linalg.generic {indexing_maps = [#same, #same], iterator_types = ["parallel", "parallel"]}
+      ins(%hidden : tensor<?x512xf32>) outs(%wide : tensor<?x512xf32>) {
+  ^bb0(%in: f32, %unused: f32):
+    %positive = arith.maximumf %in, %zero : f32
+    linalg.yield %positive : f32
+  } -> tensor<?x512xf32>
   %out = linalg.contract indexing_maps = #linear ins(%relu, %down : tensor<?x512xf32>, tensor<128x512xf32>) outs(%y : tensor<?x128xf32>) -> tensor<?x128xf32>
   return %out : tensor<?x128xf32>
 }

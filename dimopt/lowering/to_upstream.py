@@ -46,6 +46,7 @@ from dimopt.ir import (
 from dimopt.lowering.linalg_ext import LINALG_EXT_TO_UPSTREAM
 from dimopt.lowering.linalg_to_loops import Lowering, lower_each
 from dimopt.lowering.loop_nests import compare, loops, read, run_block, scalar, write
+from dimopt.lowering.relayout import decompose_relayouts
 from dimopt.lowering.upstream_attributes import is_iree_name, mentions_iree, upstream_attributes
 from dimopt.lowering.upstream_signatures import (
     drop_scheduling_arguments,
@@ -272,7 +273,7 @@ def _require_upstream(root: Operation) -> None:
 
 
 def lower_to_upstream(root: Operation, keeps_assumptions: bool) -> Counter[str]:
-    hits = lower_each(root, LINALG_EXT_TO_UPSTREAM)
+    hits = lower_each(root, LINALG_EXT_TO_UPSTREAM) + decompose_relayouts(root)
     retype_buffer_views(root)
     drop_scheduling_arguments(root)
     if keeps_assumptions:

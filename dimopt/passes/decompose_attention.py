@@ -15,8 +15,8 @@ class DecomposeAttention(Pass):
 
     The ops compute what [running](running.md#attention) describes, in the same order. The work is
     done in f32, or in f64 if an operand has that type. The whole matrix of scores is built, so
-    its memory grows with the square of the sequence length. With `max-memory`, a test at run time
-    keeps the op for the sizes that would take more.
+    its memory grows with the square of the sequence length. With `max-memory`, an op whose
+    scores may take more is put in a loop, which takes as many rows at a time as fit.
 
     ```mlir
     func.func @main(%q: tensor<4xf32>, %k: tensor<?x4xf32>, %v: tensor<?xf32>, %scale: f32)
@@ -36,7 +36,7 @@ class DecomposeAttention(Pass):
     """
 
     max_memory = Option(
-        positive, 0, "Keep the op for the sizes at which its scores would take more MiB than this."
+        positive, 0, "The MiB that the scores may take at one time. By default, any."
     )
 
     def run_on(self, op: Operation, context: Context) -> None:
@@ -49,5 +49,5 @@ class DecomposeAttention(Pass):
                 context.explain(each.location, f"'{each.name}' is kept, as {reason}", reason=reason)
         if count := len({each.location for each, reason in reasons.items() if not reason}):
             ops = f"{count} attention op{'s' * (count > 1)}"
-            message = f"decomposed {ops}, wherever the scores fit in {self.max_memory} MiB"
+            message = f"decomposed {ops}, with at most {self.max_memory} MiB of scores at a time"
             context.conclude(op.location, message, decomposed=count)

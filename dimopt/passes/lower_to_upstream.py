@@ -14,6 +14,8 @@ class LowerToUpstream(ModulePass):
     constants. Buffer views become tensors and fences are removed, so `@main` and `@main$async` end
     up as one plain `@main`. Assumptions, shape ties, barriers and IREE's attributes are dropped.
     Attention becomes linalg ops, and the other `iree_linalg_ext` ops become loops.
+    `linalg.pack` and `linalg.unpack`, which stock MLIR cannot bufferize, become pads, reshapes and
+    transposes.
 
     An op with no upstream equivalent is an error. That covers globals that are written,
     initializers, executables and their bindings, `hal.tensor.alias`, `check` ops, and IREE's tensor

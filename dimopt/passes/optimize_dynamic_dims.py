@@ -52,7 +52,7 @@ class OptimizeDynamicDims(EntryPass):
     )
     max_versions = Option(version_count, 16, "The most static versions. Each adds to compile time.")
     attention_memory = Option(
-        positive, 1024, "On a CPU, the MiB that the scores of a decomposed attention may take."
+        positive, 256, "On a CPU, the MiB that the scores of a decomposed attention may take."
     )
 
     def run_on(self, op: Operation, context: Context) -> None:
