@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+from dimopt.check.inputs.data import Style
 from dimopt.check.inputs.guidance import Guidance, Urgency
 from dimopt.check.inputs.search import InputSearch
 from dimopt.check.inputs.states import States
@@ -13,6 +14,7 @@ from dimopt.check.options import Effort
 from dimopt.interp import LimitError, Trap
 
 _MOST_MISSES = 3
+_PLENTY = 3 * len(Style)
 
 
 class Feedback(Protocol):
@@ -48,9 +50,7 @@ class Explorer:
             room = effort.guided_work - spent["needed"]
             if not must_draw and room > 0 and self._needs_goal(check, room > reserve):
                 kind, trial = "needed", self._pursue(effort.guided_work // 4)
-            elif must_draw or (
-                can_draw and drawn < effort.inputs and spent["random"] < effort.work
-            ):
+            elif must_draw or (can_draw and _may_draw(drawn, spent["random"], effort)):
                 drawn += 1
                 kind, (trial, can_draw) = "random", next(draws)
             elif spent["optional"] + reserve < effort.work and guidance.has_goal(Urgency.UNCHANGED):
@@ -104,3 +104,8 @@ class Explorer:
             trial = search.settle(spec, limits.attempts // 12, limits)
         self.guidance.was_cut_short |= isinstance(search.error, LimitError)
         return trial
+
+
+def _may_draw(drawn: int, spent: int, effort: Effort) -> bool:
+    """Once each style of data has had a few turns, more inputs are worth only a little work."""
+    return drawn < effort.inputs and spent < effort.work // (4 if drawn >= _PLENTY else 1)
