@@ -146,13 +146,15 @@ class _Search:
         """Ops on sizes, and ops that only move data, often have equal operands by chance."""
         if not self._changes.is_changed(old.op):
             return False
-        are_structured = all(structure_of(each.op) for each in (old, new))
-        if _computes(old) and _computes(new) and (are_structured or old.op.name == new.op.name):
+        is_one_kind = old.op.name == new.op.name or all(structure_of(x.op) for x in (old, new))
+        if is_one_kind and _computes(old) and _computes(new):
             return True
+        if any(self._changes.is_changed(x.op) for x in (*old.operands, *new.operands) if x):
+            return False
         are_elementwise = all(isinstance(each.op, Elementwise) for each in (old, new))
-        makers = filter(None, (*old.operands, *new.operands))
-        is_first_change = not any(self._changes.is_changed(each.op) for each in makers)
-        return is_first_change and (are_elementwise or old.op.name == new.op.name)
+        return old.op.name == new.op.name or (
+            are_elementwise and old.op.result_types == new.op.result_types
+        )
 
     def _agree(self, old: Event, new: Event) -> bool:
         values = self._values
