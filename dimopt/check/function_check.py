@@ -164,7 +164,10 @@ class FunctionCheck:
 
     def _compare(self, trial: Trial) -> Difference | None:
         call, campaign = trial.call, self._campaign
-        old, new = campaign.before.execution(call), self._run_after(trial)
+        old = campaign.before.execution(call)
+        if old.error and campaign.options.allows_dropped_assertions:
+            return None
+        new = self._run_after(trial)
         if new.error and not isinstance(new.error, Trap):
             return None
         self.verdict.inputs += 1
@@ -223,6 +226,8 @@ class FunctionCheck:
     def _report(self, trial: Trial, difference: Difference, more: Iterator[Trial]) -> None:
         """A small error is followed up on `more` inputs, so that the worst one is shown."""
         campaign, verdict = self._campaign, self.verdict
+        if difference.kind == "assertion":
+            verdict.notes.append("if that is intended, give --allow-dropped-assertions")
         if not campaign.options.explains:
             verdict.counterexample = Counterexample(difference, trial.call.history)
             return

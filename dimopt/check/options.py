@@ -64,6 +64,8 @@ class CheckOptions(NamedTuple):
     tolerance: Tolerance = EXACT
     provider: Provider | None = None
     """Gives the weights that the files leave out. With none, they are made up from the seed."""
+    allows_dropped_assertions: bool = False
+    """Whether an input that fails an assertion in the first module is discarded."""
     explains: bool = True
     """Whether to shrink an input that shows a difference, and look for the op at fault."""
     on_input: Callable[[], object] = lambda: None

@@ -24,6 +24,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "metavar": "N",
         "help": "Accept an error of N units in the last place.",
     },
+    "allow_dropped_assertions": {
+        "is_flag": True,
+        "help": "Accept any result where the first program fails an assertion.",
+    },
     "trials": {
         "type": click.IntRange(1),
         "metavar": "N",
@@ -68,4 +72,5 @@ def resolve(flags: Mapping[str, Any], effort: Effort, seed: int, check_facts: bo
         limits |= {"inputs": flags["trials"], "least_inputs": flags["trials"]}
     tolerance = Tolerance(*(flags[name] or 0 for name in Tolerance._fields))
     provider = load_parameters(flags["parameters"], partial(missing_data, seed))
-    return CheckOptions(seed, effort._replace(**limits), check_facts, tolerance, provider)
+    effort, is_lenient = effort._replace(**limits), flags["allow_dropped_assertions"]
+    return CheckOptions(seed, effort, check_facts, tolerance, provider, is_lenient)

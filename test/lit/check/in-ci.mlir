@@ -1,6 +1,6 @@
 // The verdicts as data.
 // RUN: rm -rf %t && mkdir %t && sed 's/arith.maximumf/arith.minimumf/' %s > %t/wrong.mlir
-// RUN: not dimopt-check %s %t/wrong.mlir --json | filecheck %s --check-prefix=JSON
+// RUN: not dimopt-check %s %t/wrong.mlir --function=main --json | filecheck %s --check-prefix=JSON
 // JSON:      "outcome": "differs",
 // JSON:      "function": "main",
 // JSON:      "kind": "value",
@@ -28,6 +28,18 @@
 // DOUBT: warning: the check of 'canonicalize' on @main is inconclusive: {{.+}} limit of 2 steps
 // DOUBT: util.func public @main
 // DOUBT: exit 3
+
+// A compiler may strip assertions on purpose.
+// RUN: sed '/^  cf.assert/d' %s > %t/stripped.mlir
+// RUN: not dimopt-check %s %t/stripped.mlir --function=guarded | filecheck %s --check-prefix=STRIPPED
+// RUN: dimopt-check %s %t/stripped.mlir --function=guarded --allow-dropped-assertions
+// STRIPPED: it fails an assertion only before: {{.+}} must be set
+// STRIPPED: give --allow-dropped-assertions
+
+util.func public @guarded(%flag: i1) -> i1 {
+  cf.assert %flag, "must be set"
+  util.return %flag : i1
+}
 
 util.global private @w = #flow.parameter.named<"model"::"w"> : tensor<2xf32>
 util.func public @main(%x: tensor<2xf32>) -> tensor<2xf32> {
