@@ -53,6 +53,9 @@ class SequenceChecker:
             verdicts = checker.check_calls([x for x in calls if x.function in changed | unaudited])
         else:
             verdicts = checker.check(changed | unaudited)
+        is_same = checker.before.entries.keys() == checker.after.entries.keys() == {*checker.common}
+        if is_same and not any(map(checker.has_changed, checker.common)):
+            self.candidate = self.reference  # It has the outputs on the inputs so far.
         told = [each for each in verdicts if each.function in changed or each.counterexample]
         return told + [each for each in checker.lost() if not names or each.function in names]
 

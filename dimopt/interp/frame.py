@@ -108,7 +108,7 @@ class Frame:
         return int(data.item())
 
     def integers(self, entries: Iterable[Mixed]) -> list[int]:
-        return [self.integer(entry) for entry in entries]
+        return [each if isinstance(each, int) else self.integer(each) for each in entries]
 
     def offender(self, is_bad: Any, *arrays: Any) -> list[Any] | None:
         """What each array holds at the first bad element that is really reached, if any is."""

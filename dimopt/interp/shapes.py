@@ -103,11 +103,12 @@ class Window:
         self._frame = frame
         self._sizes = tuple(frame.integers(sizes))
         self._kept_sizes = [sizes[axis] for axis in kept_axes]
-        self._part_shape = tuple(self._sizes[axis] for axis in kept_axes)
-        if any(size != 1 for axis, size in enumerate(self._sizes) if axis not in kept_axes):
+        self._part_shape = tuple([self._sizes[axis] for axis in kept_axes])
+        if self._sizes.count(1) - self._part_shape.count(1) != len(sizes) - len(kept_axes):
             raise Trap(f"has a type with too few axes for a slice of {format_shape(self._sizes)}")
-        triples = zip(frame.integers(offsets), self._sizes, frame.integers(strides), strict=True)
-        self.index = tuple(_slice(axis, shape[axis], *each) for axis, each in enumerate(triples))
+        self.offsets, steps = frame.integers(offsets), frame.integers(strides)
+        self.kept_steps = [(axis, steps[axis]) for axis in kept_axes]
+        self.index = tuple(map(_slice, range(len(sizes)), shape, self.offsets, self._sizes, steps))
 
     def read(self, source: Tensor | Buffer) -> Tensor:
         part = source.read(self.index)
@@ -133,6 +134,8 @@ class Window:
 
 
 def _slice(axis: int, extent: int, offset: int, size: int, stride: int) -> slice:
+    if stride == 1 and 0 <= offset < offset + size <= extent:
+        return slice(offset, offset + size, 1)
     if size < 0:
         raise Trap(f"is given the negative size {size} for axis {axis}")
     if size == 0:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import prod
+from operator import mul
 
 import numpy as np
 
@@ -33,10 +34,10 @@ def same_buffer(op: Operation, frame: Frame) -> list[Buffer]:
 @EXECUTE.model(ops.SubViewOp)
 def subview(op: ops.SubViewOp, frame: Frame) -> Buffer:
     source = frame.buffer(op.source)
-    view, (memory, offset, strides) = window_of(op, frame, source).view(source), layout_of(source)
-    starts, steps = frame.integers(op.mixed_offsets), frame.integers(op.mixed_strides)
-    offset += sum(start * stride for start, stride in zip(starts, strides, strict=False))
-    view.layout = Layout(memory, offset, tuple(steps[at] * strides[at] for at in op.kept_axes))
+    window, (memory, offset, strides) = window_of(op, frame, source), layout_of(source)
+    view = window.view(source)
+    offset += sum(map(mul, window.offsets, strides))
+    view.layout = Layout(memory, offset, tuple([by * strides[at] for at, by in window.kept_steps]))
     return view
 
 

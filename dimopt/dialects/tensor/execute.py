@@ -118,8 +118,10 @@ def collapse_shape(op: ops.CollapseShapeOp, frame: Frame) -> Tensor:
 
 
 def window_of(op: SliceOp, frame: Frame, whole: Tensor | Buffer) -> Window:
-    triple = op.mixed_offsets, op.mixed_sizes, op.mixed_strides
-    return Window(frame, whole.shape, *triple, op.kept_axes)
+    prepared = frame.machine.prepared
+    if op not in prepared:
+        prepared[op] = op.mixed_offsets, op.mixed_sizes, op.mixed_strides, op.kept_axes
+    return Window(frame, whole.shape, *prepared[op])
 
 
 @EXECUTE.model(ops.ExtractSliceOp)
