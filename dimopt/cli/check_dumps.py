@@ -40,7 +40,7 @@ def reported(stages: Iterable[Stage], first: Operation, path: str) -> Iterator[S
     assert first.location.place
     page.add_file(first.location.place.source, first)
     for stage in stages:
-        if stage.outcome != "unchanged":
+        if stage.outcome not in ("unchanged", "covered"):
             module = stage.programs[1].module if stage.programs else None
             page.add_stage(stage.label, module, verdicts=stage.verdicts, skipped=stage.reason)
         yield stage

@@ -6,14 +6,19 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from dimopt.check.dumps.batches import Batches
 from dimopt.check.dumps.logs import Dump
 from dimopt.check.dumps.splicing import Blobs, Fragment, Unchecked, function_names, unknown_holder
 from dimopt.check.dumps.stages import Stage
 from dimopt.check.options import THOROUGH, CheckOptions, Effort
 from dimopt.check.run.calls import Call
 from dimopt.check.sequence import SequenceChecker
+from dimopt.check.verdicts import worst
 from dimopt.interp import Trap
 from dimopt.ir import Operation
+
+_SLOW_RUN = 20_000
+"""The steps of one run from which passes are checked in batches, if each gets a single input."""
 
 
 def effort_for(dumps: Sequence[Dump]) -> Effort:
@@ -34,9 +39,19 @@ def check_dumps(
     """
     names = [*names, *(call.function for call in calls)]
     pipeline = _Pipeline(module, _Request(options, names, calls))
-    for number, dump in enumerate(dumps, 1):
-        pipeline.check(stage := Stage(number, dump))
-        yield stage
+    batches, start = Batches(dumps), 0
+    while start < len(dumps):
+        is_slow = options.effort.least_inputs == 1 and pipeline.cost > _SLOW_RUN
+        end = batches.end(start) if is_slow else start
+        last = Stage(end + 1, dumps[end])
+        if end == start:
+            pipeline.check(last)
+        elif not pipeline.agrees(last):
+            batches.fail(end)
+            continue
+        yield from (Stage(at + 1, dumps[at], covered_by=last) for at in range(start, end))
+        yield last
+        start = end + 1
 
 
 class _Request(NamedTuple):
@@ -50,6 +65,8 @@ class _Track:
 
     def __init__(self, module: Operation, request: _Request) -> None:
         self.module = module
+        self.cost = 0
+        """The steps of one run, when it was last run."""
         self._request = request
         self._checker = SequenceChecker(module, request.options)
         self._is_stale = False
@@ -67,7 +84,7 @@ class _Track:
             place for place in places if place is self.module or fragment.stands_alone_at(place)
         ]
 
-    def check(self, stage: Stage, fragment: Fragment, place: Operation) -> None:
+    def check(self, stage: Stage, fragment: Fragment, place: Operation, must_agree: bool) -> None:
         """Compares the module that has the fragment in its place, and goes on from that one."""
         checker, names = self._checker, function_names(fragment.op)
         if (
@@ -79,6 +96,10 @@ class _Track:
         if holder and function_names(self.module) - function_names(module):
             raise Unchecked(f"{holder.location}: dimopt cannot run a '{holder.name}'")
         verdicts = checker.check(module, self._request.calls, self._request.names)
+        if must_agree and verdicts and worst(verdicts) != "agrees":
+            raise Unchecked("it does not agree")
+        if inputs := sum(each.inputs for each in verdicts):
+            self.cost = checker.candidate.steps // inputs
         covered = self._covered_by(names, module)
         if not verdicts or any(each.inputs or each.outcome == "differs" for each in verdicts):
             stage.verdicts, stage.covers = verdicts, covered
@@ -119,6 +140,23 @@ class _Pipeline:
         self._tracks = [_Track(module, request)]
         self._last_text: str | None = None
         """That of the dump just before, if it was checked."""
+        self._last_track = self._tracks[0]
+
+    @property
+    def cost(self) -> int:
+        return self._last_track.cost
+
+    def agrees(self, stage: Stage) -> bool:
+        """Fills in the stage and goes on from it, but only if it agrees."""
+        try:
+            is_placed = self._check_in_place(
+                stage, Fragment(stage.dump, self._blobs), must_agree=True
+            )
+        except Unchecked:
+            return False
+        if is_placed:
+            self._last_text = stage.dump.source.text
+        return is_placed
 
     def check(self, stage: Stage) -> None:
         """Fills in the stage."""
@@ -126,14 +164,17 @@ class _Pipeline:
         if dump.source.text == self._last_text and not dump.has_failed:
             return
         try:
-            self._place(stage, Fragment(dump, self._blobs))
+            fragment = Fragment(dump, self._blobs)
+            if not self._check_in_place(stage, fragment, must_agree=False):
+                self._start_track(stage, fragment)
         except Unchecked as reason:
             stage.reason, mentioned = str(reason), _mentioned_functions(dump)
             for track in self._tracks:
                 track.step_over(stage, mentioned)
         self._last_text = None if stage.reason else dump.source.text
 
-    def _place(self, stage: Stage, fragment: Fragment) -> None:
+    def _check_in_place(self, stage: Stage, fragment: Fragment, must_agree: bool) -> bool:
+        """False if no track has a place for the fragment."""
         for track in self._tracks:
             places = track.places_for(fragment)
             if len(places) > 1:
@@ -144,8 +185,12 @@ class _Pipeline:
             if places:
                 if places[0] is self._tracks[0].module:
                     del self._tracks[1:]  # A later pipeline may use their names for other code.
-                track.check(stage, fragment, places[0])
-                return
+                track.check(stage, fragment, places[0], must_agree)
+                self._last_track = track
+                return True
+        return False
+
+    def _start_track(self, stage: Stage, fragment: Fragment) -> None:
         if self._request.names or not fragment.is_self_contained:
             raise Unchecked("it has no place in the last form of the input that could be checked")
         self._tracks.append(_Track(fragment.alone(), self._request))

@@ -10,7 +10,7 @@ from dimopt.check.dumps.logs import Dump
 from dimopt.check.program import Program
 from dimopt.check.verdicts import Outcome, Verdict, counted, worst
 
-StageOutcome = Literal["agrees", "unchanged", "differs", "inconclusive", "not checked"]
+StageOutcome = Literal["agrees", "unchanged", "covered", "differs", "inconclusive", "not checked"]
 
 
 @dataclass(eq=False)
@@ -26,13 +26,15 @@ class Stage:
     """Why it was stepped over, if it was."""
     covers: Sequence[Stage] = ()
     """The stages that were stepped over on the way to it. Its verdict is on those passes too."""
+    covered_by: Stage | None = None
+    """If it was not run to save time, the later stage that agrees and takes in its changes."""
     programs: tuple[Program, Program] | None = None
     """The two whole modules that were compared."""
 
     @property
     def outcome(self) -> StageOutcome:
-        if self.reason:
-            return "not checked"
+        if self.reason or self.covered_by:
+            return "not checked" if self.reason else "covered"
         return worst(self.verdicts) if self.verdicts else "unchanged"
 
     @property
@@ -44,6 +46,8 @@ class Stage:
         return f"{self.dump.source.name}:{self.dump.source.first_line}"
 
     def _detail(self) -> str:
+        if self.covered_by:
+            return f"by dump {self.covered_by.number}"
         for verdict in self.verdicts:
             if verdict.outcome == self.outcome != "agrees":
                 is_named = verdict.function == self.dump.symbol
@@ -69,6 +73,7 @@ class Stage:
             "outcome": self.outcome,
             "reason": self.reason,
             "covers": [stage.number for stage in self.covers],
+            "covered_by": self.covered_by and self.covered_by.number,
             "verdicts": [verdict.to_json() for verdict in self.verdicts],
         }
 

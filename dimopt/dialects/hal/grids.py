@@ -50,8 +50,9 @@ def workload_for(region: Region, function: FunctionLike) -> dict[Value, Value] |
 
 def takes_grid_from_outside(function: FunctionLike) -> bool:
     """Whether it reads its place in a grid whose size it does not hint at itself."""
-    readers = function.find(InterfaceWorkgroupIDOp) or function.find(InterfaceWorkgroupCountOp)
-    return bool(readers) and not function.find(WorkgroupCountHintOp)
+    readers = InterfaceWorkgroupIDOp | InterfaceWorkgroupCountOp
+    reads_grid = any(isinstance(op, readers) for op in function.walk())
+    return reads_grid and not function.find(WorkgroupCountHintOp)
 
 
 def restore_workload(source: FunctionLike, lowered: FunctionLike) -> None:
