@@ -58,7 +58,7 @@ def test_a_crash_is_a_fault(monkeypatch):
 
 
 def test_output_that_does_not_read_back_is_a_fault(monkeypatch):
-    monkeypatch.setattr(Flags, "spell", lambda kind, attribute, show: "<odd>")
+    monkeypatch.setattr(Flags, "to_text", lambda kind, attribute, show: "<odd>")
     with pytest.raises(Fault, match="output is refused"):
         judge(SUM, Trial(), Counter())
 

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from dimopt.ir import TERMINATOR, DimoptError, Operation, functions_in, verify
+from dimopt.ir.operation import VerbatimOp
 from dimopt.syntax import PrintOptions, print_op, read_module
 from dimopt.syntax.source import split_source, text_source
 
@@ -56,6 +57,8 @@ def forms(specimen: str, window: int) -> tuple[str, str]:
             _narrow(root, window)
             verify(root)
     except DimoptError:
+        return specimen, specimen
+    if root.find(VerbatimOp):  # It has no generic form.
         return specimen, specimen
     custom = print_op(root) if window else specimen
     return custom, print_op(root, PrintOptions(generic=True))
