@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from enum import IntFlag
 
+from dimopt.ir.diagnostics import Location
+
 
 class Era(IntFlag):
     """One era, or a set of them."""
@@ -41,6 +43,8 @@ class Style:
         self.habits: dict[type, Era] = {}
         self.alias_names: dict[object, str] = {}
         self.forced: Era | None = None
+        # An op that means something else in mlir19, in a file that may be from then or from later.
+        self.ambiguous: Location | None = None
         # A dump of one function mentions symbols that it does not hold.
         self.is_fragment = False
         self.has_implicit_module = False

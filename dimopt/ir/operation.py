@@ -231,8 +231,12 @@ class Operation:
     def adopt_generic(self) -> None:
         """Called once it is read in generic form, to put another era's parts in today's shape."""
 
+    def older_reading(self) -> dict[str, Attribute]:
+        """What the attributes just read in generic form stand for, if mlir19 wrote them."""
+        return {}
+
     def adapt_generic(self, era: Era, form: GenericForm) -> None:
-        """The reverse: edits what is about to be printed in generic form, to suit `era`."""
+        """Edits what is about to be printed in generic form, to suit `era`."""
 
     # Operands and place.
 

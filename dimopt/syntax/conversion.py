@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dimopt.ir.eras import Era
+from dimopt.ir.diagnostics import DimoptError
+from dimopt.ir.eras import UNTIL_MLIR19, Era
 from dimopt.ir.interfaces import CONVERT
 from dimopt.ir.operation import Operation, style_of
 
@@ -12,7 +13,14 @@ def convert_to_era(root: Operation, era: Era) -> None:
 
     Raises a `DimoptError` at the first op that it cannot say at all.
     """
-    style_of(root).forced = era
+    style = style_of(root)
+    if style.ambiguous and era & UNTIL_MLIR19:
+        raise DimoptError(
+            style.ambiguous,
+            "this op's generic form means one thing in mlir19 and another in mlir22, and the file "
+            "does not show which wrote it; print it without --mlir-print-op-generic",
+        )
+    style.forced = era
     for op in _inner_first(root):  # A conversion may copy its op's body.
         if (op.parent or op is root) and (convert := CONVERT.of(op)):
             convert(op, era)

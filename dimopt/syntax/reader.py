@@ -10,7 +10,7 @@ from typing import Any
 from dimopt.ir.attributes import Attribute, OpaqueAttr
 from dimopt.ir.blocks import Block, Region
 from dimopt.ir.diagnostics import NOWHERE, DimoptError, Location, Source
-from dimopt.ir.eras import ANY_ERA, Era
+from dimopt.ir.eras import ANY_ERA, UNTIL_MLIR19, Era
 from dimopt.ir.limits import MAX_NESTING, REGIONS_TOO_DEEP, make_room_for_nesting
 from dimopt.ir.operation import Operation, RootOp
 from dimopt.ir.registry import find_op, op_class
@@ -55,6 +55,7 @@ class Reader(OpParser):
         self._entry_arguments: Sequence[Argument] = ()
         self._default_dialect = "builtin"
         self._custom_forms: dict[tuple[str, str], RepeatReader] = {}
+        self._era_dependent: list[Operation] = []
         self._nameless_words = without_names(self.words)
 
     def module(self) -> RootOp:
@@ -65,6 +66,7 @@ class Reader(OpParser):
         parse.feed(Token("$END", None, self.position, self))
         self._check_blocks_are_defined()
         self.values.require_all_defined()
+        self._settle_readings()
         for location, self.position in self.unread_locations:  # noqa: B020
             location.written = self.location_attribute()
         module = body.first
@@ -81,6 +83,15 @@ class Reader(OpParser):
         for table in (self.words, self._nameless_words, self._custom_forms, self.tables.parsed):
             table.clear()
         return module
+
+    def _settle_readings(self) -> None:
+        """Only the whole file may show which era's meaning a generic op has."""
+        style = self.tables.style
+        for op in self._era_dependent:
+            if style.era_for(type(op), op.eras) & UNTIL_MLIR19:
+                op.attributes.update(op.older_reading())
+            elif op.eras & style.eras & UNTIL_MLIR19:
+                style.ambiguous = style.ambiguous or op.location
 
     def region(self, arguments: Sequence[Argument] = ()) -> Region:
         if self.peek() != "{":
@@ -286,6 +297,8 @@ class Reader(OpParser):
         )
         if op.eras is not ANY_ERA:
             self.tables.style.note(type(op), op.eras)
+        if not op.older_reading().items() <= op.attributes.items():
+            self._era_dependent.append(op)
         self._add(op, names, at)
 
     def define_alias(self, name: Token, meaning: Token) -> None:

@@ -8,7 +8,13 @@ from typing import Any
 
 from dimopt.dialects.affine.directives import format_subscripts
 from dimopt.dialects.affine.scope import verify_inputs
-from dimopt.dialects.arith.atomic_kinds import ATOMIC_KIND, ATOMIC_KIND_IN_MLIR19
+from dimopt.dialects.arith.atomic_kinds import (
+    ATOMIC_KIND,
+    ATOMIC_KIND_IN_MLIR19,
+    applies_to,
+    eras_of_numbers,
+    from_mlir19,
+)
 from dimopt.dialects.scf.directives import declare
 from dimopt.dialects.scf.families import RegionFlow
 from dimopt.ir import (
@@ -22,14 +28,13 @@ from dimopt.ir import (
     UNTIL_MLIR19,
     AffineExpr,
     AffineMap,
+    ArrayAttr,
     Attr,
     Attribute,
     Body,
     DenseAttr,
     Era,
-    FloatType,
     IntegerAttr,
-    IntegerType,
     LoopLike,
     Operands,
     TensorType,
@@ -177,6 +182,15 @@ class AffineParallelOp(RegionFlow, LoopLike, name="affine.parallel"):
     def may_trap(self) -> bool:
         return any(step <= 0 for step in self.steps)
 
+    def adopt_generic(self) -> None:
+        if isinstance(numbers := self.attributes.get("reductions"), ArrayAttr):
+            self.eras = self.eras & eras_of_numbers(numbers.items, self.result_types) or self.eras
+
+    def older_reading(self) -> dict[str, Attribute]:
+        if not isinstance(numbers := self.attributes.get("reductions"), ArrayAttr):
+            return {}
+        return {"reductions": ArrayAttr([*map(from_mlir19, numbers.items)])}
+
     def adapt_generic(self, era: Era, form: GenericForm) -> None:
         if era & UNTIL_MLIR19 and {*self.reductions} <= {*ATOMIC_KIND_IN_MLIR19.keywords}:
             form.inherent["reductions"] = kinds.ListOf(ATOMIC_KIND_IN_MLIR19).encode(
@@ -200,8 +214,7 @@ class AffineParallelOp(RegionFlow, LoopLike, name="affine.parallel"):
         if len(self.reductions) != len(self.results):
             raise self.error("a reduction must be specified for each output")
         for kind, type_ in zip(self.reductions, self.result_types, strict=True):
-            wanted = FloatType if kind.endswith("f") else IntegerType
-            if kind != "assign" and not isinstance(type_, wanted):
+            if not applies_to(kind, type_):
                 raise self.error("result type cannot match reduction attribute")
 
     def verify_regions(self) -> None:

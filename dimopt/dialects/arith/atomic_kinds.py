@@ -2,7 +2,18 @@
 
 from __future__ import annotations
 
-from dimopt.ir import FloatType, IntegerType, Type
+from collections.abc import Sequence
+
+from dimopt.ir import (
+    ANY_ERA,
+    SINCE_MLIR22,
+    UNTIL_MLIR19,
+    Attribute,
+    Era,
+    FloatType,
+    IntegerType,
+    Type,
+)
 from dimopt.syntax.kinds import Choice
 
 ATOMIC_KIND = Choice(
@@ -23,3 +34,22 @@ def combiner_name(kind: str) -> str | None:
 
 def applies_to(kind: str, element: Type) -> bool:
     return kind == "assign" or isinstance(element, FloatType if kind[-1] == "f" else IntegerType)
+
+
+def eras_of_numbers(numbers: Sequence[Attribute], elements: Sequence[Type]) -> Era:
+    """The eras in which these numbers of the generic form name kinds that suit their elements."""
+
+    def suit(kinds: Choice) -> bool:
+        pairs = zip(numbers, elements, strict=False)
+        return all(kinds.accepts(n) and applies_to(kinds.decode(n), each) for n, each in pairs)
+
+    if suit(ATOMIC_KIND) == suit(ATOMIC_KIND_IN_MLIR19):
+        return ANY_ERA
+    return SINCE_MLIR22 if suit(ATOMIC_KIND) else UNTIL_MLIR19
+
+
+def from_mlir19(number: Attribute) -> Attribute:
+    """Today's number for the kind that had this one in mlir19."""
+    if not ATOMIC_KIND_IN_MLIR19.accepts(number):
+        return number
+    return ATOMIC_KIND.encode(ATOMIC_KIND_IN_MLIR19.decode(number))

@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
-from dimopt.dialects.arith.atomic_kinds import ATOMIC_KIND, ATOMIC_KIND_IN_MLIR19, applies_to
+from dimopt.dialects.arith.atomic_kinds import (
+    ATOMIC_KIND,
+    ATOMIC_KIND_IN_MLIR19,
+    applies_to,
+    eras_of_numbers,
+    from_mlir19,
+)
 from dimopt.dialects.memref.accesses import ElementAccess, Storing
 from dimopt.ir import (
     CONVERT,
@@ -12,6 +18,7 @@ from dimopt.ir import (
     TERMINATOR,
     UNTIL_MLIR19,
     Attr,
+    Attribute,
     Body,
     Effect,
     Era,
@@ -58,6 +65,13 @@ class AtomicRMWOp(Storing, AtomicAccess, name="memref.atomic_rmw"):
         if not applies_to(self.kind, self.value.type):
             wanted = "a floating-point" if self.kind[-1] == "f" else "an integer"
             raise self.error(f"with kind '{self.kind}' expects {wanted} type")
+
+    def adopt_generic(self) -> None:
+        if number := self.attributes.get("kind"):
+            self.eras = self.eras & eras_of_numbers([number], self.result_types) or self.eras
+
+    def older_reading(self) -> dict[str, Attribute]:
+        return {"kind": from_mlir19(number)} if (number := self.attributes.get("kind")) else {}
 
     def adapt_generic(self, era: Era, form: GenericForm) -> None:
         if era & UNTIL_MLIR19 and self.kind in ATOMIC_KIND_IN_MLIR19.keywords:
