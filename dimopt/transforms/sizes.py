@@ -10,6 +10,7 @@ from dimopt.analysis.shapes import operators as sym
 from dimopt.dialects.arith import casts, ops
 from dimopt.dialects.arith.whole_floats import PRECISION
 from dimopt.ir import I64, INDEX, IntegerType, Mixed, Operation, Type, Value
+from dimopt.ir.affine import fits_i64
 from dimopt.rewrite import Builder
 
 _BINARY: dict[object, type[Operation]] = {
@@ -24,9 +25,19 @@ _BINARY: dict[object, type[Operation]] = {
 }
 
 
+def fits_index(size: Size) -> bool:
+    """Whether `index` ops can compute it. They cannot hold 64 bits that are read as unsigned."""
+    return all(fits_i64(coefficient) for _, coefficient in size.terms) and all(
+        all(map(fits_index, atom.operands))
+        and not (atom.operator is sym.UNSIGNED and atom.operands[-1].offset >= INDEX.width)
+        for atom in size.atoms
+    )
+
+
 class SymbolicSizeBuilder:
     """Computes sizes as `index` values from those of their dims, and each part only once.
 
+    Each size must pass `fits_index`.
     What it has built is reused, so it must dominate the places where the builder goes later.
     """
 

@@ -28,7 +28,7 @@ def copy_padded(
 ) -> PaddedCopy:
     """Builds the span's ops again at `b`, over padded tensors."""
     padder = CopyingPadder(b, span.shapes, dims, targets, is_hostile)
-    padder.copy(span.ops)
+    padder.copy(span.ops, span.may_be_poison)
     results = [padder.real(value) for value in span.live_out()]
     return PaddedCopy(results, padder.boundaries, +padder.counts)
 

@@ -37,6 +37,7 @@ from dimopt.rewrite import Builder, constant_attribute
 from dimopt.transforms.padding import forms
 from dimopt.transforms.padding.bodies import GuardedBody
 from dimopt.transforms.padding.rounding import Rounding, Targets
+from dimopt.transforms.sizes import fits_index
 
 
 class CopyingPadder(Padder):
@@ -63,7 +64,8 @@ class CopyingPadder(Padder):
         """Each op that stands between padded ops, or computes on real tensors, with the reason."""
         self.counts: Counter[str] = Counter()
 
-    def copy(self, ops: Sequence[Operation]) -> None:
+    def copy(self, ops: Sequence[Operation], may_be_poison: Collection[Operation]) -> None:
+        """The symbolic shapes do not unify the sizes of the ops that `may_be_poison`."""
         for op in ops:
             self.b.location = op.location
             model = PADDING.of(op) if self._is_affected(op) else None
@@ -76,6 +78,8 @@ class CopyingPadder(Padder):
                     self._kept[op] = "nothing says how to pad it"
                 continue
             try:
+                if op in may_be_poison and any(map(_is_shaped, op.results)):
+                    raise Boundary("its result may go unused, so its sizes need not agree")
                 model(op, self)
                 self.counts["padded op"] += any(result in self._forms for result in op.results)
             except Boundary as boundary:
@@ -98,13 +102,15 @@ class CopyingPadder(Padder):
         shape = tuple(size.substitute(self._rounding.exact) for size in self._shapes.shape(value))
         if any(size.dims - self._rounding.known for size in shape):
             raise Boundary("one of its sizes depends on data")
+        if not all(map(fits_index, shape)):
+            raise Boundary("one of its sizes reads an index that may be negative as unsigned")
         if any(self.never_fits(Size.of(0), size) for size in shape):
             raise Boundary("one of its sizes is negative")
         return shape
 
     def size(self, number: Mixed) -> Size | None:
         size = Size.of(number) if isinstance(number, int) else self._shapes.size(number)
-        if size is None or size.dims - self._rounding.known:
+        if size is None or size.dims - self._rounding.known or not fits_index(size):
             return None
         return size.substitute(self._rounding.exact)
 

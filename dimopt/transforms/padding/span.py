@@ -14,11 +14,12 @@ from dimopt.dialects.hal.abi import BufferViewDimOp
 from dimopt.dialects.tensor import build as tensor
 from dimopt.interfaces.padding import pass_through
 from dimopt.ir import INDEX, PADDING, AssertLike, Operation, ShapedType, Value
+from dimopt.ir.poison import propagates_poison
 from dimopt.rewrite import Builder
 from dimopt.transforms.padding import forms
 from dimopt.transforms.padding.padder import changes_type
 from dimopt.transforms.runtime_checks import require
-from dimopt.transforms.sizes import SymbolicSizeBuilder
+from dimopt.transforms.sizes import SymbolicSizeBuilder, fits_index
 
 
 class Span:
@@ -27,7 +28,11 @@ class Span:
     def __init__(self, shapes: Shapes, names: Collection[str]) -> None:
         self.shapes = shapes
         self.block = shapes.function.code.entry
-        ops = self.block.ops if names and not shapes.conflict else []
+        asserted = [each.size for each in shapes.constraints if isinstance(each.op, AssertLike)]
+        can_be_checked = all(map(fits_index, [*asserted, *shapes.inputs.values()]))
+        ops = self.block.ops if names and can_be_checked and not shapes.conflict else []
+        uses = PoisonUses()
+        self.may_be_poison = {op for op in ops if propagates_poison(op) and not uses.first_use(op)}
         padded = [
             number
             for number, op in enumerate(ops)
@@ -48,13 +53,11 @@ class Span:
     def enter(self, b: Builder) -> dict[str, Value]:
         """Builds what a padded copy needs ahead of it, and gives a value for each dim."""
         head = [op for op in self.block.ops if op.is_before(self.ops[0])]
-        # The latest value of a dim is taken, as it may carry an assumption for IREE. One that need
-        # not be used may be poison.
-        uses = PoisonUses()
+        # The latest value of a dim is taken, as it may carry an assumption for IREE.
         found = {
             size.name: result
             for op in head
-            if uses.first_use(op)
+            if op not in self.may_be_poison
             for result in op.results
             if result.type is INDEX and (size := self.shapes.size(result)) is not None
         }

@@ -69,3 +69,14 @@ func.func @static(%x: tensor<3xf32>) -> tensor<3xf32> {
   %y = arith.negf %x : tensor<3xf32>
   return %y : tensor<3xf32>
 }
+
+// -----
+
+// CHECK: remark: 'tensor.cast' is a boundary, {{.*}} as its result may go unused
+func.func @hoisted_cast(%x: tensor<?xf32>, %y: tensor<1xf32>, %c: i1) -> (tensor<1xf32>, tensor<?xf32>) {
+  %negated = arith.negf %x : tensor<?xf32>
+  %one = tensor.cast %negated : tensor<?xf32> to tensor<1xf32>
+  %chosen = arith.select %c, %one, %y : tensor<1xf32>
+  %squared = arith.mulf %negated, %negated : tensor<?xf32>
+  return %chosen, %squared : tensor<1xf32>, tensor<?xf32>
+}
