@@ -11,6 +11,7 @@ import numpy as np
 
 from dimopt.check.program import Program
 from dimopt.check.run.calls import Call
+from dimopt.check.run.grids import counts_for
 from dimopt.files import new_folder
 from dimopt.interp import Array, Tensor
 from dimopt.interp.dtypes import SMALL_FLOATS
@@ -34,7 +35,7 @@ def save_reproducer(
     stem = re.sub(r"[^\w-]|^-|^$", "_", calls[-1].function)[:100]
     place = Path(new_folder(folder, stem.encode()[:200].decode(errors="ignore")))
     save_calls(place, before, after, calls, seed, parameters)
-    return _commands(place, before, calls, _run_flags(before, seed, parameters))
+    return _commands(place, (before, after), calls, _run_flags(before, seed, parameters))
 
 
 def save_calls(
@@ -52,16 +53,15 @@ def save_calls(
         for name, array in _input_files(calls, number):
             if array.dtype != object:
                 _save_array(place / name, array)
-    commands = _commands(Path(), before, calls, _run_flags(before, seed, parameters))
+    commands = _commands(Path(), (before, after), calls, _run_flags(before, seed, parameters))
     save_text(place / "run.sh", [_ENTER_FOLDER, *commands])
     return commands
 
 
 def _run_flags(before: Program, seed: int, parameters: Sequence[str]) -> list[str]:
     flags = ["--ordered", f"--seed={seed}"] if _lacks_data(before) else ["--ordered"]
-    for scope, equals, path in (
-        spec.partition("=") if "=" in spec else ("", "", spec) for spec in parameters
-    ):
+    for spec in parameters:
+        scope, equals, path = spec.partition("=") if "=" in spec else ("", "", spec)
         flags.append(f"--parameters={scope}{equals}{Path(path).absolute()}")
     return flags
 
@@ -73,11 +73,11 @@ def _input_files(calls: Sequence[Call], number: int) -> list[tuple[str, Array]]:
 
 
 def _commands(
-    place: Path, program: Program, calls: Sequence[Call], options: list[str]
+    place: Path, programs: Sequence[Program], calls: Sequence[Call], options: list[str]
 ) -> list[str]:
     *earlier, (symbol, *inputs) = [
         [
-            program.entries[call.function].symbol or "",
+            programs[0].entries[call.function].symbol or "",
             *(_format_input(array, place / name) for name, array in _input_files(calls, number)),
         ]
         for number, call in enumerate(calls)
@@ -87,10 +87,13 @@ def _commands(
     flags += [f"--constant={number}" for number in calls[-1].constants]
     if calls[-1].vscale > 1:
         flags.append(f"--vscale={calls[-1].vscale}")
-    if grid := calls[-1].workgroups:
-        flags.append(f"--workgroup_count={','.join(map(str, grid))}")
     flags += [f"--input={text}" for text in inputs]
-    return [shlex.join(["dimopt-run", str(place / f"{side}.mlir"), *flags]) for side in _SIDES]
+    commands = []
+    for side, program in zip(_SIDES, programs, strict=True):
+        counts = counts_for(program.entries[calls[-1].function], calls[-1].grid)
+        grid = [f"--workgroup_count={','.join(map(str, counts))}"] if counts else []
+        commands.append(shlex.join(["dimopt-run", str(place / f"{side}.mlir"), *flags, *grid]))
+    return commands
 
 
 def _lacks_data(program: Program) -> bool:

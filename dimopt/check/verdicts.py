@@ -102,8 +102,8 @@ class Counterexample(NamedTuple):
             yield f"and {counted(len(last.inputs) - _INPUTS_SHOWN, 'more input')}"
         if last.constants:
             yield f"push constants: {' '.join(map(str, last.constants))}"
-        if last.workgroups:
-            yield f"workgroups: {'x'.join(map(str, last.workgroups))}"
+        if last.grid:
+            yield f"workgroups: {'x'.join(map(str, last.grid.counts))}"
         if last.aliased:
             yield "arguments {} and {} are the same buffer".format(*last.aliased)
         if last.vscale > 1:
@@ -120,7 +120,7 @@ class Counterexample(NamedTuple):
                     "function": call.function,
                     "inputs": [*map(_format_array, call.inputs)],
                     "constants": [*call.constants],
-                    "workgroups": call.workgroups and [*call.workgroups],
+                    "workgroups": call.grid and [*call.grid.counts],
                     "aliased": call.aliased and [*call.aliased],
                     "runs_backwards": call.runs_backwards,
                     "vscale": call.vscale,

@@ -37,9 +37,10 @@ class Repairs:
             return
         if spec.aliased:
             yield Repair(spec._replace(aliased=None))
-        if spec.workgroups and isinstance(violated.error, OutOfBounds):
-            for most in range(max(spec.workgroups) - 1, 0, -1)[-3:]:
-                yield Repair(spec._replace(workgroups=[min(n, most) for n in spec.workgroups]))
+        if (grid := spec.grid) and isinstance(violated.error, OutOfBounds):
+            for most in range(max(grid.counts) - 1, 0, -1)[-3:]:
+                smaller = grid._replace(counts=[min(count, most) for count in grid.counts])
+                yield Repair(spec._replace(grid=smaller))
         if violated.is_of_data:
             yield from self._of_data(spec, violated)
         if violated.rows:

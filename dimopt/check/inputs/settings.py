@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dimopt.check.inputs.variables import InputSpec, is_parallel_loop
 from dimopt.check.program import Program
-from dimopt.check.run.grids import workgroup_counts
+from dimopt.check.run.calls import Grid
+from dimopt.check.run.grids import grid_readers, workgroup_counts
 from dimopt.dialects.vector.ops import VectorScaleOp
 from dimopt.ir import VectorType
 
@@ -13,6 +14,7 @@ class RunSettings:
     def __init__(self, before: Program, after: Program, name: str) -> None:
         ops = [*before.reached(name), *after.reached(name)]
         self._grid = workgroup_counts(before.entries[name], after.entries[name])
+        self._is_distributed = bool(grid_readers(before.entries[name]))
         self._may_race = any(map(is_parallel_loop, after.reached(name)))
         types = {type_ for op in ops for type_ in (*op.operand_types, *op.result_types)}
         is_scalable = any(isinstance(each, VectorType) and each.scalable_axes for each in types)
@@ -24,8 +26,9 @@ class RunSettings:
         self.vary = self._may_race or len(self._vscales) > 1
 
     def applied_to(self, spec: InputSpec, turn: int) -> InputSpec:
+        counts = [choices[turn % len(choices)] for choices in self._grid]
         return spec._replace(
-            workgroups=[counts[turn % len(counts)] for counts in self._grid] or None,
+            grid=Grid(counts, self._is_distributed) if counts else None,
             runs_backwards=self._may_race and turn % 2 == 1,
             vscale=self._vscales[turn % len(self._vscales)],
         )

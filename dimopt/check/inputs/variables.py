@@ -13,7 +13,7 @@ import numpy as np
 from dimopt.check.changes import Constants
 from dimopt.check.inputs.data import Style, elements, filled_with
 from dimopt.check.program import Program
-from dimopt.check.run.calls import Call
+from dimopt.check.run.calls import Call, Grid
 from dimopt.dialects.arith.casts import ExtUIOp
 from dimopt.dialects.arith.ops import ShLIOp
 from dimopt.dialects.hal.abi import TensorImportOp
@@ -73,7 +73,7 @@ class InputSpec(NamedTuple):
     """What each tensor of integers may hold, if it holds indices or divisors."""
     fill: float | None = None
     """One value for all the elements of its kind, in place of random ones."""
-    workgroups: Sequence[int] | None = None
+    grid: Grid | None = None
     aliased: tuple[int, int] | None = None
     runs_backwards: bool = False
     vscale: int = 1
@@ -156,7 +156,7 @@ class FunctionInputs:
             self.name,
             arguments,
             self._push_constants(spec.numbers),
-            spec.workgroups,
+            spec.grid,
             spec.aliased,
             spec.runs_backwards,
             spec.vscale,

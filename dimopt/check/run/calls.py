@@ -4,8 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from dimopt.interp import Array, BindingUse
+
+
+class Grid(NamedTuple):
+    counts: Sequence[int]
+    is_launched_so: bool
+    """Whether the first module runs on it too. If not, that one does all its work in one go."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,8 +22,8 @@ class Call:
     """The arguments that take data, and then the bindings of a dispatch."""
     constants: Sequence[int] = ()
     """The push constants of a dispatch."""
-    workgroups: Sequence[int] | None = None
-    """The grid of a dispatch that reads it, if its file does not give one."""
+    grid: Grid | None = None
+    """That of a dispatch whose file does not give one."""
     aliased: tuple[int, int] | None = None
     """Two memref arguments that are given the same buffer, which holds the input of the first."""
     runs_backwards: bool = False

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dimopt.check.program import Program
+from dimopt.check.run.calls import Grid
 from dimopt.dialects.hal.grids import count_region, restore_workload, workload_for
 from dimopt.dialects.hal.interface import InterfaceWorkgroupCountOp, InterfaceWorkgroupIDOp
 from dimopt.dialects.iree_codegen.grids import WorkgroupCountHintOp
@@ -24,6 +25,14 @@ def grid_readers(function: FunctionLike) -> list[GridReader]:
         return []
     region = count_region(function)
     return [] if region and workload_for(region, function) is not None else readers
+
+
+def counts_for(function: FunctionLike, grid: Grid | None) -> Sequence[int] | None:
+    """A dispatch stays on its grid even if a pass has removed the ops that read it."""
+    if grid is None:
+        return None
+    states_none = not (function.find(WorkgroupCountHintOp) or count_region(function))
+    return grid.counts if grid_readers(function) or (grid.is_launched_so and states_none) else None
 
 
 def with_workloads(before: Program, after: Operation) -> Program:

@@ -13,7 +13,7 @@ from dimopt.check.program import Program, is_mutable
 from dimopt.check.run.boundary import Boundary
 from dimopt.check.run.calls import Call
 from dimopt.check.run.coverage import Decision, RunCoverage, decisions_in
-from dimopt.check.run.grids import grid_readers
+from dimopt.check.run.grids import counts_for
 from dimopt.check.run.missing_data import Weights
 from dimopt.check.run.undefined import FastMathPoison, NoOverlappingOperands, UniqueIndices
 from dimopt.dialects.hal.abi import TensorAliasOp
@@ -171,7 +171,7 @@ class Runner:
         boundary = self._boundary(instance, call)
         overlaps = NoOverlappingOperands() if call.aliased else None
         own = filter(None, [boundary, overlaps, *self._promises, self.guard])
-        grid = call.workgroups if call.workgroups and grid_readers(function) else None
+        grid = counts_for(function, call.grid)
         instance.run_parallel_loops(backwards=call.runs_backwards)
         with instance.listening(*own, *listeners):
             outputs = instance.call(
