@@ -22,8 +22,21 @@ class PaddedNest:
         """The real extent of each loop."""
         self.layouts: Layouts = tuple(map(self._layout, range(len(self.extents))))
         self.growing = [loop for loop, size in enumerate(self.extents) if padder.grows(size)]
-        self.reduced = [n for n in self.growing if structure.loops[n] is not IteratorType.PARALLEL]
+        self.reduced = [n for n in self.growing if not self._is_parallel(n)]
         """The loops that would bring a tail into real results."""
+
+    def _is_parallel(self, loop: int) -> bool:
+        """One that an output lacks writes an element many times, whatever its iterator type."""
+        return self.structure.loops[loop] is IteratorType.PARALLEL and all(
+            any(loop in expr.dims for expr in map_.results) for map_ in self.structure.result_maps
+        )
+
+    def put_tails_last(self) -> None:
+        """Lays out each loop that is reduced with no tail between its real iterations."""
+        self.layouts = tuple(
+            self.padder.prefix(self.extents[loop]) if loop in self.reduced else layout
+            for loop, layout in enumerate(self.layouts)
+        )
 
     def _extent(self, axes: Collection[tuple[Value, int]]) -> Size:
         sizes = {self.padder.shape(value)[axis] for value, axis in axes}
@@ -47,7 +60,7 @@ class PaddedNest:
                     found = found or padder.layouts(value)[axis]
                     varies = varies or padder.padded_form(value) is None
         # A tail that only repeats real iterations is harmless, provided that there are some.
-        repeats = structure.loops[loop] is IteratorType.PARALLEL and is_product_of_dims(extent)
+        repeats = self._is_parallel(loop) and is_product_of_dims(extent)
         return found or (None if repeats and not varies else padder.prefix(extent))
 
     def operand(self, number: int) -> Padded:

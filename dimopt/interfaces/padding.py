@@ -13,8 +13,9 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from dimopt.analysis.shapes import Size
-from dimopt.ir import Attribute, Block, Mixed, Operation, Value
-from dimopt.rewrite import Builder
+from dimopt.ir import Attribute, Block, FloatType, IntegralType, Mixed, Operation, Type, Value
+from dimopt.ir.constraints import is_signless
+from dimopt.rewrite import Builder, constant_attribute
 
 Layout = tuple[Size, ...]
 """Where the real elements lie along an axis: its real size as row-major segments, each padded.
@@ -162,9 +163,21 @@ def is_product_of_dims(size: Size) -> bool:
     return len(size.terms) <= 1 and all(atom.operator is None for atom in size.atoms)
 
 
+def zero_of(element: Type) -> Attribute:
+    """Unsigned and complex numbers have no `arith.constant`, and f8E8M0FNU has no zero."""
+    is_integer = isinstance(element, IntegralType) and is_signless(element)
+    if not (is_integer or (isinstance(element, FloatType) and element.format.has_sign)):
+        raise Boundary(f"there is no constant of type '{element}' to pad with")
+    return constant_attribute(0, element)
+
+
 def pass_through(op: Operation, padder: Padder) -> None:
     """The model of an op whose result is its first operand again, such as a cast."""
-    if form := padder.padded_form(op.operands[0]):
-        padder.define(op.results[0], form)
-    else:
+    source, result = op.operands[0], op.results[0]
+    form = padder.padded_form(source)
+    if form is None:
         padder.keep(op)
+    elif padder.shape(source) == padder.shape(result):
+        padder.define(result, form)
+    else:
+        raise Boundary("its result is not known to have the sizes of its source")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dimopt.analysis.shapes import SizeRequest, parse_sizes
+from dimopt.interfaces.padding import Boundary
 from dimopt.ir import Operation, entry_function
 from dimopt.passes.base import Context, EntryPass, Option, flag, integer_in, positive
 from dimopt.passes.pad_dynamic_dims import explain_copies, why_unchanged
@@ -56,7 +57,11 @@ class VersionDynamicDims(EntryPass):
         multiples = {
             d.name: self.multiple if d.name in long else 1 for d in shapes.dims if not d.is_fixed
         }
-        copies = add_versions(shapes, versions, multiples, self.hostile_tail)
+        try:
+            copies = add_versions(shapes, versions, multiples, self.hostile_tail)
+        except Boundary as boundary:
+            context.conclude(function.location, f"no version is made, as {boundary}")
+            return
         if not copies:
             reason = why_unchanged(shapes, multiples)
             context.conclude(function.location, f"no version is made, as {reason}")

@@ -56,7 +56,9 @@ def hoist_weights(ops: Sequence[Operation]) -> list[Operation]:
         if op in moved:
             moved.update(v.op for each in op.walk() for v in each.operands if v.op)
     left = [op for op in ops if op not in moved]
-    for op in ops if left else ():
+    if not left:
+        return [*ops]
+    for op in ops:
         if op in moved:
             Rewriter.before(left[0]).move(op)
     return left

@@ -40,6 +40,8 @@ def elementwise(op: Elementwise, padder: Padder) -> None:
 def _on_scalars(op: Elementwise, padder: Padder) -> None:
     if isinstance(op, Division) and op.may_trap():
         operands = [padder.real(op.lhs), padder.guard(op.rhs, 1)]
+        if operands[1] is padder.real(op.rhs) and op.name.endswith("si"):
+            operands[0] = padder.guard(op.lhs, 0)  # The least integer over -1 would overflow.
         twin = padder.b.insert(type(op)(operands, op.result_types, dict(op.attributes)))
         padder.define(op.result, twin.results[0])
     else:

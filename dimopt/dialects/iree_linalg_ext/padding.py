@@ -12,7 +12,7 @@ from dimopt.dialects.iree_linalg_ext.structure import AttentionStructure
 from dimopt.dialects.linalg.build import generic
 from dimopt.dialects.tensor import build as tensor
 from dimopt.interfaces.padded_nests import PaddedNest
-from dimopt.interfaces.padding import Boundary, Padded, Padder
+from dimopt.interfaces.padding import Boundary, Padded, Padder, zero_of
 from dimopt.ir import (
     I1,
     PADDING,
@@ -34,7 +34,7 @@ def attention(op: AttentionOp, padder: Padder) -> None:
         raise Boundary(flaw)
     nest = PaddedNest(padder, structure, unread=[op.input_count])
     operands = [
-        nest.masked_operand(number, constant_attribute(0, element_type(value.type)))
+        nest.masked_operand(number, zero_of(element_type(value.type)))
         for number, value in enumerate((op.query, op.key, op.value))
     ]
     operands += [nest.operand(number).value for number in range(3, len(maps))]
@@ -69,9 +69,8 @@ def _mask_without(op: AttentionOp, nest: PaddedNest, keys: list[int]) -> tuple[V
         dest = tensor.empty(b, [padder.padded_size(nest.extents[loop]) for loop in loops], element)
         source = nest.operand(4).value if op.mask else b.constant(1, I1)
         maps = [AffineMap.of_dims(len(loops), range(n)) for n in (len(own), len(loops))]
-        mask = b.insert(generic([source], [dest], maps, lambda block: block.arguments[:1])).results[
-            0
-        ]
+        broadcast = generic([source], [dest], maps, lambda block: block.arguments[:1])
+        mask = b.insert(broadcast).results[0]
     hidden = constant_attribute(-inf if isinstance(element, FloatType) else 0, element)
     form = Padded(mask, tuple(nest.layouts[loop] for loop in loops))
     return padder.masked(form, [loops.index(loop) for loop in keys], hidden).value, loops
@@ -87,7 +86,8 @@ def along_one_axis(op: Ordered, padder: Padder) -> None:
         raise Boundary("it would compare real elements with the tail")
     if nest.reduced and op.results[1].users:
         raise Boundary("its final total would include the tail")
+    nest.put_tails_last()
     twin = op.with_operands(nest.operands())
-    for inner in twin.region.entry.ops:
+    for inner in (each for top in twin.region.entry.ops for each in top.walk()):
         Rewriter.before(inner).set_operands(inner, [*map(padder.real, inner.operands)])
     nest.define_results(twin)

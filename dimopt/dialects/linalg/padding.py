@@ -15,12 +15,11 @@ from dimopt.dialects.linalg.payloads import fill_value, is_contraction
 from dimopt.dialects.linalg.structure import LinalgStructure, SoftmaxStructure
 from dimopt.dialects.tensor import build as tensor
 from dimopt.interfaces.padded_nests import PaddedNest
-from dimopt.interfaces.padding import Body, Boundary, Padder
+from dimopt.interfaces.padding import Body, Boundary, Padder, zero_of
 from dimopt.ir import (
     PADDING,
     FloatAttr,
     FloatType,
-    IteratorType,
     Mixed,
     Value,
     constant_of,
@@ -39,7 +38,7 @@ def loop_nest(op: LinalgOp, padder: Padder) -> None:
     nest = PaddedNest(padder, structure, _unread_operands(structure))
     operands = [_long_enough(nest, number, value) for number, value in enumerate(nest.operands())]
     repairs_body = bool(nest.reduced)
-    if nest.reduced and _can_zero_tails(structure):
+    if nest.reduced and _can_zero_tails(nest):
         operands[:2], repairs_body = _with_zero_tails(nest), False
     if not op.regions and not repairs_body and all(map(is_speculatable, payload.ops[:-1])):
         nest.define_results(op.with_operands(operands))
@@ -68,9 +67,9 @@ def _unread_operands(structure: LinalgStructure) -> list[int]:
     ]
 
 
-def _can_zero_tails(structure: LinalgStructure) -> bool:
-    """Whether it is a contraction whose inputs both have each loop that it sums over."""
-    summed = {n for n, kind in enumerate(structure.loops) if kind is IteratorType.REDUCTION}
+def _can_zero_tails(nest: PaddedNest) -> bool:
+    """Whether it is a contraction whose inputs both have each padded loop that it sums over."""
+    structure, summed = nest.structure, {*nest.reduced}
     return is_contraction(structure) and all(
         map_.is_projected_permutation and summed <= {*map_.bare_dims} for map_ in structure.maps[:2]
     )
@@ -82,8 +81,10 @@ def _with_zero_tails(nest: PaddedNest) -> list[Value]:
     filler = fill_value(nest.structure.outputs[0])
     start = constant_of(filler) if filler else None
     # -0.0 * 0.0 leaves every sum as it is. So does 0.0, unless the sum started from -0.0.
-    zero = 0.0 if isinstance(start, FloatAttr) and start.value.hex() != (-0.0).hex() else -0.0
-    fillers = constant_attribute(zero, lhs), constant_attribute(0, rhs)
+    may_be_negative_zero = not isinstance(start, FloatAttr) or start.value.hex() == (-0.0).hex()
+    fillers = [*map(zero_of, (lhs, rhs))]
+    if may_be_negative_zero:
+        fillers[0] = constant_attribute(-0.0, lhs)
     return [nest.masked_operand(number, filler) for number, filler in enumerate(fillers)]
 
 
@@ -122,16 +123,18 @@ def _long_enough(nest: PaddedNest, number: int, operand: Value) -> Value:
             missing[axis] = affine.maximum(b, [Dim(0), Const(0)], [lack])
     if all(width == 0 for width in missing):
         return operand
-    rank, zero = len(missing), b.constant(0, element_type(operand.type))
+    rank, zero = len(missing), b.materialize(zero_of(element_type(operand.type)))
     return tensor.pad(b, operand, [0] * rank, missing, zero, [None] * rank).result
 
 
 def _check_in_bounds(nest: PaddedNest, expr: AffineExpr, extent: Size) -> None:
     """A version may fix sizes at which the op cannot run, and the verifier would refuse it."""
-    ends = [Const(max((size.constant or 1) - 1, 0)) for size in nest.extents]
+    ends = [Const(0 if size.constant is None else size.constant - 1) for size in nest.extents]
     for corner in (ends, [Const(0)] * len(ends)):
         index = expr.substitute(corner, ())
-        if isinstance(index, Const) and nest.padder.never_fits(Size.of(index.value + 1), extent):
+        if isinstance(index, Const) and (
+            index.value < 0 or nest.padder.never_fits(Size.of(index.value + 1), extent)
+        ):
             raise Boundary("at these sizes it would read out of bounds")
 
 

@@ -10,7 +10,7 @@ from dimopt.dialects.tensor import build, ops
 from dimopt.dialects.tensor.slices import SliceOp
 from dimopt.dialects.tensor.tracing import trace_size
 from dimopt.interfaces.padded_layouts import merged, regrouped
-from dimopt.interfaces.padding import Boundary, Layout, Padded, Padder, pass_through
+from dimopt.interfaces.padding import Boundary, Layout, Padded, Padder, pass_through, zero_of
 from dimopt.ir import (
     PADDING,
     Mixed,
@@ -18,6 +18,7 @@ from dimopt.ir import (
     Value,
     constant_int,
     constant_of,
+    is_speculatable,
     shape_of_mixed,
     split_mixed,
 )
@@ -160,9 +161,17 @@ def _cut_axes(op: SliceOp, whole: Value, part: Value, padder: Padder) -> dict[in
 def _end_of(op: SliceOp, axis: int, size: Size, padder: Padder) -> Size | None:
     """One past the last position of the slice along an axis, if it goes forward."""
     offset, stride = padder.size(op.mixed_offsets[axis]), constant_int(op.mixed_strides[axis])
-    return (
-        offset + (size - 1) * stride + 1 if offset is not None and stride and stride > 0 else None
-    )
+    if offset is None or stride is None or stride <= 0:
+        return None
+    return offset + (size - 1) * stride + 1
+
+
+def _has_room(op: SliceOp, axis: int, size: Size, extent: Size, padder: Padder) -> bool:
+    """The padded slice starts at the real offset, which in `x[-n:]` is past the padded one."""
+    offset, end = padder.size(op.mixed_offsets[axis]), _end_of(op, axis, size, padder)
+    if offset is None or end is None:
+        return False
+    return padder.is_monotone(offset) and padder.always_fits(end, extent)
 
 
 def _slice_sizes(op: SliceOp, part: Value, padder: Padder) -> list[Mixed]:
@@ -175,8 +184,7 @@ def extract_slice(op: ops.ExtractSliceOp, padder: Padder) -> None:
     """Takes a longer slice from the same place, if that cannot leave the source."""
     cut, extents = _cut_axes(op, op.source, op.result, padder), padder.shape(op.source)
     for axis, size in cut.items():
-        end = _end_of(op, axis, size, padder)
-        if padder.grows(size) and (end is None or not padder.always_fits(end, extents[axis])):
+        if padder.grows(size) and not _has_room(op, axis, size, extents[axis], padder):
             raise Boundary("a longer slice might run past the end of its source")
     if not padder.padded_form(op.source) and any(padder.grows(extents[axis]) for axis in cut):
         padder.keep(op)  # It is cheaper to pad the part.
@@ -235,7 +243,7 @@ def concat(op: ops.ConcatOp, padder: Padder) -> None:
     sizes, element = padder.padded_sizes(op.result), op.result.type.element
     value: Value
     if any(map(padder.grows, lengths[:-1])):
-        value, start = _splat(padder, op.result, b.constant(0, element)), Size.of(0)
+        value, start = _splat(padder, op.result, b.materialize(zero_of(element))), Size.of(0)
         offsets: list[Mixed] = [0] * len(sizes)
         for padded, length in zip(pieces, lengths, strict=True):
             offsets[op.dim], sizes[op.dim] = padder.real_size(start), padder.padded_size(length)
@@ -253,7 +261,8 @@ def border(op: ops.PadOp, padder: Padder) -> None:
     block, shape = op.region.entry, padder.shape(op.source)
     filler = block.terminator.operands[0]
     constant = constant_of(filler)
-    if constant is None and filler.block is block:
+    is_computed = constant is None and filler.block is block
+    if is_computed or not all(map(is_speculatable, block.ops[:-1])):
         raise Boundary("its border is computed")
     lows, highs = ([padder.size(n) for n in side] for side in (op.mixed_low, op.mixed_high))
     widened = []

@@ -8,6 +8,7 @@ from math import lcm, prod
 from typing import NamedTuple
 
 from dimopt.analysis.shapes import Dim, Shapes, SizeRequest, find_dims, find_followers
+from dimopt.analysis.shapes.solver import MAX_ELEMENTS
 from dimopt.analysis.shapes.wording import format_values
 from dimopt.transforms.padding.rounding import Bucket
 
@@ -52,11 +53,12 @@ class Ladder(NamedTuple):
         return [version for version in versions if self._can_run(version)]
 
     def _can_run(self, version: Version) -> bool:
+        if any(bucket.high > MAX_ELEMENTS for bucket in version.values()):
+            return False
         exact = {name: low for name, (low, high) in version.items() if low == high}
         for size, values, _ in self.shapes.constraints:
-            if (number := size.substitute(exact).constant) is not None and not values.contains(
-                number
-            ):
+            number = size.substitute(exact).constant
+            if number is not None and not values.contains(number):
                 return False
         return all(d.values.clip(*version[d.name]) for d in self.shapes.dims if d.name in version)
 

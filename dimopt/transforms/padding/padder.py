@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from math import nan
 
 from dimopt.analysis.shapes import Shapes, Size
+from dimopt.analysis.shapes.solver import MAX_ELEMENTS
 from dimopt.dialects.tensor import build as tensor
 from dimopt.interfaces.padding import (
     Body,
@@ -16,6 +17,7 @@ from dimopt.interfaces.padding import (
     Padded,
     Padder,
     is_product_of_dims,
+    zero_of,
 )
 from dimopt.ir import (
     PADDING,
@@ -27,12 +29,12 @@ from dimopt.ir import (
     Operation,
     ShapedType,
     TensorType,
+    Type,
     Value,
     constant_of,
     is_speculatable,
     shape_of_mixed,
 )
-from dimopt.ir.constraints import is_signless
 from dimopt.rewrite import Builder, constant_attribute
 from dimopt.transforms.padding import forms
 from dimopt.transforms.padding.bodies import GuardedBody
@@ -106,6 +108,8 @@ class CopyingPadder(Padder):
             raise Boundary("one of its sizes reads an index that may be negative as unsigned")
         if any(self.never_fits(Size.of(0), size) for size in shape):
             raise Boundary("one of its sizes is negative")
+        if any(self.never_fits(size, Size.of(MAX_ELEMENTS)) for size in shape):
+            raise Boundary("at these sizes it is too large for any memory")
         return shape
 
     def size(self, number: Mixed) -> Size | None:
@@ -170,14 +174,11 @@ class CopyingPadder(Padder):
         element, b = value.type.element, self._top
         if not any(self.grows(size) for size in self.shape(value)):
             return Padded(self._typed(value, self.real(value)), layouts)
-        if not (
-            isinstance(element, FloatType)
-            or (isinstance(element, IntegralType) and is_signless(element))
-        ):
-            raise Boundary(f"there is no constant of type '{element}' to pad with")
+        tail = zero_of(element)
+        if self._is_hostile:
+            tail = constant_attribute(_hostile_value(element), element)
         if value.op in self._kept:
             self.boundaries[value.op] = self._kept[value.op]
-        tail = constant_attribute(_hostile_value(element) if self._is_hostile else 0, element)
         padded = forms.pad(b, self._rounding, self.real(value), layouts, b.materialize(tail))
         self.counts["pad"] += 1
         return Padded(self._typed(value, padded), layouts, tail)
@@ -266,10 +267,11 @@ def changes_type(shapes: Shapes, value: Value, targets: Collection[str]) -> bool
     return any(not size.dims or not size.dims.isdisjoint(targets) for size in sizes)
 
 
-def _hostile_value(element: FloatType | IntegralType) -> float:
+def _hostile_value(element: Type) -> float:
     """What does the most harm if it is not kept from the real elements."""
     if isinstance(element, FloatType):
         return element.format.largest if element.format.specials == "none" else nan
+    assert isinstance(element, IntegralType)
     return (1 << element.width >> 1) - 1 or 1
 
 

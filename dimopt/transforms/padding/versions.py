@@ -11,7 +11,8 @@ from collections.abc import Mapping, Sequence
 from dimopt.analysis.shapes import Shapes
 from dimopt.dialects.scf.build import if_else
 from dimopt.dialects.scf.ops import YieldOp
-from dimopt.ir import Value
+from dimopt.interfaces.padding import Boundary
+from dimopt.ir import INDEX, Value, constant_of, effects_of
 from dimopt.rewrite import Builder
 from dimopt.transforms.padding import forms
 from dimopt.transforms.padding.function import PaddedCopy, copy_padded, replace_span
@@ -31,6 +32,7 @@ def add_versions(
     if not span.ops:
         return []
     if versions:
+        _check_can_nest(span)
         span.ops = hoist_weights(span.ops)
     b, types = Builder.before(span.ops[0]), [value.type for value in span.live_out()]
     dims = span.enter(b)
@@ -49,6 +51,20 @@ def add_versions(
         results = branch.results
     replace_span(span, results)
     return copies
+
+
+def _check_can_nest(span: Span) -> None:
+    """An affine loop or access may take a value as a symbol only if it is at the top level."""
+    indices = {v for op in span.ops for v in op.results if v.type is INDEX and not constant_of(v)}
+    for top in span.ops:
+        ops = top.walk()
+        if any(value in indices for op in ops for value in op.operands) and any(
+            op.name.startswith("affine.") and (op.regions or effects_of(op)) for op in ops
+        ):
+            raise Boundary(
+                f"the '{top.name}' on line {top.location.line} cannot be put in a branch "
+                "until `lower-affine` has run"
+            )
 
 
 def _is_in(b: Builder, dims: Mapping[str, Value], version: Version) -> Value:

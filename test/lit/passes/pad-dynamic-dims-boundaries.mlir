@@ -80,3 +80,52 @@ func.func @hoisted_cast(%x: tensor<?xf32>, %y: tensor<1xf32>, %c: i1) -> (tensor
   %squared = arith.mulf %negated, %negated : tensor<?xf32>
   return %chosen, %squared : tensor<1xf32>, tensor<?xf32>
 }
+
+// -----
+
+// In `cache[-n:]` the offset does not grow with n, so the tail would leave the cache.
+// CHECK: remark: 'tensor.extract_slice' is a boundary, {{.*}} a longer slice might run past the end of its source
+func.func @last_rows(%x: tensor<?xf32>, %t: tensor<?xf32>) -> tensor<?xf32> {
+  %c0 = arith.constant 0 : index
+  %e = math.exp %t : tensor<?xf32>
+  %m = tensor.dim %t, %c0 : tensor<?xf32>
+  %n = tensor.dim %x, %c0 : tensor<?xf32>
+  %o = arith.subi %m, %n : index
+  %s = tensor.extract_slice %e[%o] [%n] [1] : tensor<?xf32> to tensor<?xf32>
+  %y = arith.addf %x, %s : tensor<?xf32>
+  return %y : tensor<?xf32>
+}
+
+// -----
+
+// CHECK: remark: 'tensor.concat' is a boundary, {{.*}} no constant of type 'complex<f32>' to pad with
+func.func @complex_concat(%x: tensor<?xf32>) -> tensor<?xcomplex<f32>> {
+  %c0 = arith.constant 0 : index
+  %n = tensor.dim %x, %c0 : tensor<?xf32>
+  %e = tensor.empty(%n) : tensor<?xcomplex<f32>>
+  %c = linalg.map ins(%x : tensor<?xf32>) outs(%e : tensor<?xcomplex<f32>>) (%a: f32, %o: complex<f32>) {
+    %z = complex.create %a, %a : complex<f32>
+    linalg.yield %z : complex<f32>
+  }
+  %r = tensor.concat dim(0) %c, %c : (tensor<?xcomplex<f32>>, tensor<?xcomplex<f32>>) -> tensor<?xcomplex<f32>>
+  return %r : tensor<?xcomplex<f32>>
+}
+
+// -----
+
+// CHECK: remark: 'tensor.pad' is a boundary, {{.*}} its border is computed
+func.func @assertion_in_a_border(%x: tensor<?xf32>, %v: f32) -> tensor<?xf32> {
+  %f = arith.negf %x : tensor<?xf32>
+  %w = arith.negf %v : f32
+  %p = tensor.pad %f low[1] high[2] {
+  ^bb0(%i: index):
+    tensor.yield %w : f32
+  } : tensor<?xf32> to tensor<?xf32>
+  %q = tensor.pad %p low[0] high[1] {
+  ^bb0(%i: index):
+    %ok = arith.cmpf ord, %v, %v : f32
+    cf.assert %ok, "nan"
+    tensor.yield %w : f32
+  } : tensor<?xf32> to tensor<?xf32>
+  return %q : tensor<?xf32>
+}
