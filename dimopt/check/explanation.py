@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -72,10 +73,13 @@ def explain(
             found[call] = smaller
         return call in found
 
+    def budget() -> Callable[[], bool]:
+        last_step = comparator.steps + max(limits.work // 2, _LEAST_WORK)
+        return lambda: comparator.steps < last_step
+
     if search and difference.kind != "assertion":
-        last_step = comparator.steps + max(limits.work, _LEAST_WORK)
-        trial = shrink_sizes(search, trial, differs, lambda: comparator.steps < last_step)
-    call = shorten_history(trial.call, differs)
+        trial = shrink_sizes(search, trial, differs, budget())
+    call = shorten_history(trial.call, differs, budget())
     return Counterexample(
         found[call], call.history, find_culprit(comparator, call, found[call], changes)
     )

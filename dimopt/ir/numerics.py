@@ -12,6 +12,8 @@ class Numerics(Flag):
     NONE = 0
     ROUNDS = auto()
     """It rounds a float result to its type."""
+    ADDS = auto()
+    """It is a plain sum or difference, whose rounding only the flag `reassoc` leaves open."""
     ANY_ORDER = auto()
     """It may combine its terms in any order. A structured op's reduction loops imply this."""
     APPROXIMATE = auto()
@@ -29,13 +31,15 @@ class Numerics(Flag):
     COMPARES = auto()
     """It compares its first operand with each of the others."""
 
-    @staticmethod
-    def allowed_by(fastmath: Iterable[str]) -> Numerics:
-        """What LLVM's fast-math flags add to the properties of an op."""
-        allowed = Numerics.NONE
+    def under(self, fastmath: Iterable[str]) -> Numerics:
+        """The properties of such an op when it has these of LLVM's fast-math flags."""
+        numerics = self
         for flag in fastmath:
-            allowed |= _FAST_MATH.get(flag, Numerics.APPROXIMATE)
-        return allowed
+            if flag in _PROMISES:
+                numerics |= _PROMISES[flag]
+            elif flag == "reassoc" or Numerics.ADDS not in self:
+                numerics |= Numerics.APPROXIMATE
+        return numerics
 
 
-_FAST_MATH = {"nnan": Numerics.NO_NAN, "ninf": Numerics.NO_INFINITY, "nsz": Numerics.ANY_ZERO_SIGN}
+_PROMISES = {"nnan": Numerics.NO_NAN, "ninf": Numerics.NO_INFINITY, "nsz": Numerics.ANY_ZERO_SIGN}

@@ -1,7 +1,8 @@
 """Programs before and after a change, each with the verdict that it deserves.
 
 A file in `pairs/` holds cases that blank lines separate. Lines that start with `-` are only in the
-first program, and those with `+` only in the second. `says` gives a part of the report.
+first program, and those with `+` only in the second. `says` gives a part of the report, and
+`inputs` the number of random inputs, where it needs more than a few.
 """
 
 import re
@@ -12,8 +13,6 @@ import pytest
 from dimopt.check import THOROUGH, check_modules, worst
 from dimopt.ir import Source, verify
 from dimopt.syntax import read_module
-
-EFFORT = THOROUGH._replace(inputs=24, max_steps=100_000)
 
 
 def cases():
@@ -31,7 +30,9 @@ def side(case, name, mark):
 @pytest.mark.parametrize("case", [*cases()])
 def test_pair(case):
     before, after = side(case, "before.mlir", "-"), side(case, "after.mlir", "+")
-    verdicts = check_modules(before, after, effort=EFFORT)
+    inputs = int((re.findall(r"// inputs: (\d+)", case) or [24])[0])
+    effort = THOROUGH._replace(inputs=inputs, max_steps=100_000)
+    verdicts = check_modules(before, after, effort=effort)
     report = "\n".join(map(str, verdicts))
     assert worst(verdicts) == re.search(r"// verdict: (\w+)", case)[1], report
     for part in re.findall(r"// says: (.*)", case):

@@ -121,6 +121,8 @@ class Noise(Listener):
         data = in_f64(result.data)
         if self._sign < 0:
             data = np.where(_has_open_sign(op, numerics, frame, exact), -data, data)
+        elif Numerics.ANY_ZERO_SIGN in numerics:  # Two changes of sign in a row may cancel.
+            data = np.where(data == 0, float(float_limits(exact.dtype).smallest_subnormal), data)
         if numerics & OPEN_ROUNDING and not self._in_f64:
             data = self._at_the_limits(data, exact, Numerics.ANY_ORDER in numerics)
         return with_data(exact, round_to(data, exact.dtype))

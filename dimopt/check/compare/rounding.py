@@ -9,7 +9,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -69,8 +70,9 @@ class RoundingJudge:
         old, new = self._before.execution(call), self._after.execution(call)
         if self._can_widen and any("fastmath" in op.attributes for op in freedom.open_ops):
             doubts = _without_overflows(doubts, new)
+        is_loose = self._can_widen and _has_extreme_floats(call)
         wrong = self._outside_noise(
-            self._before, call, old, new, doubts, lambda n: Noise(freedom, n)
+            self._before, call, (old, new), doubts, partial(Noise, freedom), is_loose
         )
         return Judgement(wrong) if wrong else self._in_f64(call, old, new)
 
@@ -78,9 +80,7 @@ class RoundingJudge:
         if not self._can_widen:
             return Judgement({})
         coarse = self._coarse_ops(old, new)
-        # A rounding that is gone is a difference. One that is new may belong to a decomposition.
-        counts = [sum(isinstance(op, TruncFOp) for op in _ops_run(run)) for run in (old, new)]
-        keeps = counts[1] < counts[0] and not coarse
+        keeps = _needs_truncations(old, new, is_decomposed=bool(coarse))
         if keeps not in self._wide:
             self._wide[keeps] = WideRunner(self._before, keeps), WideRunner(self._after, keeps)
         before, after = self._wide[keeps]
@@ -89,10 +89,12 @@ class RoundingJudge:
             return Judgement({})
         doubts = unequal_outputs(old.outputs, new.outputs)
         freedom = self._freedom(before.program)
-        epsilons = {before.copies[op]: _epsilon_of(op) for op in coarse}
+        epsilons = {
+            before.copies[op]: min(2.0 ** -_fraction_bits(op), _COARSEST_CONSTANT) for op in coarse
+        }
         doubts = outside_tolerance(doubts, old.outputs, new.outputs, self._tolerance)
         wrong = self._outside_noise(
-            before, call, old, new, doubts, lambda n: Noise(freedom, n, epsilons)
+            before, call, (old, new), doubts, partial(Noise, freedom, epsilons=epsilons)
         )
         return Judgement(wrong, (old, new))
 
@@ -123,14 +125,18 @@ class RoundingJudge:
         self,
         runner: Runner,
         call: Call,
-        old: Execution,
-        new: Execution,
+        runs: tuple[Execution, Execution],
         doubts: Masks,
         noise: Callable[[int], Noise],
+        is_loose: bool = False,
     ) -> Masks:
-        """Takes samples until they explain every doubt, or until it is clear that they will not."""
+        """Takes samples until they explain every doubt, or until it is clear that they will not.
+
+        If it `is_loose`, an element that the noise moves at all may have any value.
+        """
+        old, new = runs
         envelopes = {
-            name: _Envelope(old.outputs[name], new.outputs[name], self._tolerance)
+            name: _Envelope(old.outputs[name], new.outputs[name], self._tolerance, is_loose)
             for name in doubts
         }
         for sample in range(_SAMPLES):
@@ -159,7 +165,7 @@ class RoundingJudge:
 class _Envelope:
     """How far each element of one output has moved in the noisy runs."""
 
-    def __init__(self, before: Tensor, after: Tensor, tolerance: Tolerance) -> None:
+    def __init__(self, before: Tensor, after: Tensor, tolerance: Tolerance, is_loose: bool) -> None:
         self._before, self._after = before, after
         self._errors = distance(before.data, after.data)
         self._spread = np.zeros(before.shape)
@@ -167,7 +173,8 @@ class _Envelope:
         self._slack: Array | float = np.inf  # An integer that rounding can move may go anywhere.
         if holds_floats(before):
             underflow = float(float_limits(before.dtype).smallest_normal)
-            self._slack = last_place(before.data) + accepted_error(before.data, tolerance)
+            if not is_loose:
+                self._slack = last_place(before.data) + accepted_error(before.data, tolerance)
             self._has_moved |= (
                 np.maximum(*(np.abs(in_f64(x.data)) for x in (before, after))) < underflow
             )
@@ -207,11 +214,30 @@ def _ops_run(execution: Execution) -> Iterator[Operation]:
     return (op for block in blocks for op in block.ops)
 
 
+def _needs_truncations(old: Execution, new: Execution, is_decomposed: bool) -> bool:
+    """Whether the runs in f64 must still round where the programs say so.
+
+    A truncation that is gone is a difference, and so is one to a type that is narrower than any
+    before. Any other new one may belong to a decomposition, or to a wider accumulator.
+    """
+    ran = [[*_ops_run(run)] for run in (old, new)]
+    truncations = [[op for op in ops if isinstance(op, TruncFOp)] for ops in ran]
+    narrowest = [min(map(_fraction_bits, ops), default=inf) for ops in (ran[0], truncations[1])]
+    is_gone = len(truncations[1]) < len(truncations[0]) and not is_decomposed
+    return is_gone or narrowest[1] < narrowest[0]
+
+
+def _has_extreme_floats(call: Call) -> bool:
+    """With those, another order may overflow or underflow on the way to an ordinary result."""
+    sizes = (np.abs(in_f64(each)) for each in call.inputs if holds_floats(each))
+    return any((((x > 1e20) & (x < inf)) | ((x < 1e-30) & (x > 0))).any() for x in sizes)
+
+
 def _is_float(type_: Type) -> bool:
     return isinstance(element_type(type_), FloatType)
 
 
-def _epsilon_of(op: Operation) -> float:
+def _fraction_bits(op: Operation) -> float:
+    """Of the narrowest float that it takes or gives."""
     elements = map(element_type, (*op.operand_types, *op.result_types))
-    bits = [each.format.fraction_bits for each in elements if isinstance(each, FloatType)]
-    return min(2.0 ** -min(bits, default=48), _COARSEST_CONSTANT)
+    return min((x.format.fraction_bits for x in elements if isinstance(x, FloatType)), default=inf)

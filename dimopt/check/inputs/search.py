@@ -161,13 +161,12 @@ class InputSearch:
         return self.settings.applied_to(spec, turn)
 
     def _with_aliases(self, spec: InputSpec, first: int, second: int) -> InputSpec:
-        numbers = spec.numbers
-        for origin in spec.numbers:
-            if (origin.kind, origin.position) == ("argument", second):
-                numbers = self.space.moved(
-                    numbers, origin, numbers[origin._replace(position=first)]
-                )
-        return spec._replace(numbers=numbers, aliased=(first, second))
+        """Gives the two arguments one shape, as far as their sizes are free."""
+        for source, target in ((first, second), (second, first)):
+            for axis, size in enumerate(self.inputs.shape(source, spec)):
+                if (origin := Origin("argument", target, axis)) in spec.numbers:
+                    spec = spec._replace(numbers=self.space.moved(spec.numbers, origin, size))
+        return spec._replace(aliased=(first, second))
 
     def _try(self, spec: InputSpec, limits: Effort | None = None) -> Outcome:
         if self._attempts <= 0:

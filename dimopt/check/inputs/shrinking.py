@@ -50,12 +50,16 @@ def shrink_sizes(
     return trial
 
 
-def shorten_history(call: Call, differs: Callable[[Call], bool]) -> Call:
-    """Leaves out each earlier call without which the difference stays."""
+def shorten_history(
+    call: Call, differs: Callable[[Call], bool], has_work: Callable[[], bool]
+) -> Call:
+    """Leaves out each earlier call without which the difference stays, while work is left."""
     shortest = call
 
     def differs_after(earlier: Sequence[Call]) -> bool:
         nonlocal shortest
+        if not has_work():
+            return False
         previous = None
         for each in earlier:
             previous = replace(each, previous=previous)

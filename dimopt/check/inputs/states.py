@@ -8,7 +8,9 @@ from random import Random
 from dimopt.check.program import Program
 from dimopt.check.run.calls import Call
 
-_LONGEST_HISTORY = 16
+# Later turns keep to one long history, in which a counter can reach a limit.
+_SHORT_TURNS = 16
+_LONGEST_HISTORY = 300
 
 
 class States:
@@ -29,7 +31,7 @@ class States:
         """A function is first called on a fresh module, and then after each function in turn."""
         if not turn or not self.latest:
             return None
-        calls = [*(self.first if turn % 4 == 0 else self.latest).values()]
+        calls = [*(self.first if turn % 4 == 0 and turn < _SHORT_TURNS else self.latest).values()]
         call = calls[turn % len(calls)] if turn <= len(calls) else self._rng.choice(calls)
         return call if len(call.history) < _LONGEST_HISTORY else None
 

@@ -44,6 +44,7 @@ from dimopt.ir import (
     Value,
     VectorType,
     element_type,
+    shapes_compatible,
 )
 from dimopt.ir.marks import SPECIALIZED
 from dimopt.ir.structure import structure_of
@@ -128,7 +129,7 @@ class FunctionInputs:
         distinct = {at for at, each in enumerate(items) if "noalias" in str(each)}
         buffers = [at for at, type_ in self.types.items() if isinstance(type_, MemRefType)]
         pairs = combinations([at for at in buffers if at not in distinct], 2)
-        return [(a, b) for a, b in pairs if self.types[a] is self.types[b]]
+        return [(a, b) for a, b in pairs if _may_be_one_buffer(self.types[a], self.types[b])]
 
     def shape(self, position: int, spec: InputSpec) -> tuple[int, ...]:
         type_ = self.types[position]
@@ -182,6 +183,11 @@ class FunctionInputs:
             if origin.kind == "push constant"
         }
         return [chosen.get(position, 0) for position in range(max(chosen, default=-1) + 1)]
+
+
+def _may_be_one_buffer(first: Type, second: Type) -> bool:
+    assert isinstance(first, MemRefType) and isinstance(second, MemRefType)
+    return shapes_compatible(first.shape, second.shape) and first.with_shape(second.shape) is second
 
 
 def is_parallel_loop(op: Operation) -> bool:

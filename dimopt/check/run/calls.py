@@ -40,7 +40,10 @@ class Call:
     @property
     def history(self) -> list[Call]:
         """The calls from a fresh module on, ending with this one."""
-        return [*(self.previous.history if self.previous else ()), self]
+        calls = [self]
+        while calls[-1].previous:
+            calls.append(calls[-1].previous)
+        return calls[::-1]
 
     @property
     def size(self) -> int:

@@ -17,7 +17,7 @@ _PASSED_OUTWARD = Numerics.NO_NAN | Numerics.NO_INFINITY
 def numerics_of(op: Operation) -> Numerics:
     numerics = op.numerics
     if "fastmath" in op.attributes:
-        numerics |= Numerics.allowed_by(getattr(op, "fastmath", ()))
+        numerics = numerics.under(getattr(op, "fastmath", ()))
     if (
         isinstance(op, LoopLike)
         and op.is_parallel

@@ -94,7 +94,13 @@ class Runner:
 
     def run(self, call: Call, *listeners: Listener, effort: Effort | None = None) -> Execution:
         """Runs `call` anew. The listeners hear nothing of the calls before it."""
-        state = self.execution(call.previous).state if call.previous else None
+        if call.previous and call.previous not in self._executions:
+            # In order, so that a long history needs no deep recursion.
+            for earlier in call.previous.history:
+                if self.execution(earlier).error:
+                    break
+        known = self._executions.get(call.previous) if call.previous else None
+        state = known.state if known else None
         if call.previous and state is None and self.program.has_state:
             return Execution(error=CannotRunError("an earlier call did not end"))
         return self._run(call, state, listeners, effort)

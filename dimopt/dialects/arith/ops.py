@@ -250,6 +250,7 @@ class AddFOp(RoundingBinary, name="arith.addf"):
     traits = (PURE, COMMUTATIVE)
     promises = {FOLD, EXECUTE}
     former_names = {"std.addf": Era.Y2021}
+    numerics = Numerics.ROUNDS | Numerics.ADDS
 
 
 class SubFOp(RoundingBinary, name="arith.subf"):
@@ -257,6 +258,7 @@ class SubFOp(RoundingBinary, name="arith.subf"):
 
     former_names = {"std.subf": Era.Y2021}
     promises = {FOLD, EXECUTE}
+    numerics = Numerics.ROUNDS | Numerics.ADDS
 
 
 class MulFOp(RoundingBinary, name="arith.mulf"):
