@@ -42,6 +42,8 @@ class Corpus:
 
     space: InputSpace | None = None
     trials: list[Trial] = field(default_factory=list)
+    dead_blocks: int = 0
+    """How many blocks never ran, and were taken to be the dead code of an earlier module."""
 
     def keep(self, trial: Trial) -> None:
         size = sum(each.call.size for each in (*self.trials, trial))
@@ -77,6 +79,7 @@ class FunctionCheck:
         self._first_cost = 0
         """The steps that the second module took on the first input."""
         self._too_large = 0
+        self._earlier_dead_blocks = 0
 
     def on_generated_inputs(self, earlier: Corpus, effort: Effort) -> Iterator[None]:
         """Pauses after each input, so that the checks of other functions can take turns with it."""
@@ -108,6 +111,7 @@ class FunctionCheck:
             return verdict
         old, new = (reach.coverage(self.name) for reach in self._campaign.reaches)
         verdict.coverage = Coverage(*map(add, old, new))
+        self.corpus.dead_blocks = self._carried_dead_blocks()
         verdict.notes += self._notes()
         if not verdict.doubt and (block := self._missed_block()):
             place = block.first.location if block.first else block.owner.location
@@ -144,9 +148,10 @@ class FunctionCheck:
         space = earlier.space
         if space is None or space.variables != inputs.variables:
             seed = f"{campaign.options.seed} {self.name}".encode(errors="surrogateescape")
-            space = InputSpace(inputs.variables, Random(seed))
+            is_frugal = campaign.options.effort.least_inputs == 1
+            space = InputSpace(inputs.variables, Random(seed), is_frugal)
         space.aim_at(constants.integers)
-        self.corpus.space = space
+        self.corpus.space, self._earlier_dead_blocks = space, earlier.dead_blocks
         search = InputSearch(
             campaign.before, inputs, space, RunSettings(*campaign.programs, self.name)
         )
@@ -250,6 +255,8 @@ class FunctionCheck:
     def _missed_block(self) -> Block | None:
         """Changed code that has not run, though for all that is known some input may run it."""
         old, new = self._campaign.reaches
+        if self._carried_dead_blocks():
+            return None
         for reach in [new] if self._fixed else [new, old]:
             for block in reach.missed_blocks(self.name, self._changes):
                 guidance, deciders = (
@@ -261,11 +268,24 @@ class FunctionCheck:
                     return block
         return None
 
+    def _carried_dead_blocks(self) -> int:
+        """How many blocks have not run, if the first module's dead code accounts for them all."""
+        if not self._campaign.options.carries_dead_code:
+            return 0
+        old, new = self._campaign.reaches
+        before, after = ({*reach.unentered_blocks(self.name)} for reach in (old, new))
+        if not 0 < len(after) <= len(before):
+            return 0
+        is_dead = len(before) <= self._earlier_dead_blocks or all(map(old.is_dead, before))
+        return len(after) if is_dead else 0
+
     def _notes(self) -> Iterator[str]:
         known = specialized_sizes(self._campaign.programs[0].entries[self.name])
         if self._fixed.items() - known.items():
             sizes = ", ".join(f"{origin} is {size}" for origin, size in self._fixed.items())
             yield f"only the sizes that it is specialized to were checked: {sizes}"
         yield from (note for kind, note in _NOTES.items() if kind in self._allowances)
+        if count := self.corpus.dead_blocks:
+            yield f"{counted(count, 'block')} never ran, like the dead code of an earlier module"
         if self._too_large:
             yield f"{counted(self._too_large, 'large input')} took the second module too long"

@@ -68,5 +68,8 @@ class CheckOptions(NamedTuple):
     """Whether an input that fails an assertion in the first module is discarded."""
     explains: bool = True
     """Whether to shrink an input that shows a difference, and look for the op at fault."""
+    carries_dead_code: bool = False
+    """Whether code that the first module cannot reach excuses as much unreached code in the second.
+    A compiler drops the assumptions that prove such code dead, and keeps the code."""
     on_input: Callable[[], object] = lambda: None
     """Called after each input has been compared."""

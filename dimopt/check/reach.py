@@ -44,13 +44,17 @@ class Reach:
         )
 
     def missed_blocks(self, name: str, changes: Changes) -> Iterator[Block]:
-        """The outermost blocks of changed code that a branch or a loop has never entered."""
+        """Those of `unentered_blocks` that hold changed code."""
+        return filter(changes.is_changed, self.unentered_blocks(name))
+
+    def unentered_blocks(self, name: str) -> Iterator[Block]:
+        """The outermost blocks that a branch or a loop has never entered."""
         for op in self._runner.program.reached(name):
             if is_control_flow(op) and self._has_run(op):
                 for block in _targets(op):
                     ops = [] if block in self._blocks else block.ops
                     is_empty = len(ops) == 1 and not (ops[0].operands or ops[0].successors)
-                    if not is_empty and ops and changes.is_changed(block):
+                    if not is_empty and ops:
                         yield block
 
     def deciders(self, block: Block) -> list[Operation]:

@@ -38,7 +38,7 @@ def check_dumps(
     With `names` only those functions are checked, and with `calls` no input is generated.
     """
     names = [*names, *(call.function for call in calls)]
-    pipeline = _Pipeline(module, _Request(options, names, calls))
+    pipeline = _Pipeline(module, _Request(options._replace(carries_dead_code=True), names, calls))
     batches, start = Batches(dumps), 0
     while start < len(dumps):
         is_slow = options.effort.least_inputs == 1 and pipeline.cost > _SLOW_RUN

@@ -19,13 +19,18 @@ _COMMON_TILES = (8, 4, 16, 32)
 _LARGEST_TILE = 256
 _MOST_ALTERNATIVES = 64
 _SWEEP_FROM = 40  # From this turn on, a lone scalar with few values goes through them all.
+_LEAST_FRUGAL_BLOCK = 4
 
 
 class InputSpace:
     """Variables that must be equal are in one group, which is named by its first member."""
 
-    def __init__(self, variables: Mapping[Origin, InputVariable], rng: Random) -> None:
+    def __init__(
+        self, variables: Mapping[Origin, InputVariable], rng: Random, is_frugal: bool = False
+    ) -> None:
+        """If it `is_frugal`, the first size may be a single block of several elements."""
         self.variables = variables
+        self._is_frugal = is_frugal
         self.rng = rng
         self.aim_at(())
         self.forget()
@@ -123,6 +128,8 @@ class InputSpace:
         """Of at least two blocks, and not among the `taken` if a few more blocks avoid that."""
         step = domain.step or 1
         blocks = self.rng.randint(2, 6) if step == 1 else self.rng.randint(2, 3 if turn else 2)
+        if self._is_frugal and not turn and step >= _LEAST_FRUGAL_BLOCK:
+            blocks = 1
         value = at_least(domain, blocks * step)
         for _ in range(8):
             value = at_least(domain, value + step) if value in taken else value
