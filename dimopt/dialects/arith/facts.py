@@ -110,10 +110,11 @@ def binary(op: IntegerBinary, known: Known) -> None:
     elif isinstance(op, ops.RemSIOp | ops.RemUIOp | ops.AndIOp):
         rule = _relate_remainder(op, known, rule)
     known.derive(op.result, op.operands, rule, backward)
-    if isinstance(op, Division) and all(known[each].constant is None for each in op.operands):
+    is_quotient = isinstance(op, Division) and not isinstance(op, ops.RemSIOp | ops.RemUIOp)
+    if is_quotient and all(known[each].constant is None for each in op.operands):
         from dimopt.analysis.shapes.computed import state_computed
 
-        # The operands may have a factor in common.
+        # The operands may have a factor in common, as when an exporter computes a reshape's -1.
         state_computed(known, op.result, has_other_rules=True)
 
 
