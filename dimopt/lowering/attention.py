@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from math import e, log2
 from typing import NamedTuple
 
+from dimopt.dialects.arith.build import select
 from dimopt.dialects.iree_linalg_ext.ops import AttentionLikeOp, OnlineAttentionOp
 from dimopt.dialects.linalg.build import generic, named
 from dimopt.dialects.linalg.ops import FillOp, IndexOp
@@ -152,7 +153,7 @@ class _Decomposition:
                 bias = self.apply(b, "arith.mulf", mask[0], unit)
             else:
                 biases = [b.constant(number, self.element) for number in (0, float("-inf"))]
-                bias = scalar(b, "arith.select", low_bit(b, mask[0]), *biases)
+                bias = select(b, low_bit(b, mask[0]), *biases)
             return self.apply(b, "arith.addf", score, bias)
 
         return self.compute(masks, self.contract(query, key, self.scratch(loops, 0)), adjust)

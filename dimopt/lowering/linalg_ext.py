@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from dimopt.dialects.arith.build import compare, select
 from dimopt.dialects.iree_linalg_ext import ops
 from dimopt.dialects.tensor import build as tensor
 from dimopt.ir import I1, Operation, Value
@@ -12,7 +13,6 @@ from dimopt.lowering.attention import decompose_attention
 from dimopt.lowering.linalg_to_loops import Lowering
 from dimopt.lowering.loop_nests import (
     choose,
-    compare,
     index_cast,
     loops,
     low_bit,
@@ -81,7 +81,7 @@ def scan_to_loops(b: Builder, op: ops.ScanOp) -> list[Value]:
         state = [total, write(b, total, output, start), accumulator]
         return loops(b, [length], state, step, start=1)[1:]
 
-    has_elements = compare(b, "ne", length, b.index(0))
+    has_elements = compare(b, "ne", length, 0)
     return choose(b, has_elements, lambda b: loops(b, sizes, op.outs, row), op.outs)
 
 
@@ -137,7 +137,7 @@ def arg_compare_to_loops(b: Builder, op: ops.ArgCompareOp) -> list[Value]:
             index = index_cast(b, index, best[1].type)
         (is_better,) = run_block(b, op.region.entry, [item, best[0]])
         return [
-            write(b, scalar(b, "arith.select", is_better, new, old), output, place)
+            write(b, select(b, is_better, new, old), output, place)
             for new, old, output in zip((item, index), best, outputs, strict=True)
         ]
 

@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from dimopt.dialects.affine import build as affine
+from dimopt.dialects.arith.build import compare
 from dimopt.dialects.linalg import ops
 from dimopt.dialects.tensor import build as tensor
 from dimopt.ir import I1, TENSOR_OR_MEMREF, FloatType, Mixed, Operation, Value
 from dimopt.ir.structure import Structure, structure_of
 from dimopt.lowering.loop_nests import (
     choose,
-    compare,
     loops,
     read,
     run_mapped,

@@ -40,10 +40,6 @@ def scalar(b: Builder, name: str, *operands: Value, to: Type | None = None, **fi
     return b.value(op)
 
 
-def compare(b: Builder, predicate: str, lhs: Value, rhs: Value) -> Value:
-    return scalar(b, "arith.cmpi", lhs, rhs, to=I1, predicate=predicate)
-
-
 def index_cast(b: Builder, value: Value, to: Type = INDEX) -> Value:
     if value.type is to:
         return value

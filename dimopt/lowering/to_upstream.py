@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 from dimopt.analysis.poison import PoisonUses
+from dimopt.dialects.arith.build import compare
 from dimopt.dialects.cf.ops import AssertOp
 from dimopt.dialects.flow import ops as flow
 from dimopt.dialects.hal import ops as hal
@@ -45,7 +46,7 @@ from dimopt.ir import (
 )
 from dimopt.lowering.linalg_ext import LINALG_EXT_TO_UPSTREAM
 from dimopt.lowering.linalg_to_loops import Lowering, lower_each
-from dimopt.lowering.loop_nests import compare, loops, read, run_block, scalar, write
+from dimopt.lowering.loop_nests import loops, read, run_block, scalar, write
 from dimopt.lowering.relayout import decompose_relayouts
 from dimopt.lowering.upstream_attributes import is_iree_name, mentions_iree, upstream_attributes
 from dimopt.lowering.upstream_signatures import (
@@ -167,13 +168,9 @@ def _assumed(b: Builder, value: Value, assumption: util.Assumption) -> Value:
     largest, zero = type_.unsigned(-1), b.constant(0, type_)
     tests = []
     if low:
-        tests.append(
-            compare(b, "uge", value, b.constant(low, type_))
-            if low <= largest
-            else b.constant(0, I1)
-        )
+        tests.append(compare(b, "uge", value, low) if low <= largest else b.constant(0, I1))
     if high is not None and high < largest:
-        tests.append(compare(b, "ule", value, b.constant(high, type_)))
+        tests.append(compare(b, "ule", value, high))
     if divisor and divisor > 1:
         rest = (
             scalar(b, "arith.remui", value, b.constant(divisor, type_))
@@ -203,7 +200,7 @@ def _assert_tie(b: Builder, op: flow.TensorTieShapeOp) -> list[Value]:
 
 
 def _check_status(b: Builder, op: util.StatusCheckOkOp) -> Sequence[Value]:
-    holds = op.condition or compare(b, "eq", op.status, b.constant(0, op.status.type))
+    holds = op.condition or compare(b, "eq", op.status, 0)
     b.insert(AssertOp.create(arg=holds, msg=op.message or "the status is not OK"))
     return ()
 

@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from dimopt.dialects.arith.build import compare, select
 from dimopt.dialects.arith.combiners import combiner_of, neutral_element
-from dimopt.dialects.arith.ops import CmpIOp, SelectOp
 from dimopt.dialects.linalg.ops import IndexOp, LinalgOp
 from dimopt.dialects.tensor import build as tensor
 from dimopt.dialects.tensor.size_builder import ZERO
@@ -185,7 +185,7 @@ class OperandPadding:
             for loop in loops:
                 counter = rewriter.insert(IndexOp.create(dim=loop)).result
                 extent = self.sizes.value(outside, self.nest.extents[loop])
-                is_real = rewriter.value(CmpIOp.create(predicate="ult", lhs=counter, rhs=extent))
-                new = rewriter.insert(SelectOp([is_real, new, old], [new.type])).results[0]
+                is_real = compare(rewriter, "ult", counter, extent)
+                new = select(rewriter, is_real, new, old)
             rewriter.set_operand(end, index, new)
         return op

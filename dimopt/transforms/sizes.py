@@ -8,6 +8,7 @@ from functools import reduce
 from dimopt.analysis.shapes import Atom, Size
 from dimopt.analysis.shapes import operators as sym
 from dimopt.dialects.arith import casts, ops
+from dimopt.dialects.arith.build import compare
 from dimopt.dialects.arith.whole_floats import PRECISION
 from dimopt.ir import I64, INDEX, IntegerType, Mixed, Operation, Type, Value
 from dimopt.ir.affine import fits_i64
@@ -99,8 +100,7 @@ class SymbolicSizeBuilder:
 
     def _test(self, predicate: str, size: Size) -> Value:
         """The `i1` that compares the size with 0."""
-        lhs, rhs = self.value(size), self.value(0)
-        return self.builder.value(ops.CmpIOp.create(predicate=predicate, lhs=lhs, rhs=rhs))
+        return compare(self.builder, predicate, self.value(size), self.value(0))
 
     def _op(self, kind: type[Operation], *operands: Value, to: Type = INDEX) -> Value:
         return self.builder.value(kind(operands, [to]))

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from dimopt.dialects.arith import casts, ops
+from dimopt.dialects.arith.build import compare
 from dimopt.dialects.arith.evaluate import fold_elementwise
 from dimopt.dialects.arith.matching import filled, integer_type
 from dimopt.ir import FOLD, IntegerAttr, Operation
@@ -77,6 +78,5 @@ def signed_product_with_one(op: ops.MulSIExtendedOp, rewriter: Rewriter) -> Outc
     """mulsi_extended(x, 1) -> x, extsi(x < 0)"""
     if uniform_int(op.rhs) != 1:
         return Miss("the right operand is not 1")
-    zero = rewriter.constant(0, op.lhs.type)
-    is_negative = rewriter.value(ops.CmpIOp.create(predicate="slt", lhs=op.lhs, rhs=zero))
+    is_negative = compare(rewriter, "slt", op.lhs, 0)
     return [op.lhs, rewriter.value(casts.ExtSIOp([is_negative], [op.lhs.type]))]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dimopt.dialects.arith.ops import SelectOp
+from dimopt.dialects.arith.build import select
 from dimopt.dialects.cf.ops import BranchOp, CondBranchOp, SwitchOp
 from dimopt.dialects.ub.ops import UnreachableOp
 from dimopt.ir import (
@@ -180,7 +180,7 @@ class Graph:
         elif op.true_dest is op.false_dest and len(self.edges_into[op.true_dest]) == 2:
             builder = Rewriter.before(op, self.rewriter.listener)
             pairs = zip(op.true_dest_operands, op.false_dest_operands, strict=True)
-            passed = [builder.value(SelectOp([op.condition, a, b], [a.type])) for a, b in pairs]
+            passed = [select(builder, op.condition, a, b) for a, b in pairs]
         else:
             return False
         self._replace(op, BranchOp(passed, successors=[op.successors[side or 0]]))

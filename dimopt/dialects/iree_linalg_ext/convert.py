@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Any
-
+from dimopt.dialects.arith.build import binary, compare, select
+from dimopt.dialects.arith.casts import IndexCastOp
+from dimopt.dialects.arith.ops import AddIOp
 from dimopt.dialects.iree_linalg_ext.ops import GatherOp, Im2colOp, IndexOp, ScatterOp, SortOp
 from dimopt.dialects.linalg.build import generic
 from dimopt.dialects.tensor import build as tensor
 from dimopt.ir import (
     CONVERT,
-    I1,
     INDEX,
     UNTIL_MLIR19,
     AffineMap,
     Block,
     Era,
     TensorType,
-    Type,
     Value,
 )
 from dimopt.ir.registry import op_class
@@ -74,20 +73,16 @@ def _index_for_each_element(b: Builder, op: ScatterOp) -> Value:
     def add_offsets(block: Block) -> list[Value]:
         inner, index = b.at(block), block.arguments[0]
 
-        def op_value(name: str, type_: Type, *operands: Value, **fields: Any) -> Value:
-            made = op_class(name)(operands, [type_])
-            made.update(**fields)
-            return inner.insert(made).results[0]
+        def index_of(loop: int) -> Value:
+            return inner.insert(op_class("linalg.index").create(dim=loop)).results[0]
 
-        column, offset = op_value("linalg.index", INDEX, dim=rank), inner.index(0)
+        column, offset = index_of(rank), inner.index(0)
         for loop, axis in enumerate(range(depth - rank + 1, depth), 1):
-            wanted = inner.index(op.dimension_map.index(axis))
-            is_it = op_value("arith.cmpi", I1, column, wanted, predicate="eq")
-            counter = op_value("linalg.index", INDEX, dim=loop)
-            offset = op_value("arith.select", INDEX, is_it, counter, offset)
+            is_it = compare(inner, "eq", column, op.dimension_map.index(axis))
+            offset = select(inner, is_it, index_of(loop), offset)
         if element is not INDEX:
-            offset = op_value("arith.index_cast", element, offset)
-        return [op_value("arith.addi", element, index, offset)]
+            offset = inner.value(IndexCastOp([offset], [element]))
+        return [binary(inner, AddIOp, index, offset)]
 
     sizes = [tensor.dim(b, op.updates, axis) for axis in range(rank)]
     maps = [AffineMap.of_dims(rank + 1, [0, rank]), AffineMap.identity(rank + 1)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dimopt.dialects.linalg import ops
 from dimopt.dialects.linalg.build import in_place_of, named
+from dimopt.dialects.linalg.payloads import fill_value
 from dimopt.dialects.tensor import build as tensor
 from dimopt.dialects.tensor import ops as tensor_ops
 from dimopt.dialects.tensor.dim_patterns import combined
@@ -22,11 +23,8 @@ _NO_FILL = Miss("its source is not a fill")
 
 
 def _filling(value: Value) -> Value | None:
-    """The scalar that every element is, if a fill that casts nothing gives `value`."""
-    fill = value.op
-    if isinstance(fill, ops.FillOp) and fill.inputs[0].type is element_type(value.type):
-        return fill.inputs[0]
-    return None
+    """As upstream does, these patterns leave a `linalg.generic` that fills as it is."""
+    return fill_value(value) if isinstance(value.op, ops.FillOp) else None
 
 
 def _fill_instead(op: Operation, scalar: Value, output: Value) -> ops.FillOp:

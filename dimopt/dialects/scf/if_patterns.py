@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from functools import partial
 
+from dimopt.dialects.arith.build import select
 from dimopt.dialects.arith.matching import complemented
-from dimopt.dialects.arith.ops import AndIOp, CmpIOp, OrIOp, SelectOp, XOrIOp
+from dimopt.dialects.arith.ops import AndIOp, CmpIOp, OrIOp, XOrIOp
 from dimopt.dialects.scf.ops import IfOp, YieldOp
 from dimopt.dialects.scf.rebuilding import is_defined_outside, rebuilt
 from dimopt.dialects.scf.region_patterns import drop_results, inline_region, only_yields, yields_of
@@ -66,7 +67,7 @@ def nested_conditions(op: IfOp, rewriter: Rewriter) -> Outcome:
     rewriter.update(op, condition=rewriter.value(AndIOp([outer, inner.condition], [I1])))
     for result, (a, b) in zip(op.results, pairs, strict=True):
         if a.op is not inner:
-            rewriter.replace_uses(result, rewriter.value(SelectOp([outer, a, b], [a.type])))
+            rewriter.replace_uses(result, select(rewriter, outer, a, b))
     rewriter.replace(inner, inline_region(inner.then_region, rewriter.at(inner.block, inner)))
     return DONE
 
@@ -132,7 +133,5 @@ def choice_of_outer_values(op: IfOp, rewriter: Rewriter) -> Outcome:
     for result in op.results:
         choices = [terminator.operands[result.index] for terminator in yields_of(op)]
         if all(is_defined_outside(value, op) for value in choices):
-            dropped[result.index] = rewriter.value(
-                SelectOp([op.condition, *choices], [result.type])
-            )
+            dropped[result.index] = select(rewriter, op.condition, *choices)
     return drop_results(op, dropped, rewriter)

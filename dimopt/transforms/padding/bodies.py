@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from dimopt.dialects.arith.build import all_of, select
 from dimopt.interfaces.padding import Body, Layouts
 from dimopt.ir import Attribute, Block, Operation, Value, constant_of
 from dimopt.rewrite import Builder
@@ -58,8 +59,8 @@ class GuardedBody(Body):
                 forms.is_real(top, self._rounding, self._index(top, loop), layout)
                 for loop, layout in layouts.items()
             ]
-            self._tests[key] = forms.all_of(top, tests)
-        return forms.select(b, self._tests[key], value, self._outside.materialize(otherwise))
+            self._tests[key] = all_of(top, tests)
+        return select(b, self._tests[key], value, self._outside.materialize(otherwise))
 
     def may_differ_in_tail(self, value: Value) -> bool:
         """Whether a tail could give it a value that no real iteration does."""

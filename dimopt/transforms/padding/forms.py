@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import reduce
 
 from dimopt.analysis.shapes import Size
 from dimopt.dialects.arith import ops as arith
+from dimopt.dialects.arith.build import all_of, binary, compare, select
 from dimopt.dialects.linalg.build import generic
 from dimopt.dialects.linalg.ops import IndexOp
 from dimopt.dialects.tensor import build as tensor
 from dimopt.interfaces.padding import Layout
-from dimopt.ir import AffineMap, Block, Mixed, Operation, TensorType, Value, shape_of_mixed
+from dimopt.ir import AffineMap, Block, Mixed, TensorType, Value, shape_of_mixed
 from dimopt.rewrite import Builder
 from dimopt.transforms.padding.rounding import Rounding
 
@@ -45,7 +45,7 @@ def pad(
     value = _with_sizes(b, real, groups, [rounding.real.mixed(size) for size in segments])
     if any(map(rounding.grows, segments)):
         high = [
-            _binary(b, arith.SubIOp, rounding.padded.value(size), rounding.real.value(size))
+            binary(b, arith.SubIOp, rounding.padded.value(size), rounding.real.value(size))
             if rounding.grows(size)
             else 0
             for size in segments
@@ -87,8 +87,8 @@ def _coordinates(b: Builder, rounding: Rounding, index: Value, layout: Layout) -
     coordinates = []
     for segment in layout[:0:-1]:
         extent = rounding.padded.value(segment)
-        coordinates.append(_binary(b, arith.RemUIOp, index, extent))
-        index = _binary(b, arith.DivUIOp, index, extent)
+        coordinates.append(binary(b, arith.RemUIOp, index, extent))
+        index = binary(b, arith.DivUIOp, index, extent)
     return [index, *coordinates[::-1]]
 
 
@@ -108,22 +108,6 @@ def real_index(b: Builder, rounding: Rounding, index: Value, layout: Layout) -> 
     """The index that a real element has along the axis without its tails."""
     position, *rest = _coordinates(b, rounding, index, layout)
     for coordinate, segment in zip(rest, layout[1:], strict=True):
-        start = _binary(b, arith.MulIOp, position, rounding.real.value(segment))
-        position = _binary(b, arith.AddIOp, start, coordinate)
+        start = binary(b, arith.MulIOp, position, rounding.real.value(segment))
+        position = binary(b, arith.AddIOp, start, coordinate)
     return position
-
-
-def compare(b: Builder, predicate: str, lhs: Value, rhs: Mixed) -> Value:
-    return b.value(arith.CmpIOp.create(predicate=predicate, lhs=lhs, rhs=b.index(rhs)))
-
-
-def all_of(b: Builder, tests: Sequence[Value]) -> Value:
-    return reduce(lambda lhs, rhs: _binary(b, arith.AndIOp, lhs, rhs), tests)
-
-
-def select(b: Builder, condition: Value, value: Value, otherwise: Value) -> Value:
-    return b.value(arith.SelectOp([condition, value, otherwise], [value.type]))
-
-
-def _binary(b: Builder, kind: type[Operation], lhs: Value, rhs: Value) -> Value:
-    return b.value(kind([lhs, rhs], [lhs.type]))

@@ -9,6 +9,7 @@ from dimopt.analysis.progression import Progression
 from dimopt.analysis.shapes import Place, Shapes, Size, mod
 from dimopt.analysis.shapes.solver import MAX_ELEMENTS
 from dimopt.analysis.shapes.wording import format_values
+from dimopt.dialects.arith.build import all_of, compare
 from dimopt.dialects.arith.casts import IndexCastOp
 from dimopt.dialects.hal.abi import BufferViewDimOp
 from dimopt.dialects.tensor import build as tensor
@@ -16,7 +17,6 @@ from dimopt.interfaces.padding import pass_through
 from dimopt.ir import INDEX, PADDING, AssertLike, Operation, ShapedType, Value
 from dimopt.ir.poison import propagates_poison
 from dimopt.rewrite import Builder
-from dimopt.transforms.padding import forms
 from dimopt.transforms.padding.padder import changes_type
 from dimopt.transforms.runtime_checks import require
 from dimopt.transforms.sizes import SymbolicSizeBuilder, fits_index
@@ -94,7 +94,7 @@ class Span:
         defining = {dim.places[0] for dim in shapes.dims}
         for place, size in shapes.inputs.items():
             if place not in defining:
-                is_equal = forms.compare(b, "eq", self._read(b, place), sizes.value(size))
+                is_equal = compare(b, "eq", self._read(b, place), sizes.value(size))
                 yield is_equal, f"{place} must have the size {size}"
         ranges = [
             (d.size, d.values) for d in shapes.dims if any(op in checks for _, op in d.causes)
@@ -106,10 +106,10 @@ class Span:
 
 def _is_in(b: Builder, sizes: SymbolicSizeBuilder, size: Size, values: Progression) -> Value:
     value = sizes.value(size)
-    tests = [forms.compare(b, "sge", value, max(values.low, -MAX_ELEMENTS))]
+    tests = [compare(b, "sge", value, max(values.low, -MAX_ELEMENTS))]
     if values.high < MAX_ELEMENTS:
-        tests.append(forms.compare(b, "sle", value, values.high))
+        tests.append(compare(b, "sle", value, values.high))
     if values.step > 1:
         remainder = sizes.value(mod(size, values.step))
-        tests.append(forms.compare(b, "eq", remainder, values.low % values.step))
-    return forms.all_of(b, tests)
+        tests.append(compare(b, "eq", remainder, values.low % values.step))
+    return all_of(b, tests)

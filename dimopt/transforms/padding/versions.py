@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from dimopt.analysis.shapes import Shapes
+from dimopt.dialects.arith.build import all_of, compare
 from dimopt.dialects.scf.build import if_else
 from dimopt.dialects.scf.ops import YieldOp
 from dimopt.interfaces.padding import Boundary
 from dimopt.ir import INDEX, Value, constant_of, effects_of
 from dimopt.rewrite import Builder
-from dimopt.transforms.padding import forms
 from dimopt.transforms.padding.function import PaddedCopy, copy_padded, replace_span
 from dimopt.transforms.padding.ladder import Version
 from dimopt.transforms.padding.span import Span
@@ -71,5 +71,5 @@ def _is_in(b: Builder, dims: Mapping[str, Value], version: Version) -> Value:
     tests = []
     for name, (low, high) in version.items():
         bounds = [("eq", low)] if low == high else [("sge", low), ("sle", high)]
-        tests += [forms.compare(b, predicate, dims[name], bound) for predicate, bound in bounds]
-    return forms.all_of(b, tests)
+        tests += [compare(b, predicate, dims[name], bound) for predicate, bound in bounds]
+    return all_of(b, tests)
