@@ -23,6 +23,7 @@ from typing import Any
 
 import click
 import numpy as np
+from benchmarking.chart import bar_chart
 from benchmarking.kernels import KERNELS
 from numpy.typing import NDArray
 from tqdm import tqdm
@@ -82,9 +83,7 @@ def measure(binary: Path, function: str, inputs: Sequence[str]) -> tuple[float, 
     flags = [f"--module={binary}", "--device=local-sync", f"--function={function}"]
     flags += [f"--input={each}" for each in inputs]
     tool("iree-run-module", *flags, f"--output=@{binary}.npy")
-    report = tool(
-        "iree-benchmark-module", *flags, *TIMING, "--time_unit=ms", "--device_allocator=caching"
-    )
+    report = tool("iree-benchmark-module", *flags, *TIMING, "--time_unit=ms")
     runs = [run for run in json.loads(report)["benchmarks"] if run["run_type"] == "iteration"]
     return min(run["real_time"] for run in runs), np.load(f"{binary}.npy")
 
@@ -103,6 +102,9 @@ def measure(binary: Path, function: str, inputs: Sequence[str]) -> tuple[float, 
 @click.option(
     "--cuda", is_flag=True, help="Only check that the output for CUDA compiles for sm_80."
 )
+@click.option(
+    "--chart", type=click.Path(path_type=Path), help="Draw the last model as an SVG file."
+)
 def main(
     model: Path | None,
     function: str,
@@ -111,6 +113,7 @@ def main(
     lengths: Sequence[int],
     at_least: float,
     cuda: bool,
+    chart: Path | None,
 ) -> None:
     modules = (
         {model.stem: dimopt.load(model)}
@@ -138,6 +141,7 @@ def main(
             binaries = [
                 compiled(module, passes, CPU, folder / f"{step}.vmfb") for step, passes in progress
             ]
+            bars = {}
             for length in lengths:
                 inputs = [each.replace("?", str(length)) for each in given] or [
                     *random_inputs(module, length, folder)
@@ -151,8 +155,11 @@ def main(
                             f"'{step}' changes the result of {title} at {length}"
                         )
                 rows.append([times[0] / each for each in times[1:]])
+                bars[f"length {length}"] = times[0], times[-1]
                 cells = " | ".join(f"{gain:.2f}x" for gain in rows[-1])
                 click.echo(f"| {title} | {length} | {times[0]:.2f} ms | {cells} |")
+    if chart:
+        chart.write_text(bar_chart(f"{title}: one call under IREE on one CPU thread", bars))
     means = [geometric_mean(column) for column in zip(*rows, strict=True)]
     click.echo(f"| Geometric mean | | | {' | '.join(f'{gain:.2f}x' for gain in means)} |")
     raise SystemExit(means[-1] < at_least or min(row[-1] for row in rows) < 1 / 1.15)

@@ -56,6 +56,7 @@ class CopyingPadder(Padder):
         self.b = self._top = b
         self._shapes, self._targets, self._is_hostile = shapes, targets, is_hostile
         self._rounding = Rounding(b, shapes, dims, targets)
+        self._checked_shapes: dict[tuple[Size, ...], tuple[Size, ...]] = {}
         self._real: dict[Value, Value] = {}
         self._forms: dict[Value, Padded] = {}
         self._padded_as: dict[tuple[Value, tuple[Layout, ...]], Padded] = {}
@@ -101,7 +102,13 @@ class CopyingPadder(Padder):
     def shape(self, value: Value) -> tuple[Size, ...]:
         if not isinstance(value.type, TensorType) or value.type.encoding:
             raise Boundary(f"'{value.type}' is not a ranked tensor without an encoding")
-        shape = tuple(size.substitute(self._rounding.exact) for size in self._shapes.shape(value))
+        symbolic = self._shapes.shape(value)
+        if symbolic not in self._checked_shapes:
+            self._checked_shapes[symbolic] = self._checked(symbolic)
+        return self._checked_shapes[symbolic]
+
+    def _checked(self, symbolic: tuple[Size, ...]) -> tuple[Size, ...]:
+        shape = tuple(size.substitute(self._rounding.exact) for size in symbolic)
         if any(size.dims - self._rounding.known for size in shape):
             raise Boundary("one of its sizes depends on data")
         if not all(map(fits_index, shape)):
