@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
 
 from dimopt.check.dumps.batches import Batches
 from dimopt.check.dumps.logs import Dump
-from dimopt.check.dumps.splicing import Blobs, Fragment, Unchecked, function_names, unknown_holder
+from dimopt.check.dumps.splicing import Blobs, Fragment, Unchecked, function_names
 from dimopt.check.dumps.stages import Stage
+from dimopt.check.dumps.tracks import Request, Track
 from dimopt.check.options import THOROUGH, CheckOptions, Effort
 from dimopt.check.run.calls import Call
-from dimopt.check.sequence import SequenceChecker
-from dimopt.check.verdicts import worst
-from dimopt.interp import Trap
 from dimopt.ir import Operation
 
 _SLOW_RUN = 20_000
@@ -38,7 +35,7 @@ def check_dumps(
     With `names` only those functions are checked, and with `calls` no input is generated.
     """
     names = [*names, *(call.function for call in calls)]
-    pipeline = _Pipeline(module, _Request(options._replace(carries_dead_code=True), names, calls))
+    pipeline = _Pipeline(module, Request(options._replace(carries_dead_code=True), names, calls))
     batches, start = Batches(dumps), 0
     while start < len(dumps):
         is_slow = options.effort.least_inputs == 1 and pipeline.cost > _SLOW_RUN
@@ -54,79 +51,6 @@ def check_dumps(
         start = end + 1
 
 
-class _Request(NamedTuple):
-    options: CheckOptions
-    names: Collection[str]
-    calls: Sequence[Call]
-
-
-class _Track:
-    """One module, as of the last dump of it that could be checked."""
-
-    def __init__(self, module: Operation, request: _Request) -> None:
-        self.module = module
-        self.cost = 0
-        """The steps of one run, when it was last run."""
-        self._request = request
-        self._checker = SequenceChecker(module, request.options)
-        self._is_stale = False
-        """Whether a dump that was stepped over may have changed more than functions in it."""
-        self._stepped_over: dict[Stage, set[str]] = {}
-        """Each with the functions that it may have changed."""
-        self._trapping: set[str] = set()
-        """The functions that trap on every input, so that no pass can make them worse."""
-
-    def places_for(self, fragment: Fragment) -> list[Operation]:
-        places = fragment.places_in(self.module)
-        if not self._is_stale:
-            return places
-        return [
-            place for place in places if place is self.module or fragment.stands_alone_at(place)
-        ]
-
-    def check(self, stage: Stage, fragment: Fragment, place: Operation, must_agree: bool) -> None:
-        """Compares the module that has the fragment in its place, and goes on from that one."""
-        checker, names = self._checker, function_names(fragment.op)
-        if (
-            entries := names & checker.reference.program.entries.keys()
-        ) and entries <= self._trapping:
-            raise Unchecked("an earlier form of it already traps on every input")
-        module = fragment.spliced_into(self.module, place)
-        holder = unknown_holder(module)
-        if holder and function_names(self.module) - function_names(module):
-            raise Unchecked(f"{holder.location}: dimopt cannot run a '{holder.name}'")
-        verdicts = checker.check(module, self._request.calls, self._request.names)
-        if must_agree and verdicts and worst(verdicts) != "agrees":
-            raise Unchecked("it does not agree")
-        if inputs := sum(each.inputs for each in verdicts):
-            self.cost = checker.candidate.steps // inputs
-        covered = self._covered_by(names, module)
-        if not verdicts or any(each.inputs or each.outcome == "differs" for each in verdicts):
-            stage.verdicts, stage.covers = verdicts, covered
-            stage.programs = checker.reference.program, checker.candidate.program
-        elif all(each.before_error for each in verdicts):  # The new module may do better.
-            stage.reason = verdicts[0].reason
-            trapping = (each for each in verdicts if isinstance(each.before_error, Trap))
-            self._trapping.update(each.function for each in trapping)
-        else:
-            raise Unchecked(next(each.reason for each in verdicts if not each.before_error))
-        for earlier in covered:
-            del self._stepped_over[earlier]
-        checker.advance()
-        self._is_stale &= place is not self.module
-        self.module = module
-
-    def _covered_by(self, names: set[str], module: Operation) -> list[Stage]:
-        """The stages that were stepped over, and changed no function but those of `names`."""
-        others = function_names(module) - names
-        return [stage for stage, changed in self._stepped_over.items() if not changed & others]
-
-    def step_over(self, stage: Stage, mentioned: Collection[str]) -> None:
-        if names := function_names(self.module).intersection(mentioned):
-            self._stepped_over[stage] = names
-            self._is_stale |= not stage.dump.is_function
-
-
 class _Pipeline:
     """A dump that has no place in the input starts a track of its own.
 
@@ -134,10 +58,10 @@ class _Pipeline:
     model cannot be read. A compiler may also run a second pipeline, to evaluate constants.
     """
 
-    def __init__(self, module: Operation, request: _Request) -> None:
+    def __init__(self, module: Operation, request: Request) -> None:
         self._request = request
         self._blobs = Blobs(module)
-        self._tracks = [_Track(module, request)]
+        self._tracks = [Track(module, request)]
         self._last_text: str | None = None
         """That of the dump just before, if it was checked."""
         self._last_track = self._tracks[0]
@@ -191,9 +115,11 @@ class _Pipeline:
         return False
 
     def _start_track(self, stage: Stage, fragment: Fragment) -> None:
+        if not function_names(fragment.op):
+            raise Unchecked("it holds no function that dimopt can run")
         if self._request.names or not fragment.is_self_contained:
             raise Unchecked("it has no place in the last form of the input that could be checked")
-        self._tracks.append(_Track(fragment.alone(), self._request))
+        self._tracks.append(Track(fragment.alone(), self._request))
         stage.reason = "there is no earlier form of it; its later dumps are checked from here"
 
 

@@ -24,7 +24,7 @@ class Stage:
     """One for each function that the pass changed."""
     reason: str = ""
     """Why it was stepped over, if it was."""
-    covers: Sequence[Stage] = ()
+    bridges: Sequence[Stage] = ()
     """The stages that were stepped over on the way to it. Its verdict is on those passes too."""
     covered_by: Stage | None = None
     """If it was not run to save time, the later stage that agrees and takes in its changes."""
@@ -54,8 +54,8 @@ class Stage:
                 return verdict.reason if is_named else f"@{verdict.function}: {verdict.reason}"
         inputs = sum(verdict.inputs for verdict in self.verdicts)
         parts = [counted(inputs, "input")] if inputs else []
-        if self.covers:
-            parts.append(f"together with {counted(len(self.covers), 'dump')} stepped over")
+        if self.bridges:
+            parts.append(f"together with {counted(len(self.bridges), 'dump')} stepped over")
         return self.reason or ", ".join(parts)
 
     def __str__(self) -> str:
@@ -72,7 +72,7 @@ class Stage:
             "line": self.dump.source.first_line,
             "outcome": self.outcome,
             "reason": self.reason,
-            "covers": [stage.number for stage in self.covers],
+            "bridges": [stage.number for stage in self.bridges],
             "covered_by": self.covered_by and self.covered_by.number,
             "verdicts": [verdict.to_json() for verdict in self.verdicts],
         }
@@ -86,8 +86,8 @@ class Summary:
             stage.programs = stage.programs if stage.outcome == "differs" else None
             self.stages.append(stage)
         self.first_wrong = next(iter(self._with("differs")), None)
-        covered = {each for stage in self.stages for each in stage.covers}
-        self.uncovered = [stage for stage in self._with("not checked") if stage not in covered]
+        bridged = {each for stage in self.stages for each in stage.bridges}
+        self.gaps = [stage for stage in self._with("not checked") if stage not in bridged]
         """Those that were stepped over, and that no later verdict takes in."""
 
     def _with(self, outcome: StageOutcome) -> list[Stage]:
@@ -98,17 +98,17 @@ class Summary:
         """That of the stages that could be checked."""
         if verdicts := [verdict for stage in self.stages for verdict in stage.verdicts]:
             return worst(verdicts)
-        return "inconclusive" if self.uncovered else "agrees"
+        return "inconclusive" if self.gaps else "agrees"
 
     def _blame(self, stage: Stage) -> Iterator[str]:
         yield f"The results first change in {stage.label}, at {stage.where}."
-        if stage.covers:
-            others = ", ".join(each.label for each in stage.covers)
+        if stage.bridges:
+            others = ", ".join(each.label for each in stage.bridges)
             yield f"The cause may also be in what was stepped over before it: {others}."
         yield from (str(verdict) for verdict in stage.verdicts if verdict.outcome == "differs")
 
     def _gap(self) -> str:
-        first, *rest = self.uncovered
+        first, *rest = self.gaps
         others = f", or of {counted(len(rest), 'later dump')}" if rest else ""
         return f"The check had to stop at {first.label}: nothing is known of that{others}."
 
@@ -120,7 +120,7 @@ class Summary:
             if (count := len(self._with(outcome)))
         ]
         lines = [f"Of {counted(len(self.stages), 'dump')}: {', '.join(counts)}."]
-        lines += [self._gap()] if self.uncovered else []
+        lines += [self._gap()] if self.gaps else []
         lines += self._blame(self.first_wrong) if self.first_wrong else []
         return "\n".join(lines)
 
@@ -128,6 +128,6 @@ class Summary:
         return {
             "outcome": self.outcome,
             "first_wrong": self.first_wrong and self.first_wrong.number,
-            "uncovered": [stage.number for stage in self.uncovered],
+            "gaps": [stage.number for stage in self.gaps],
             "stages": [stage.to_json() for stage in self.stages],
         }
