@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dimopt.analysis.shapes import SizeRequest, parse_sizes
+from dimopt.analysis.shapes.requests import format_sizes
 from dimopt.dialects.iree_linalg_ext.ops import AttentionOp
 from dimopt.dialects.linalg.payloads import is_contraction
 from dimopt.ir import UNIT, CallLike, Diagnostic, FunctionLike, Operation, entry_function
@@ -63,7 +64,7 @@ class OptimizeDynamicDims(EntryPass):
             inlining = ["inline{default-pipeline=}"] if function.find(CallLike) else []
             # Nothing is simplified first, so the dims keep the names that `--shapes` gave them.
             self._run(",".join(inlining), op, context)
-            stages = self._for_cpu(function) if self.target == "cpu" else self._for_cuda(function)
+            stages = self._for_cpu(function) if self.target == "cpu" else self._for_cuda()
             stages += ["canonicalize", "cse"]
             pipeline = ",".join(inlining + stages)
             context.explain(function.location, f"the pipeline is {pipeline}", pipeline=pipeline)
@@ -83,7 +84,7 @@ class OptimizeDynamicDims(EntryPass):
         wants_ladder = self.sizes or (
             not has_packable(function) and any(map(_has_two_dynamic_sides, function.walk()))
         )
-        versions = self._versions(function, "largest=64", self.max_versions if wants_ladder else 0)
+        versions = self._versions("largest=64", self.max_versions if wants_ladder else 0)
         return [
             versions,
             f"decompose-attention{{max-memory={self.attention_memory}}}",
@@ -91,24 +92,20 @@ class OptimizeDynamicDims(EntryPass):
             "pack-contractions",
         ]
 
-    def _for_cuda(self, function: FunctionLike) -> list[str]:
-        versions = self._versions(function, "align=64 largest=4096 multiple=16", self.max_versions)
+    def _for_cuda(self) -> list[str]:
+        versions = self._versions("align=64 largest=4096 multiple=16", self.max_versions)
         return [versions, "canonicalize", "block-dynamic-dims{max-factor=128}"]
 
-    def _versions(self, function: FunctionLike, options: str, count: int) -> str:
-        listed = ",".join(
-            f"{name}:"
-            + ",".join(f"{each[0]}..{each[-1]}" if each[1:] else str(each[0]) for each in ranges)
-            for name, ranges in self.sizes.items()
-        )
-        options += f" sizes={listed}" * bool(listed) + f' function="{self.function}"' * bool(
-            self.function
-        )
+    def _versions(self, options: str, count: int) -> str:
+        if self.sizes:
+            options += f" sizes={format_sizes(self.sizes)}"
         return f"version-dynamic-dims{{max-versions={count} {options}}}"
 
     def _run(self, pipeline: str, op: Operation, context: Context) -> None:
         own_name = context.pass_name
         for step in parse_pipeline(pipeline):
             context.pass_name = step.name
+            if isinstance(step.action, EntryPass):
+                step.action.settings["function"] = self.function
             step.action.run(step.action.targets([op]), context)
         context.pass_name = own_name

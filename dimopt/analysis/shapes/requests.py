@@ -38,6 +38,15 @@ def parse_sizes(text: str) -> SizeRequest:
     return request
 
 
+def format_sizes(request: SizeRequest) -> str:
+    """The text that `parse_sizes` reads."""
+
+    def item(sizes: range) -> str:
+        return f"{sizes[0]}..{sizes[-1]}" if sizes[1:] else str(sizes[0])
+
+    return ",".join(f"{name}:{','.join(map(item, ranges))}" for name, ranges in request.items())
+
+
 def find_dims(shapes: Shapes, names: Iterable[str]) -> list[Dim]:
     """The dims of these names. An unknown name is a located error that lists the known ones."""
     known = {dim.name: dim for dim in shapes.dims}
