@@ -38,7 +38,9 @@ from dimopt.interp import Array, Tensor
 from dimopt.ir import INDEX, FloatType, Numerics, Operation, Type, element_type
 from dimopt.ir.queries import constant_of
 
-_SAMPLES = 8
+_SAMPLES, _MOST_SAMPLES = 8, 32
+# In a large output, so small a share of the elements may have hardly moved by mere chance.
+_UNLUCKY_SHARE = 1 / 200
 # How far past the largest error among the samples a real one may lie.
 _MARGIN = 4
 _COARSEST_CONSTANT = 2.0**-7
@@ -139,8 +141,10 @@ class RoundingJudge:
             name: _Envelope(old.outputs[name], new.outputs[name], self._tolerance, is_loose)
             for name in doubts
         }
-        for sample in range(_SAMPLES):
-            if not doubts:
+        for sample in range(_MOST_SAMPLES):
+            if not doubts or (
+                sample >= _SAMPLES and not all(map(_may_be_unlucky, doubts.values()))
+            ):
                 break
             noisy = runner.replay(call, noise(sample))
             for name in doubts.keys() & noisy.outputs.keys():
@@ -197,6 +201,10 @@ class _Envelope:
             doubts & self._has_moved & (self._errors > 16 * _MARGIN * self._spread + self._slack)
         )
         return bool(np.count_nonzero(is_far) > max(doubts.size // 8, 8))
+
+
+def _may_be_unlucky(doubts: Array) -> bool:
+    return bool(np.count_nonzero(doubts) <= max(_UNLUCKY_SHARE * doubts.size, 2))
 
 
 def _without_overflows(doubts: Masks, after: Execution) -> Masks:

@@ -120,6 +120,8 @@ class Repairs:
 
     def _suspects(self, numbers: Numbers, side: Side) -> list[Origin]:
         """The groups that a number may simply be. Sizes are drawn apart so that this tells."""
+        if side.origin and side.origin.axis is not None and side.origin not in numbers:
+            return []  # It is a static axis, which a variable can equal only by chance.
         if side.origin and numbers.get(side.origin) == side.number:
             return [self._space.leaders[side.origin]]
         leaders = [leader for leader in self._space.groups if numbers[leader] == side.number]
