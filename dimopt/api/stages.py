@@ -8,7 +8,7 @@ from dimopt.api.queries import current_name
 from dimopt.api.remarks import Remark
 from dimopt.ir import Diagnostic, DimoptError, Operation, UsageError
 from dimopt.passes.base import Context, Pass
-from dimopt.passes.manager import InternalError, Observer, run_steps
+from dimopt.passes.manager import InternalError, PassInstrumentation, run_steps
 from dimopt.passes.pipeline import Step, parse_pipeline
 from dimopt.rewrite import Pattern, PatternSet
 from dimopt.rewrite.driver import apply_patterns
@@ -70,7 +70,7 @@ class Run:
     def __init__(self, explain: bool, check_each: bool, allow_inconclusive: bool) -> None:
         self._emitted: list[Diagnostic] = []
         self._context = Context(self._emitted.append, explain)
-        self._observers = [_checker(self._context)] if check_each else []
+        self._instrumentations = [_checker(self._context)] if check_each else []
         self._allow_inconclusive = allow_inconclusive
 
     def stages(self, root: Operation, stages: Sequence[Stage]) -> list[Remark]:
@@ -79,7 +79,7 @@ class Run:
         remarks = []
         for step, stage in steps:
             try:
-                run_steps(root, [step], self._context, self._observers)
+                run_steps(root, [step], self._context, self._instrumentations)
             except InternalError as failure:
                 if isinstance(stage, str):
                     raise
@@ -103,7 +103,7 @@ class Run:
             raise DimoptError(warning.location, f"{warning.message}; {advice}")
 
 
-def _checker(context: Context) -> Observer:
+def _checker(context: Context) -> PassInstrumentation:
     from dimopt.check import CheckOptions
     from dimopt.check.instrumentation import CheckEach
 

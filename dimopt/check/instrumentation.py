@@ -10,11 +10,11 @@ from dimopt.check.sequence import SequenceChecker
 from dimopt.check.verdicts import Verdict
 from dimopt.ir import Diagnostic, DimoptError, Operation
 from dimopt.passes.base import Context
-from dimopt.passes.manager import Observer
+from dimopt.passes.manager import PassInstrumentation
 from dimopt.passes.pipeline import Step
 
 
-class CheckEach(Observer):
+class CheckEach(PassInstrumentation):
     """Raises an error at the first pass that differs, and warns of what could not be checked."""
 
     def __init__(

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 
 from dimopt.dialects.memref.globals import GlobalOp as BufferGlobalOp
-from dimopt.dialects.util.families import GlobalLike
+from dimopt.dialects.util.base import GlobalLike
 from dimopt.interp import Signature
 from dimopt.ir import (
     Attribute,

@@ -11,7 +11,7 @@ from dimopt.cli import common
 from dimopt.files import write_text
 from dimopt.ir import DimoptError, Operation, verify
 from dimopt.passes.base import Pass, words
-from dimopt.passes.manager import Observer
+from dimopt.passes.manager import PassInstrumentation
 from dimopt.passes.pipeline import Step
 from dimopt.passes.table import find_pass
 from dimopt.syntax import PrintOptions, print_op
@@ -45,7 +45,7 @@ def printable(root: Operation, options: PrintOptions) -> PrintOptions:
     return options
 
 
-class Dumper(Observer):
+class Dumper(PassInstrumentation):
     def __init__(
         self, options: DumpOptions, print_options: PrintOptions, is_verified: bool
     ) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dimopt.cli import check_options, common
 from dimopt.cli.dumper import Dumper, DumpOptions, printable
-from dimopt.cli.observers import PageRecorder, Statistics, Stopwatch
+from dimopt.cli.instrumentations import PageRecorder, Statistics, Stopwatch
 from dimopt.cli.reproducers import save_crash_reproducer, stored_steps
 from dimopt.files import write_text
 from dimopt.ir import (
@@ -171,12 +171,14 @@ class Session:
         context = Context(diagnostics.append, explains=bool(request.explain or self.page))
         checker = self._checker(context)
         recorder = PageRecorder(self.page) if self.page else None
-        observers = [each for each in (checker, self.dumper, recorder, self.stopwatch) if each]
+        instrumentations = [
+            each for each in (checker, self.dumper, recorder, self.stopwatch) if each
+        ]
         for step in self.steps:
             counted = context.statistics.copy()
             try:
                 self.has_run_a_pass |= run_steps(
-                    module, [step], context, observers, request.verify_each
+                    module, [step], context, instrumentations, request.verify_each
                 )
             except (DimoptError, InternalError):
                 self.dumper.failed(step, module)

@@ -10,8 +10,8 @@ from dimopt.ir import (
     Axis,
     IteratorType,
     MemRefType,
-    Mixed,
     Operation,
+    OpFoldResult,
     ShapedType,
     TensorType,
     Value,
@@ -29,7 +29,7 @@ class Requirement(NamedTuple):
     """When `op` runs, this number, or this axis of a value, must be a multiple of the factor."""
 
     op: Operation
-    subject: Mixed
+    subject: OpFoldResult
     axis: int | None = None
 
 
@@ -70,11 +70,11 @@ class Views(ABC):
         """The factors of the blocked value that `value` is the flat form of, if there is one."""
 
     @abstractmethod
-    def size(self, b: Builder, value: Value, axis: int) -> Mixed:
+    def size(self, b: Builder, value: Value, axis: int) -> OpFoldResult:
         """The size of an axis of a flat value."""
 
     @abstractmethod
-    def quotient(self, b: Builder, size: Mixed, factor: int) -> Mixed:
+    def quotient(self, b: Builder, size: OpFoldResult, factor: int) -> OpFoldResult:
         """`size / factor`, which must be exact."""
 
     @abstractmethod
@@ -82,10 +82,14 @@ class Views(ABC):
         """`outer * factor + inner`."""
 
     def split(
-        self, b: Builder, numbers: Sequence[Mixed], factors: Factors, inner: int | None = None
-    ) -> list[Mixed]:
+        self,
+        b: Builder,
+        numbers: Sequence[OpFoldResult],
+        factors: Factors,
+        inner: int | None = None,
+    ) -> list[OpFoldResult]:
         """Each number counted in blocks and followed by `inner`, by default the block's size."""
-        entries: list[Mixed] = []
+        entries: list[OpFoldResult] = []
         for number, factor in zip(numbers, factors, strict=True):
             if factor == 1:
                 entries.append(number)
@@ -143,7 +147,9 @@ class BlockingModel:
         """Rewrites the op over blocked operands. `b` inserts ahead of it."""
         raise NotImplementedError
 
-    def passed_on(self, key: object, axes: Sequence[Axis], *numbers: Mixed) -> Iterator[DimGroup]:
+    def passed_on(
+        self, key: object, axes: Sequence[Axis], *numbers: OpFoldResult
+    ) -> Iterator[DimGroup]:
         """The group of axes that the op only passes on, if their types can be blocked.
 
         The operands' axes and `numbers`, such as offsets, must be multiples of the factor.
@@ -181,7 +187,7 @@ class AlignedAxes(BlockingModel):
             else:
                 yield from self.passed_on(axis, axes, *self.offsets(axis))
 
-    def offsets(self, axis: int) -> Sequence[Mixed]:
+    def offsets(self, axis: int) -> Sequence[OpFoldResult]:
         """The numbers, besides the sizes, that must be multiples of an axis's factor."""
         return ()
 

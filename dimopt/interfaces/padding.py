@@ -13,7 +13,16 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from dimopt.analysis.shapes import Size
-from dimopt.ir import Attribute, Block, FloatType, IntegralType, Mixed, Operation, Type, Value
+from dimopt.ir import (
+    Attribute,
+    Block,
+    FloatType,
+    IntegralType,
+    Operation,
+    OpFoldResult,
+    Type,
+    Value,
+)
 from dimopt.ir.constraints import is_signless
 from dimopt.rewrite import Builder, constant_attribute
 
@@ -52,7 +61,7 @@ class Padder(ABC):
         """The real size of each axis."""
 
     @abstractmethod
-    def size(self, number: Mixed) -> Size | None:
+    def size(self, number: OpFoldResult) -> Size | None:
         """The real value of an offset or a size, if the dims decide it."""
 
     @abstractmethod
@@ -76,10 +85,10 @@ class Padder(ABC):
         """Whether static padded sizes show that it is more, which a verifier would refuse."""
 
     @abstractmethod
-    def real_size(self, size: Size) -> Mixed: ...
+    def real_size(self, size: Size) -> OpFoldResult: ...
 
     @abstractmethod
-    def padded_size(self, size: Size) -> Mixed: ...
+    def padded_size(self, size: Size) -> OpFoldResult: ...
 
     @abstractmethod
     def real(self, value: Value) -> Value:
@@ -138,7 +147,7 @@ class Padder(ABC):
         wanted = [self.prefix(size) if n in axes else None for n, size in enumerate(shape)]
         return self.padded(value, tuple(wanted))
 
-    def padded_sizes(self, value: Value) -> list[Mixed]:
+    def padded_sizes(self, value: Value) -> list[OpFoldResult]:
         return [self.padded_size(size) for size in self.shape(value)]
 
 

@@ -30,8 +30,8 @@ from dimopt.ir import (
     Block,
     ContainerType,
     FunctionLike,
-    Mixed,
     Operation,
+    OpFoldResult,
     Region,
     ShapedType,
     Value,
@@ -97,7 +97,7 @@ class Frame:
             raise Trap(f"uses an undefined value as {role}")
         return value.data
 
-    def integer(self, entry: Mixed, role: str = "a size or an index") -> int:
+    def integer(self, entry: OpFoldResult, role: str = "a size or an index") -> int:
         return entry if isinstance(entry, int) else self.number(self[entry], role)
 
     def number(self, scalar: Tensor, role: str) -> int:
@@ -107,7 +107,7 @@ class Frame:
             raise Divergence
         return int(data.item())
 
-    def integers(self, entries: Iterable[Mixed]) -> list[int]:
+    def integers(self, entries: Iterable[OpFoldResult]) -> list[int]:
         return [each if isinstance(each, int) else self.integer(each) for each in entries]
 
     def offender(self, is_bad: Any, *arrays: Any) -> list[Any] | None:
@@ -119,7 +119,7 @@ class Frame:
         is_bad, *spread = np.broadcast_arrays(is_bad, *arrays)
         return [array.item(int(is_bad.argmax())) for array in spread]
 
-    def size(self, value: Mixed, axis: int | None = None) -> Size:
+    def size(self, value: OpFoldResult, axis: int | None = None) -> Size:
         """An axis of a shaped value, or an integer, with where it comes from."""
         if isinstance(value, int):
             return Size(value)

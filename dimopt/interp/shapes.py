@@ -13,7 +13,7 @@ from dimopt.interp.dtypes import Array
 from dimopt.interp.errors import Divergence, OutOfBounds, Size, SizeMismatch, Trap
 from dimopt.interp.frame import Frame
 from dimopt.interp.tensors import Index, Input, Tensor, format_shape, index_scalar
-from dimopt.ir import Mixed, Shape, Value, join_mixed
+from dimopt.ir import OpFoldResult, Shape, Value, join_mixed
 
 
 def shape_from(frame: Frame, shape: Shape, dynamic_sizes: Sequence[Value]) -> tuple[int, ...]:
@@ -27,7 +27,7 @@ def axis_size(source: Tensor | Buffer, axis: int) -> Tensor:
     return Input(size, source.origin._replace(axis=axis)) if source.origin else size
 
 
-def require_shape(frame: Frame, value: Value, sizes: Sequence[Mixed], what: str) -> None:
+def require_shape(frame: Frame, value: Value, sizes: Sequence[OpFoldResult], what: str) -> None:
     """Traps unless `value`, which the message calls `what`, has these sizes."""
     shape, wanted = frame.shaped(value).shape, tuple(frame.integers(sizes))
     if shape == wanted:
@@ -95,9 +95,9 @@ class Window:
         self,
         frame: Frame,
         shape: Sequence[int],
-        offsets: Sequence[Mixed],
-        sizes: Sequence[Mixed],
-        strides: Sequence[Mixed],
+        offsets: Sequence[OpFoldResult],
+        sizes: Sequence[OpFoldResult],
+        strides: Sequence[OpFoldResult],
         kept_axes: Sequence[int],
     ) -> None:
         self._frame = frame
@@ -158,7 +158,7 @@ def collapsed_shape(shape: Sequence[int], groups: Sequence[Sequence[int]]) -> li
 
 
 def expanded_shape(
-    frame: Frame, source: Value, groups: Sequence[Sequence[int]], sizes: Sequence[Mixed]
+    frame: Frame, source: Value, groups: Sequence[Sequence[int]], sizes: Sequence[OpFoldResult]
 ) -> list[int]:
     shape = frame.integers(sizes)
     if not groups:

@@ -76,7 +76,7 @@ from dimopt.ir.numerics import Numerics
 from dimopt.ir.operation import Operation, UnknownOp, style_of
 from dimopt.ir.queries import (
     DYNAMIC,
-    Mixed,
+    OpFoldResult,
     constant_int,
     constant_of,
     effects_of,
@@ -228,8 +228,8 @@ __all__ = [
     "LoopBounds",
     "LoopLike",
     "MemRefType",
-    "Mixed",
     "Numerics",
+    "OpFoldResult",
     "OpaqueAttr",
     "OpaqueType",
     "Operand",

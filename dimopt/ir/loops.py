@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dimopt.ir.operation import Operation
-from dimopt.ir.queries import Mixed, constant_int
+from dimopt.ir.queries import OpFoldResult, constant_int
 from dimopt.ir.values import Value
 
 
 class LoopBounds(NamedTuple):
     """An induction variable counts from `lower` up to, but not including, `upper`."""
 
-    lower: Mixed
-    upper: Mixed
-    step: Mixed
+    lower: OpFoldResult
+    upper: OpFoldResult
+    step: OpFoldResult
 
 
 class LoopLike(Operation):

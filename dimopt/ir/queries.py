@@ -11,7 +11,7 @@ from dimopt.ir.traits import CONSTANT, NO_EFFECT, RECURSIVE_EFFECTS, TERMINATOR,
 from dimopt.ir.types import ShapedType
 from dimopt.ir.values import Value
 
-Mixed = int | Value
+OpFoldResult = int | Value
 """A size, offset or stride: a number if it is static, else an `index` value."""
 
 DYNAMIC = -(1 << 63)
@@ -23,7 +23,7 @@ def constant_of(value: Value) -> Attribute | None:
     return op.attributes.get("value") if op is not None and CONSTANT in op.traits else None
 
 
-def constant_int(value: Mixed) -> int | None:
+def constant_int(value: OpFoldResult) -> int | None:
     """The signed value of a number or of a scalar integer constant."""
     if isinstance(value, int):
         return value
@@ -43,19 +43,19 @@ def uniform_int(value: Value) -> int | None:
     return scalar.value if isinstance(scalar, IntegerAttr) else None
 
 
-def join_mixed(static: Iterable[int | None], dynamic: Iterable[Value]) -> list[Mixed]:
+def join_mixed(static: Iterable[int | None], dynamic: Iterable[Value]) -> list[OpFoldResult]:
     """`static`, with the next of `dynamic` in place of each `DYNAMIC` or None."""
     values = iter(dynamic)
     return [next(values) if entry is None or entry == DYNAMIC else entry for entry in static]
 
 
-def split_mixed(entries: Sequence[Mixed]) -> tuple[tuple[int, ...], list[Value]]:
+def split_mixed(entries: Sequence[OpFoldResult]) -> tuple[tuple[int, ...], list[Value]]:
     """The attribute's entries and the operands that `join_mixed` puts together."""
     static = tuple(entry if isinstance(entry, int) else DYNAMIC for entry in entries)
     return static, [entry for entry in entries if not isinstance(entry, int)]
 
 
-def shape_of_mixed(sizes: Iterable[Mixed]) -> tuple[int | None, ...]:
+def shape_of_mixed(sizes: Iterable[OpFoldResult]) -> tuple[int | None, ...]:
     return tuple(size if isinstance(size, int) else None for size in sizes)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dimopt.ir.operation import Operation
-from dimopt.ir.queries import Mixed
+from dimopt.ir.queries import OpFoldResult
 from dimopt.ir.values import Value
 
 Axis = tuple[Value, int]
@@ -16,7 +16,7 @@ class ShapedResults(Operation):
     The bounds analysis reads `size_of`. So do the facts and the shapes, if it has no facts model.
     """
 
-    def size_of(self, result: Value, axis: int) -> Mixed | Axis | None:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult | Axis | None:
         """For a dynamic axis: an existing size, another value's axis that has it, or None.
 
         Whatever is given must dominate the op, as its operands do.

@@ -7,9 +7,9 @@ from operator import attrgetter
 from dimopt.ir.attributes import StringAttr
 from dimopt.ir.blocks import Block, Region
 from dimopt.ir.diagnostics import DimoptError
+from dimopt.ir.discardable import verify_discardable_attributes
 from dimopt.ir.dominance import Dominance, ancestor_in
 from dimopt.ir.functions import BranchLike
-from dimopt.ir.marks import verify_marks
 from dimopt.ir.operation import Operation, UnknownOp, style_of
 from dimopt.ir.traits import GRAPH_REGIONS, ISOLATED, NO_TERMINATOR, SYMBOL_TABLE, TERMINATOR
 from dimopt.ir.values import Value
@@ -64,7 +64,7 @@ class _Verifier:
                 verify_signature(op)
                 verify_block_counts(op)
                 _verify_visibility(op)
-                verify_marks(op)
+                verify_discardable_attributes(op)
                 self.valid_signatures.add(key)
             if kind.parents:
                 _verify_parent(op)

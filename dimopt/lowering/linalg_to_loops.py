@@ -10,7 +10,7 @@ from dimopt.dialects.affine import build as affine
 from dimopt.dialects.arith.build import compare
 from dimopt.dialects.linalg import ops
 from dimopt.dialects.tensor import build as tensor
-from dimopt.ir import I1, TENSOR_OR_MEMREF, FloatType, Mixed, Operation, Value
+from dimopt.ir import I1, TENSOR_OR_MEMREF, FloatType, Operation, OpFoldResult, Value
 from dimopt.ir.structure import Structure, structure_of
 from dimopt.lowering.loop_nests import (
     choose,
@@ -38,7 +38,7 @@ def lower_each(root: Operation, lowerings: dict[type[Operation], Lowering]) -> C
     return hits
 
 
-def extent_of(b: Builder, nest: Structure, loop: int) -> Mixed:
+def extent_of(b: Builder, nest: Structure, loop: int) -> OpFoldResult:
     static = nest.static_extent(loop)
     return tensor.dim(b, *nest.axes_of(loop)[0]) if static is None else static
 

@@ -18,7 +18,7 @@ from dimopt.ir import (
     FloatType,
     IntegerType,
     MemRefType,
-    Mixed,
+    OpFoldResult,
     Region,
     Type,
     Value,
@@ -27,7 +27,7 @@ from dimopt.ir.constraints import SIGNLESS
 from dimopt.ir.registry import op_class
 from dimopt.rewrite import Builder
 
-Step = Callable[[Builder, list[Value], list[Value]], Sequence[Value]]
+LoopBody = Callable[[Builder, list[Value], list[Value]], Sequence[Value]]
 """`(builder, counters, state) -> next state`."""
 
 Branch = Callable[[Builder], Sequence[Value]]
@@ -115,7 +115,11 @@ def _with_carried(state: Sequence[Value], carried: Sequence[Value]) -> list[Valu
 
 
 def loops(
-    b: Builder, extents: Sequence[Mixed], state: Sequence[Value], step: Step, start: int = 0
+    b: Builder,
+    extents: Sequence[OpFoldResult],
+    state: Sequence[Value],
+    step: LoopBody,
+    start: int = 0,
 ) -> list[Value]:
     """Runs `step` for each place from `start` up to `extents`, and gives the last state."""
     if not extents:

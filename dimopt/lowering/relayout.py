@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dimopt.dialects.affine import build as affine
 from dimopt.dialects.linalg.ops import PackOp, RelayoutOp, TransposeOp
 from dimopt.dialects.tensor import build as tensor
-from dimopt.ir import Mixed, Operation, Value, element_type
+from dimopt.ir import Operation, OpFoldResult, Value, element_type
 from dimopt.ir.affine import Dim
 from dimopt.rewrite import Builder, Rewriter
 
@@ -52,7 +52,7 @@ def _pack(b: Builder, op: PackOp) -> Value:
     order = [axis for group in groups for axis in group]
     value: Value = op.source
     if op.padding_value:
-        high: list[Mixed] = [
+        high: list[OpFoldResult] = [
             affine.apply(b, Dim(0) * Dim(1) - Dim(2), [sizes[group[0]], sizes[group[1]], size])
             if len(group) > 1
             else 0

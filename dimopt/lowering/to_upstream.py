@@ -16,9 +16,7 @@ from dimopt.dialects.iree_tensor_ext.ops import DispatchWorkloadOrdinalOp
 from dimopt.dialects.tensor import build as tensor
 from dimopt.dialects.tensor.ops import FromElementsOp, ReshapeOp
 from dimopt.dialects.util import ops as util
-from dimopt.dialects.util.constants import ValueOp
-from dimopt.dialects.util.dims import ReinterpretOp
-from dimopt.dialects.util.families import (
+from dimopt.dialects.util.base import (
     GlobalAccess,
     GlobalAddress,
     GlobalLike,
@@ -26,6 +24,8 @@ from dimopt.dialects.util.families import (
     IndirectLoad,
     Written,
 )
+from dimopt.dialects.util.constants import ValueOp
+from dimopt.dialects.util.dims import ReinterpretOp
 from dimopt.ir import (
     I1,
     INDEX,

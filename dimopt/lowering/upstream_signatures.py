@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from dimopt.dialects.func import ops as func
-from dimopt.dialects.func.families import DirectCall, NamedFunction
+from dimopt.dialects.func.base import DirectCall, NamedFunction
 from dimopt.dialects.hal import ops as hal
 from dimopt.dialects.hal.types import BUFFER_VIEW, FENCE
 from dimopt.dialects.util.ops import NullOp

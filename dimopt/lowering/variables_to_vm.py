@@ -7,8 +7,8 @@ from functools import partial
 
 from dimopt.dialects.arith import casts as arith
 from dimopt.dialects.builtin.ops import UnrealizedConversionCastOp
-from dimopt.dialects.util.convert import respell
-from dimopt.dialects.util.families import GlobalLike, IndirectLoad, IndirectStore
+from dimopt.dialects.util.base import GlobalLike, IndirectLoad, IndirectStore
+from dimopt.dialects.util.convert import change_kind
 from dimopt.dialects.util.variables import VariableLike
 from dimopt.dialects.vm.ops import GlobalAddressOp, GlobalI32Op, GlobalI64Op, VMGlobal
 from dimopt.ir import (
@@ -91,7 +91,7 @@ def lower(plan: Accesses, kind: type[VMGlobal]) -> None:
     for address in plan.addresses:
         if address.is_used:
             address.attributes["global"] = address.attributes.pop("variable")
-            respell(address, GlobalAddressOp)
+            change_kind(address, GlobalAddressOp)
         else:
             Rewriter.before(address).erase(address)
     builder = Builder.after(variable)
@@ -107,7 +107,7 @@ def lower_indirect_accesses(root: Operation) -> None:
             held = op.pointer.type.target
             if isinstance(held, IntegerType) and (kind := kinds.get(held)):
                 is_load = isinstance(op, IndirectLoad)
-                respell(op, kind.indirect_load_op if is_load else kind.indirect_store_op)
+                change_kind(op, kind.indirect_load_op if is_load else kind.indirect_store_op)
 
 
 def _is_unsigned(type_: IntegralType) -> bool:

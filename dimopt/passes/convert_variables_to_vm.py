@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dimopt.dialects.util.families import GlobalLike
+from dimopt.dialects.util.base import GlobalLike
 from dimopt.dialects.vm.ops import VMGlobal
 from dimopt.ir import INDEX, Operation
 from dimopt.lowering.variables_to_vm import lower, lower_indirect_accesses, plan_lowerings

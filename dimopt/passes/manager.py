@@ -19,7 +19,7 @@ class InternalError(Exception):
         self.culprit = type(step.action)
 
 
-class Observer:
+class PassInstrumentation:
     """Is called around each step that has something to run on."""
 
     def before(self, step: Step, root: Operation) -> None:
@@ -33,7 +33,7 @@ def run_steps(
     root: Operation,
     steps: Sequence[Step],
     context: Context,
-    observers: Sequence[Observer] = (),
+    instrumentations: Sequence[PassInstrumentation] = (),
     verify_each: bool = True,
 ) -> bool:
     """Returns whether any step found an op to run on."""
@@ -46,8 +46,8 @@ def run_steps(
         if not targets:
             continue
         has_run, context.pass_name = True, step.name
-        for observer in observers:
-            observer.before(step, root)
+        for instrumentation in instrumentations:
+            instrumentation.before(step, root)
         try:
             step.action.run(targets, context)
         except (DimoptError, UsageError, OSError, MemoryError):
@@ -59,6 +59,6 @@ def run_steps(
                 verify(root)
         except Exception as fault:
             raise InternalError(step, fault) from fault
-        for observer in reversed(observers):
-            observer.after(step, root)
+        for instrumentation in reversed(instrumentations):
+            instrumentation.after(step, root)
     return has_run

@@ -7,7 +7,7 @@ from dimopt.analysis.shapes.requests import format_sizes
 from dimopt.dialects.iree_linalg_ext.ops import AttentionOp
 from dimopt.dialects.linalg.payloads import is_contraction
 from dimopt.ir import UNIT, CallLike, Diagnostic, FunctionLike, Operation, entry_function
-from dimopt.ir.marks import OPTIMIZED
+from dimopt.ir.discardable import OPTIMIZED
 from dimopt.ir.structure import structure_of
 from dimopt.passes.base import Context, EntryPass, Option, one_of, positive
 from dimopt.passes.pipeline import parse_pipeline

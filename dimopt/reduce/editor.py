@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from dimopt.check import Call
 from dimopt.check.program import Program
-from dimopt.dialects.func.families import NamedFunction
+from dimopt.dialects.func.base import NamedFunction
 from dimopt.interp import Array, Signature
 from dimopt.ir import (
     CONSTANT,

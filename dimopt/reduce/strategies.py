@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, Protocol
 
 from dimopt.analysis.shapes import Place
-from dimopt.dialects.func.families import NamedFunction
+from dimopt.dialects.func.base import NamedFunction
 from dimopt.interp import Array
 from dimopt.ir import (
     CONSTANT,

@@ -12,7 +12,7 @@ from dimopt.analysis.shapes import Dim, Shapes, Size, find_followers, format_sha
 from dimopt.analysis.shapes.names import function_option
 from dimopt.analysis.shapes.wording import format_values
 from dimopt.ir import FunctionLike, Operation, Value
-from dimopt.ir.marks import OPTIMIZED
+from dimopt.ir.discardable import OPTIMIZED
 from dimopt.ir.queries import count_dynamic_axes
 from dimopt.report.heavy_ops import HeavyOp, find_heavy_ops, operations_at
 

@@ -9,7 +9,7 @@ from dimopt.ir.blocks import Block
 from dimopt.ir.dense import DenseAttr
 from dimopt.ir.diagnostics import NOWHERE, Location, UsageError, suggestion
 from dimopt.ir.operation import Operation
-from dimopt.ir.queries import Mixed
+from dimopt.ir.queries import OpFoldResult
 from dimopt.ir.registry import all_ops, find_op, op_class
 from dimopt.ir.schema import as_sequence
 from dimopt.ir.types import INDEX, FloatType, IntegralType, ShapedType, Type
@@ -126,5 +126,5 @@ class Builder:
     def constant(self, number: float, type_: Type = INDEX) -> Value:
         return self.materialize(constant_attribute(number, type_))
 
-    def index(self, size: Mixed) -> Value:
+    def index(self, size: OpFoldResult) -> Value:
         return self.constant(size) if isinstance(size, int) else size

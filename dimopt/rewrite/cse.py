@@ -14,7 +14,7 @@ from dimopt.ir.values import Value
 from dimopt.rewrite.builder import NO_LISTENER, Listener
 from dimopt.rewrite.rewriter import Rewriter
 
-Known = dict[Hashable, Operation]
+AvailableOps = dict[Hashable, Operation]
 
 
 def eliminate_common_subexpressions(
@@ -37,7 +37,7 @@ class _Eliminator:
         self.hits: Counter[str] = Counter()
         self.survivors: list[Operation] = []
 
-    def region(self, region: Region, known: Known) -> None:
+    def region(self, region: Region, known: AvailableOps) -> None:
         if len(region.blocks) == 1:
             _forget(known, self._block(region.entry, known))
         elif region.blocks:
@@ -50,10 +50,10 @@ class _Eliminator:
             for _, keys in path:
                 _forget(known, keys)
 
-    def _block(self, block: Block, known: Known) -> list[Hashable]:
+    def _block(self, block: Block, known: AvailableOps) -> list[Hashable]:
         """Returns the keys that it added to `known`."""
         added = []
-        reads: Known = {}  # Since the last write in this block.
+        reads: AvailableOps = {}  # Since the last write in this block.
         for op in block.ops:
             first_inside = len(self.survivors) + 1
             self.survivors.append(op)
@@ -75,7 +75,7 @@ class _Eliminator:
         return added
 
 
-def _forget(known: Known, keys: list[Hashable]) -> None:
+def _forget(known: AvailableOps, keys: list[Hashable]) -> None:
     for key in keys:
         del known[key]
 

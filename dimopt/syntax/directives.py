@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from dimopt.ir.queries import DYNAMIC, Mixed, join_mixed
+from dimopt.ir.queries import DYNAMIC, OpFoldResult, join_mixed
 from dimopt.ir.types import format_results
 from dimopt.syntax.draft import Draft
 from dimopt.syntax.elements import Directive
@@ -28,7 +28,7 @@ def read_mixed(parser: OpParser, opener: str, uses: list[Use]) -> list[int]:
     return parser.bracketed(opener, entry)
 
 
-def format_mixed(printer: Printer, entries: Iterable[Mixed]) -> str:
+def format_mixed(printer: Printer, entries: Iterable[OpFoldResult]) -> str:
     return ", ".join(str(each) if isinstance(each, int) else printer.name(each) for each in entries)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dimopt.dialects.affine.ops import AffineApplyOp
 from dimopt.dialects.transform import structured as ops
 from dimopt.dialects.transform.base import is_param
-from dimopt.ir import DimoptError, IntegerAttr, Mixed, Operation
+from dimopt.ir import DimoptError, IntegerAttr, Operation, OpFoldResult
 from dimopt.ir.affine import Const
 from dimopt.rewrite import Builder
 from dimopt.transform_interpreter.interfaces import STEP, Payload, silenceable
@@ -113,7 +113,9 @@ def split_ops(op: ops.SplitOp, state: TransformState) -> list[Payload]:
     return [firsts, seconds] if len(op.pieces) == 2 else [firsts + seconds]
 
 
-def _chunks_by_target(op: ops.SplitOp, count: int, state: TransformState) -> list[list[Mixed]]:
+def _chunks_by_target(
+    op: ops.SplitOp, count: int, state: TransformState
+) -> list[list[OpFoldResult]]:
     if op.multiway and count != 1:
         message = f"requires exactly one target when multiway split is enabled (got {count})"
         raise silenceable(op, message)
@@ -133,7 +135,7 @@ def _chunks_by_target(op: ops.SplitOp, count: int, state: TransformState) -> lis
 
 
 def _split(
-    target: Target, loop: int, chunks: Sequence[Mixed], state: TransformState
+    target: Target, loop: int, chunks: Sequence[OpFoldResult], state: TransformState
 ) -> list[Operation]:
     nest = target.nest()
     exprs = [*map(nest.sizes.definition_of, chunks)]

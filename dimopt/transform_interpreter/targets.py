@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from dimopt.dialects.transform.base import is_param
-from dimopt.ir import INDEX, IntegerAttr, Mixed, Operation, Value, constant_int
+from dimopt.ir import INDEX, IntegerAttr, Operation, OpFoldResult, Value, constant_int
 from dimopt.ir.affine import fits_i64
 from dimopt.ir.dominance import Dominance
 from dimopt.ir.structure import structure_of
@@ -63,9 +63,9 @@ def refuse_if(reason: str | None, step: Operation, target: Operation, failure: s
 
 def sizes_in(
     handle: Value, step: Operation, state: TransformState, refusal: str, role: str
-) -> list[Mixed]:
+) -> list[OpFoldResult]:
     """The numbers of a param, or the results of a handle's ops."""
-    sizes: list[Mixed] = []
+    sizes: list[OpFoldResult] = []
     for item in state.payload(handle):
         if isinstance(item, Operation):
             if item.result_types != (INDEX,):
@@ -78,14 +78,14 @@ def sizes_in(
     return sizes
 
 
-def tile_sizes_in(handle: Value, step: Operation, state: TransformState) -> list[Mixed]:
+def tile_sizes_in(handle: Value, step: Operation, state: TransformState) -> list[OpFoldResult]:
     refusal = "expected sizes to be produced by ops with a single index-type result"
     return sizes_in(handle, step, state, refusal, "size producer op")
 
 
 def sizes_by_target(
-    step: Operation, state: TransformState, written: Sequence[Mixed], count: int
-) -> list[list[Mixed]]:
+    step: Operation, state: TransformState, written: Sequence[OpFoldResult], count: int
+) -> list[list[OpFoldResult]]:
     """A list of sizes for each of `count` targets. A handle in `written` has one for each."""
     columns = []
     for entry in written:
@@ -100,9 +100,11 @@ def sizes_by_target(
     return [[column[number] for column in columns] for number in range(count)]
 
 
-def single_sizes(step: Operation, state: TransformState, written: Sequence[Mixed]) -> list[Mixed]:
+def single_sizes(
+    step: Operation, state: TransformState, written: Sequence[OpFoldResult]
+) -> list[OpFoldResult]:
     """One list of sizes for all targets. A handle in `written` must have exactly one."""
-    sizes: list[Mixed] = []
+    sizes: list[OpFoldResult] = []
     for entry in written:
         found = [entry] if isinstance(entry, int) else tile_sizes_in(entry, step, state)
         if isinstance(entry, Value) and len(found) != 1:
@@ -114,7 +116,9 @@ def single_sizes(step: Operation, state: TransformState, written: Sequence[Mixed
     return sizes
 
 
-def single_numbers(step: Operation, state: TransformState, written: Sequence[Mixed]) -> list[int]:
+def single_numbers(
+    step: Operation, state: TransformState, written: Sequence[OpFoldResult]
+) -> list[int]:
     """Like `single_sizes`, for entries that must be known before the program runs."""
     numbers = [*map(constant_int, single_sizes(step, state, written))]
     if None in numbers:
@@ -122,7 +126,7 @@ def single_numbers(step: Operation, state: TransformState, written: Sequence[Mix
     return [number for number in numbers if number is not None]
 
 
-def check_available(step: Operation, sizes: Sequence[Mixed], target: Operation) -> None:
+def check_available(step: Operation, sizes: Sequence[OpFoldResult], target: Operation) -> None:
     dominance = Dominance()
     for size in sizes:
         if isinstance(size, int) or constant_int(size) is not None:

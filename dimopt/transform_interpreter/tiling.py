@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from dimopt.dialects.tensor.size_builder import POSITIVE, ZERO
 from dimopt.dialects.transform import tiling as ops
-from dimopt.ir import INDEX, AffineExpr, DimoptError, Mixed, Operation, join_mixed
+from dimopt.ir import INDEX, AffineExpr, DimoptError, Operation, OpFoldResult, join_mixed
 from dimopt.ir.registry import op_class
 from dimopt.rewrite import Builder
 from dimopt.transform_interpreter.interfaces import STEP, Payload, silenceable
@@ -31,7 +31,7 @@ NOT_TILEABLE = "only ops implementing TilingInterface are supported"
 
 
 def steps_of(
-    op: Operation, nest: Nest, sizes: Sequence[Mixed], interchange: Sequence[int] = ()
+    op: Operation, nest: Nest, sizes: Sequence[OpFoldResult], interchange: Sequence[int] = ()
 ) -> dict[int, AffineExpr]:
     """The size for each loop that is tiled, outermost first."""
     count = len(nest.extents)
@@ -46,7 +46,11 @@ def steps_of(
 
 
 def check_tiling(
-    op: Operation, target: Target, sizes: Sequence[Mixed], order: Sequence[int], kind: LoopKind
+    op: Operation,
+    target: Target,
+    sizes: Sequence[OpFoldResult],
+    order: Sequence[int],
+    kind: LoopKind,
 ) -> None:
     check_available(op, sizes, target.op)
     nest = target.nest()

@@ -16,9 +16,9 @@ from dimopt.dialects.cf.ops import AssertOp, CondBranchOp
 from dimopt.dialects.scf.ops import IfOp
 from dimopt.dialects.tensor.filled import PadOp
 from dimopt.dialects.tensor.ops import CastOp, ConcatOp
-from dimopt.dialects.tensor.sized import DimLike, SizedResults
+from dimopt.dialects.tensor.sized import DimLike
 from dimopt.dialects.tensor.slices import SliceOp
-from dimopt.ir import I1, IntegralType, Operation, ShapedType, Value, constant_int
+from dimopt.ir import I1, IntegralType, Operation, ShapedResults, ShapedType, Value, constant_int
 from dimopt.ir.linear import Interval, Linear
 from dimopt.rewrite import Rewriter
 
@@ -69,7 +69,7 @@ def _decider(op: Operation, explains: bool) -> Callable[[Constraints], list[Deci
     if isinstance(op, AffineIfOp):
         return lambda known: [_affine_guard(op, known)]
     if isinstance(op, DimLike | PadOp | ConcatOp) or (
-        isinstance(op, SliceOp | SizedResults) and _size_operands(op)
+        isinstance(op, SliceOp | ShapedResults) and _size_operands(op)
     ):
         return lambda known: [*_sizes(op, known)]
     return None
@@ -163,7 +163,7 @@ def _size_operands(op: Operation) -> Sequence[Value]:
         return op.sizes
     if isinstance(op, PadOp):
         return (*op.low, *op.high)
-    assert isinstance(op, SizedResults)
+    assert isinstance(op, ShapedResults)
     sizes = (
         op.size_of(result, axis)
         for result in op.results

@@ -11,8 +11,8 @@ from dimopt.analysis import comparison, transfer
 from dimopt.analysis.facts import Facts, is_tracked
 from dimopt.analysis.lattice import ALWAYS
 from dimopt.dialects.arith import casts, ops
+from dimopt.dialects.arith.base import Cast
 from dimopt.dialects.arith.facts import READINGS
-from dimopt.dialects.arith.families import Cast
 from dimopt.ir import CONSTANT, SIGNLESS, FunctionLike, Operation, Value, is_dead
 from dimopt.ir.affine import Binary, Const, Dim, Symbol
 from dimopt.rewrite import Rewriter

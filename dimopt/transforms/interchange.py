@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from dimopt.dialects.affine import build as affine
 from dimopt.dialects.linalg.ops import GenericOp, IndexOp
-from dimopt.ir import AffineExpr, AffineMap, Mixed
+from dimopt.ir import AffineExpr, AffineMap, OpFoldResult
 from dimopt.ir.affine import Dim
 from dimopt.rewrite import Rewriter
 
@@ -27,7 +27,7 @@ def rewrite_indices(op: GenericOp, counters: Sequence[AffineExpr]) -> None:
     """Repairs each `linalg.index` of a changed nest. `counters` gives the old loops by the new."""
     for read in [each for each in op.payload().ops if isinstance(each, IndexOp)]:
         expr, rewriter = counters[read.dim], Rewriter.before(read)
-        indices: list[Mixed] = [
+        indices: list[OpFoldResult] = [
             rewriter.insert(IndexOp.create(dim=loop)).result if loop in expr.dims else 0
             for loop in range(len(op.iterator_types))
         ]

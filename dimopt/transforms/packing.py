@@ -28,7 +28,16 @@ from dimopt.dialects.linalg.ops import FillOp, LinalgOp, NamedOp, PackOp, UnPack
 from dimopt.dialects.linalg.payloads import copy_structure, fill_value, is_contraction
 from dimopt.dialects.tensor import build as tensor
 from dimopt.dialects.tensor.sized import shape_of
-from dimopt.ir import F32, AffineMap, Block, IteratorType, Mixed, Operation, TensorType, Value
+from dimopt.ir import (
+    F32,
+    AffineMap,
+    Block,
+    IteratorType,
+    Operation,
+    OpFoldResult,
+    TensorType,
+    Value,
+)
 from dimopt.ir.affine import Dim
 from dimopt.ir.registry import op_class
 from dimopt.ir.structure import Structure, structure_of
@@ -243,7 +252,7 @@ def _with_rows_in_place(original: Structure, rows: Value, tiles: Value, start: V
     return generic([rows, tiles], [start], maps, same_body)
 
 
-def _product(b: Builder, sizes: Sequence[Mixed]) -> Mixed:
+def _product(b: Builder, sizes: Sequence[OpFoldResult]) -> OpFoldResult:
     product = affine.apply(b, reduce(mul, map(Dim, range(len(sizes)))), sizes)
     return product if all(isinstance(size, int) for size in sizes) else b.index(product)
 
@@ -262,7 +271,7 @@ class _Layout:
             "static_inner_tiles": [*tiles.values()],
         }
 
-    def packed_sizes(self, b: Builder, sizes: Sequence[Mixed]) -> list[Mixed]:
+    def packed_sizes(self, b: Builder, sizes: Sequence[OpFoldResult]) -> list[OpFoldResult]:
         counts = []
         for axis in self.order:
             count = affine.apply(b, Dim(0).ceildiv(self.tiles.get(axis, 1)), [sizes[axis]])
@@ -281,7 +290,11 @@ class _Layout:
         return tensor.collapse_shape(b, packed, self.merging) if self.merges else packed
 
     def unpack(
-        self, b: Builder, value: Value, packed_sizes: Sequence[Mixed], sizes: Sequence[Mixed]
+        self,
+        b: Builder,
+        value: Value,
+        packed_sizes: Sequence[OpFoldResult],
+        sizes: Sequence[OpFoldResult],
     ) -> Value:
         if self.merges:
             value = tensor.expand_shape(b, value, self.merging, packed_sizes)

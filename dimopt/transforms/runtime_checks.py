@@ -7,7 +7,7 @@ from dimopt.dialects.cf.ops import AssertOp
 from dimopt.dialects.scf.ops import ForOp, IfOp, IndexSwitchOp, WhileOp
 from dimopt.dialects.util.functions import FuncOp, InitializerOp
 from dimopt.dialects.util.status import INVALID_ARGUMENT, OK, StatusCheckOkOp
-from dimopt.ir import I32, Block, Mixed, Value
+from dimopt.ir import I32, Block, OpFoldResult, Value
 from dimopt.rewrite import Builder
 
 
@@ -33,7 +33,7 @@ def _is_iree_host_code(block: Block) -> bool:
 
 
 def require_comparison(
-    builder: Builder, predicate: str, lhs: Value, rhs: Mixed, message: str
+    builder: Builder, predicate: str, lhs: Value, rhs: OpFoldResult, message: str
 ) -> None:
     """`require`s an `arith.cmpi` of an integer with another, or with a number."""
     rhs = builder.constant(rhs, lhs.type) if isinstance(rhs, int) else rhs

@@ -10,7 +10,7 @@ from dimopt.analysis.shapes import operators as sym
 from dimopt.dialects.arith import casts, ops
 from dimopt.dialects.arith.build import compare
 from dimopt.dialects.arith.whole_floats import PRECISION
-from dimopt.ir import I64, INDEX, IntegerType, Mixed, Operation, Type, Value
+from dimopt.ir import I64, INDEX, IntegerType, Operation, OpFoldResult, Type, Value
 from dimopt.ir.affine import fits_i64
 from dimopt.rewrite import Builder
 
@@ -42,13 +42,13 @@ class SymbolicSizeBuilder:
     What it has built is reused, so it must dominate the places where the builder goes later.
     """
 
-    def __init__(self, builder: Builder, dims: Mapping[str, Mixed]) -> None:
+    def __init__(self, builder: Builder, dims: Mapping[str, OpFoldResult]) -> None:
         self.builder = builder
         self._dims = dims
         self._numbers = {name: size for name, size in dims.items() if isinstance(size, int)}
         self._built: dict[Size, Value] = {}
 
-    def mixed(self, size: Size | int) -> Mixed:
+    def mixed(self, size: Size | int) -> OpFoldResult:
         """A number if the size is constant, and else a value."""
         size = Size.of(size).substitute(self._numbers)
         return self.value(size) if size.constant is None else size.constant

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from dimopt.dialects.util.families import GlobalLike
+from dimopt.dialects.util.base import GlobalLike
 from dimopt.ir import (
     SYMBOL_TABLE,
     CallLike,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from dimopt.dialects.func.ops import CallOp, FuncOp, ReturnOp
 from dimopt.dialects.util import ops as util
-from dimopt.dialects.util.families import (
+from dimopt.dialects.util.base import (
     GlobalAccess,
     GlobalAddress,
     GlobalLike,

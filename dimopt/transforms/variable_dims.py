@@ -5,7 +5,7 @@ from __future__ import annotations
 from dimopt.dialects.flow.ops import TensorTieShapeOp
 from dimopt.dialects.shapex.ops import MakeRankedShapeOp, RankedDimOp, RankedShapeType
 from dimopt.dialects.tensor import build
-from dimopt.dialects.util.families import GlobalLike
+from dimopt.dialects.util.base import GlobalLike
 from dimopt.dialects.util.ops import GlobalOp, InitializerOp, ReturnOp
 from dimopt.ir import (
     INDEX,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dimopt.dialects.func.families import NamedFunction
+from dimopt.dialects.func.base import NamedFunction
 from dimopt.interp import CannotRunError, dtype_of
 from dimopt.ir import (
     DimoptError,

@@ -22,7 +22,7 @@ from dimopt.ir.affine_map import AffineMap, IntegerSet
 from dimopt.ir.affine_simplify import leaves_of
 from dimopt.ir.linear import Constraint, Interval, Linear, Variable
 from dimopt.ir.operation import Operation
-from dimopt.ir.queries import Mixed, constant_int
+from dimopt.ir.queries import OpFoldResult, constant_int
 from dimopt.ir.types import INDEX, IntegralType, ShapedType
 from dimopt.ir.values import Value
 
@@ -67,7 +67,7 @@ class Constraints:
 
     # Naming things.
 
-    def __getitem__(self, value: Mixed) -> Linear:
+    def __getitem__(self, value: OpFoldResult) -> Linear:
         """An integer, read as signed."""
         if isinstance(value, int):
             return Linear.of(value)

@@ -25,7 +25,7 @@ from dimopt.check.run.calls import Call
 from dimopt.check.run.coverage import is_control_flow
 from dimopt.check.run.numerics import holds_floats, numerics_of
 from dimopt.check.verdicts import Culprit, Difference
-from dimopt.dialects.arith.families import Elementwise
+from dimopt.dialects.arith.base import Elementwise
 from dimopt.interp import RunError, Tensor, Trap
 from dimopt.ir import Numerics, Operation
 from dimopt.ir.structure import structure_of

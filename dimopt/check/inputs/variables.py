@@ -46,7 +46,7 @@ from dimopt.ir import (
     element_type,
     shapes_compatible,
 )
-from dimopt.ir.marks import SPECIALIZED
+from dimopt.ir.discardable import SPECIALIZED
 from dimopt.ir.structure import structure_of
 
 Numbers = Mapping[Origin, int]

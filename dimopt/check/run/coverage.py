@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from dimopt.check.run.numerics import holds_floats, in_f64
-from dimopt.dialects.arith.families import Cast
+from dimopt.dialects.arith.base import Cast
 from dimopt.dialects.arith.ops import AndIOp, OrIOp, XOrIOp
 from dimopt.dialects.util.assume import AssumeIntOp
 from dimopt.interp import Frame, Listener, Tensor
@@ -26,9 +26,9 @@ from dimopt.ir import (
     IntegerSet,
     IntegralType,
     LoopLike,
-    Mixed,
     Numerics,
     Operation,
+    OpFoldResult,
     RegionBranch,
     Value,
     element_type,
@@ -36,7 +36,7 @@ from dimopt.ir import (
 from dimopt.ir.queries import constant_of
 
 Number = int | float
-Term = Mixed | Callable[[Frame], Any]
+Term = OpFoldResult | Callable[[Frame], Any]
 """A number, a value, or a way to work one out while an op runs."""
 
 BELOW, EQUAL, ABOVE = -1, 0, 1

@@ -11,7 +11,7 @@ import numpy as np
 from dimopt.check.program import Program
 from dimopt.check.run.numerics import holds_floats, in_f64, numerics_of
 from dimopt.dialects.iree_linalg_ext.indexed import ScatterOp
-from dimopt.dialects.util.families import GlobalLike, GlobalStore, IndirectStore
+from dimopt.dialects.util.base import GlobalLike, GlobalStore, IndirectStore
 from dimopt.interp import Buffer, Frame, Listener, Tensor, Trap
 from dimopt.interp.tensors import either, if_any
 from dimopt.ir import I32, INDEX, Numerics, Operation, Type, Value, symbol_name

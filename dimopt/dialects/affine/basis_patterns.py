@@ -15,7 +15,7 @@ from dimopt.ir import (
     INDEX,
     UNTIL_MLIR19,
     IntegerAttr,
-    Mixed,
+    OpFoldResult,
     Value,
     constant_int,
     split_mixed,
@@ -24,22 +24,22 @@ from dimopt.ir import (
 from dimopt.rewrite import DONE, Builder, Folded, Miss, Outcome, Rewriter, pattern
 
 
-def _known(sizes: Sequence[Mixed]) -> list[Mixed]:
+def _known(sizes: Sequence[OpFoldResult]) -> list[OpFoldResult]:
     """With a number in place of each positive constant."""
     return [number if (number := constant_int(size) or 0) > 0 else size for size in sizes]
 
 
-def _basis_fields(sizes: Sequence[Mixed | None]) -> dict[str, object]:
+def _basis_fields(sizes: Sequence[OpFoldResult | None]) -> dict[str, object]:
     given = [size for size in sizes if size is not None]
     return dict(zip(("static_basis", "dynamic_basis"), split_mixed(given), strict=True))
 
 
-def _padded_basis(op: BasisOp) -> list[Mixed | None]:
+def _padded_basis(op: BasisOp) -> list[OpFoldResult | None]:
     """A size for each axis, with None for an outermost one that has no bound."""
     return [*op.basis] if op.has_outer_bound else [None, *op.basis]
 
 
-def _split(builder: Builder, index: Value, sizes: Sequence[Mixed | None]) -> Sequence[Value]:
+def _split(builder: Builder, index: Value, sizes: Sequence[OpFoldResult | None]) -> Sequence[Value]:
     """The digits of `index` in a padded basis."""
     if len(sizes) == 1:
         return [index]
@@ -143,13 +143,13 @@ def last_index_of_join(op: AffineDelinearizeIndexOp, rewriter: Rewriter) -> Outc
     return [*leading, *_split(rewriter, join.multi_index[-1], sizes[-count:])]
 
 
-def _static_product(sizes: Sequence[Mixed | None]) -> Mixed | None:
+def _static_product(sizes: Sequence[OpFoldResult | None]) -> OpFoldResult | None:
     """The product, if it takes no op to compute."""
     numbers = [size for size in sizes if isinstance(size, int)]
     return sizes[0] if len(sizes) == 1 else prod(numbers) if numbers == sizes else None
 
 
-def _product(builder: Builder, sizes: Sequence[Mixed | None]) -> Mixed | None:
+def _product(builder: Builder, sizes: Sequence[OpFoldResult | None]) -> OpFoldResult | None:
     given = [size for size in sizes if size is not None]
     return combined(builder, given, is_product=True) if given == sizes else None
 

@@ -17,7 +17,7 @@ from dimopt.dialects.affine.ops import (
     AffineParallelOp,
     MapOp,
 )
-from dimopt.ir import Block, LoopLike, Mixed
+from dimopt.ir import Block, LoopLike, OpFoldResult
 from dimopt.ir.interfaces import BOUNDS
 from dimopt.ir.linear import Linear
 
@@ -60,7 +60,7 @@ def inside_arm(op: AffineIfOp, block: Block, known: Constraints) -> None:
     state(*known.members(op.condition, op.operands))
 
 
-def _span(known: Constraints, sizes: Sequence[Mixed]) -> Linear:
+def _span(known: Constraints, sizes: Sequence[OpFoldResult]) -> Linear:
     return known.product(*(known[size] for size in sizes))
 
 

@@ -15,26 +15,30 @@ from dimopt.dialects.affine.compose import (
 )
 from dimopt.dialects.affine.expand import expand, extremum
 from dimopt.dialects.affine.ops import AffineApplyOp, AffineMaxOp, AffineMinOp, MapOp
-from dimopt.ir import AffineExpr, Mixed
+from dimopt.ir import AffineExpr, OpFoldResult
 from dimopt.rewrite import Builder
 
 
-def apply(builder: Builder, expr: AffineExpr, operands: Sequence[Mixed]) -> Mixed:
+def apply(builder: Builder, expr: AffineExpr, operands: Sequence[OpFoldResult]) -> OpFoldResult:
     applied = normalize(Applied.of_mixed([expr], operands), builder.block)
     return emit(builder, AffineApplyOp, applied)
 
 
-def minimum(builder: Builder, exprs: Sequence[AffineExpr], operands: Sequence[Mixed]) -> Mixed:
+def minimum(
+    builder: Builder, exprs: Sequence[AffineExpr], operands: Sequence[OpFoldResult]
+) -> OpFoldResult:
     applied = normalize_extremum(AffineMinOp, Applied.of_mixed(exprs, operands), builder.block, 1)
     return emit(builder, AffineMinOp, applied)
 
 
-def maximum(builder: Builder, exprs: Sequence[AffineExpr], operands: Sequence[Mixed]) -> Mixed:
+def maximum(
+    builder: Builder, exprs: Sequence[AffineExpr], operands: Sequence[OpFoldResult]
+) -> OpFoldResult:
     applied = normalize_extremum(AffineMaxOp, Applied.of_mixed(exprs, operands), builder.block, -1)
     return emit(builder, AffineMaxOp, applied)
 
 
-def emit(builder: Builder, kind: type[MapOp], applied: Applied) -> Mixed:
+def emit(builder: Builder, kind: type[MapOp], applied: Applied) -> OpFoldResult:
     """The plainest IR for `kind` of these expressions. What no affine map can say is arith."""
     if len(applied.exprs) == 1:
         kind = AffineApplyOp

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dimopt.dialects.affine.ops import AffineApplyOp, MapOp
 from dimopt.dialects.affine.scope import is_counter, is_dim, is_symbol
-from dimopt.ir import AffineExpr, AffineMap, Block, Mixed, Value, constant_int
+from dimopt.ir import AffineExpr, AffineMap, Block, OpFoldResult, Value, constant_int
 from dimopt.ir.affine import Binary, Const, Dim, Symbol, fits_i64
 from dimopt.ir.affine_simplify import flatten, is_linear, is_writable, leaves_of, simplify, size_of
 
@@ -40,7 +40,7 @@ class Applied(NamedTuple):
         return cls(map_.results, tuple(inputs[: map_.dim_count]), tuple(inputs[map_.dim_count :]))
 
     @classmethod
-    def of_mixed(cls, exprs: Iterable[AffineExpr], inputs: Sequence[Mixed]) -> Applied:
+    def of_mixed(cls, exprs: Iterable[AffineExpr], inputs: Sequence[OpFoldResult]) -> Applied:
         """Where `Dim(i)` means `inputs[i]`."""
         dims = tuple(each for each in inputs if isinstance(each, Value))
         meanings = [
@@ -60,7 +60,7 @@ class Applied(NamedTuple):
     def is_writable(self) -> bool:
         return all(map(is_writable, self.exprs))
 
-    def value_of(self, expr: AffineExpr) -> Mixed | None:
+    def value_of(self, expr: AffineExpr) -> OpFoldResult | None:
         """What an expression is, if it is just a number or one of the inputs."""
         if isinstance(expr, Dim | Symbol):
             return (self.dims if isinstance(expr, Dim) else self.symbols)[expr.position]

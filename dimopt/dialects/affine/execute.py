@@ -21,7 +21,7 @@ from dimopt.interp.parallel import element_access, load_element, run_parallel, s
 from dimopt.interp.plans import holds_vectors, lanewise
 from dimopt.interp.shapes import element_index
 from dimopt.interp.tensors import Index, either, if_any, index_scalar
-from dimopt.ir import EXECUTE, INDEX, AffineExpr, AffineMap, Mixed, Value
+from dimopt.ir import EXECUTE, INDEX, AffineExpr, AffineMap, OpFoldResult, Value
 from dimopt.ir.affine import Binary, Dim, Symbol
 
 # No expression of sane size takes numbers below this out of an int64.
@@ -179,7 +179,7 @@ def vector_store(op: ops.AffineVectorStoreOp, frame: Frame) -> None:
     footprint.write(vector, frame.budget)
 
 
-def _sizes(frame: Frame, basis: Sequence[Mixed]) -> list[Tensor]:
+def _sizes(frame: Frame, basis: Sequence[OpFoldResult]) -> list[Tensor]:
     return [index_scalar(size) if isinstance(size, int) else frame[size] for size in basis]
 
 

@@ -8,7 +8,7 @@ from dimopt.dialects.affine import directives
 from dimopt.dialects.affine.parallel import AffineParallelOp
 from dimopt.dialects.affine.scope import is_dim, verify_inputs
 from dimopt.dialects.memref.accesses import PREFETCH_HINTS, PrefetchLike
-from dimopt.dialects.scf.families import Conditional, CountingLoop, Yield
+from dimopt.dialects.scf.base import Conditional, CountingLoop, Yield
 from dimopt.ir import (
     BOUNDS,
     CONVERT,
@@ -32,10 +32,10 @@ from dimopt.ir import (
     Era,
     IntegerSet,
     MemRefType,
-    Mixed,
     Operand,
     Operands,
     Operation,
+    OpFoldResult,
     Result,
     Results,
     Type,
@@ -331,7 +331,7 @@ class BasisOp(Operation):
         return indices
 
     @property
-    def basis(self) -> list[Mixed]:
+    def basis(self) -> list[OpFoldResult]:
         return join_mixed(self.static_basis, self._dynamic_sizes)
 
     @property
@@ -343,7 +343,7 @@ class BasisOp(Operation):
         return len(self.static_basis) == len(self.axis_indices)
 
     @property
-    def inner_basis(self) -> list[Mixed]:
+    def inner_basis(self) -> list[OpFoldResult]:
         """The sizes of all axes but the outermost, which are all that the value depends on."""
         return self.basis[self.has_outer_bound :]
 

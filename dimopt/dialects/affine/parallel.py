@@ -15,8 +15,8 @@ from dimopt.dialects.arith.atomic_kinds import (
     eras_of_numbers,
     from_mlir19,
 )
+from dimopt.dialects.scf.base import RegionFlow
 from dimopt.dialects.scf.directives import declare
-from dimopt.dialects.scf.families import RegionFlow
 from dimopt.ir import (
     BOUNDS,
     CONVERT,

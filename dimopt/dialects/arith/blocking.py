@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dimopt.dialects.arith.families import Elementwise
+from dimopt.dialects.arith.base import Elementwise
 from dimopt.dialects.arith.ops import SelectOp
 from dimopt.interfaces.blocking import AlignedAxes
 from dimopt.ir import BLOCKING, ShapedType, TensorType, Value

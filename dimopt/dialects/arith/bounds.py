@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dimopt.analysis.bounds import Constraints, Quantity, on_condition
 from dimopt.dialects.arith import ops
+from dimopt.dialects.arith.base import Cast, Elementwise, IntegerBinary, WrappingBinary
 from dimopt.dialects.arith.casts import ExtSIOp, ExtUIOp, IndexCastOp, IndexCastUIOp, TruncIOp
-from dimopt.dialects.arith.families import Cast, Elementwise, IntegerBinary, WrappingBinary
 from dimopt.ir import IntegralType, ShapedType, Value, constant_int
 from dimopt.ir.interfaces import BOUNDS
 from dimopt.ir.linear import Linear, Variable

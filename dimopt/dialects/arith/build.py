@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 from dimopt.dialects.arith.ops import AndIOp, CmpIOp, SelectOp
-from dimopt.ir import Mixed, Operation, Value
+from dimopt.ir import Operation, OpFoldResult, Value
 from dimopt.rewrite import Builder
 
 
@@ -14,7 +14,7 @@ def binary(b: Builder, kind: type[Operation], lhs: Value, rhs: Value) -> Value:
     return b.value(kind([lhs, rhs], [lhs.type]))
 
 
-def compare(b: Builder, predicate: str, lhs: Value, rhs: Mixed) -> Value:
+def compare(b: Builder, predicate: str, lhs: Value, rhs: OpFoldResult) -> Value:
     """Compares an integer with another, or with a number."""
     rhs = b.constant(rhs, lhs.type) if isinstance(rhs, int) else rhs
     return b.value(CmpIOp.create(predicate=predicate, lhs=lhs, rhs=rhs))

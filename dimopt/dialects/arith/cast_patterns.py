@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dimopt.dialects.arith import casts, ops
-from dimopt.dialects.arith.families import Cast
+from dimopt.dialects.arith.base import Cast
 from dimopt.dialects.arith.matching import integer_type
 from dimopt.ir import FOLD, FloatType, Operation, Value, element_type
 from dimopt.ir.floats import FloatFormat

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dimopt.dialects.arith.families import (
+from dimopt.dialects.arith.base import (
     FAST_MATH,
     FAST_MATH_SYNTAX,
     NO_FLAGS,

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from dimopt.dialects.arith import ops
-from dimopt.dialects.arith.families import NO_FLAGS, FloatBinary, WrappingBinary
+from dimopt.dialects.arith.base import NO_FLAGS, FloatBinary, WrappingBinary
 from dimopt.ir import Attribute, FloatAttr, FloatType, IntegerAttr, IntegralType, Operation, Value
 
 # Each takes the width of the type.

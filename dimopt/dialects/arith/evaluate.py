@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from dimopt.dialects.arith import casts, ops
-from dimopt.dialects.arith.families import Cast, DividingBinary, UnsignedCast, WrappingBinary
+from dimopt.dialects.arith.base import Cast, DividingBinary, UnsignedCast, WrappingBinary
 from dimopt.ir import (
     FOLD,
     I1,

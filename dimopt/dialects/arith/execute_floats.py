@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from dimopt.dialects.arith import casts, ops
+from dimopt.dialects.arith.base import Cast
 from dimopt.dialects.arith.execute_integers import cast_source, integral, relation
-from dimopt.dialects.arith.families import Cast
 from dimopt.interp import Array, Frame, Tensor, dtype_of
 from dimopt.interp.dtypes import from_bits, round_to, widen, wrap
 from dimopt.interp.elementwise import Elementwise

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from dimopt.dialects.arith import casts, ops
-from dimopt.dialects.arith.families import Cast, DividingBinary, UnsignedCast, WrappingBinary
+from dimopt.dialects.arith.base import Cast, DividingBinary, UnsignedCast, WrappingBinary
 from dimopt.interp import Array, Frame, Tensor, Trap
 from dimopt.interp.dtypes import signed, unsigned, wrap
 from dimopt.interp.elementwise import Elementwise

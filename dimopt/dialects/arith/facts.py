@@ -13,7 +13,7 @@ from dimopt.analysis.facts.rules import Backward, Forward
 from dimopt.analysis.lattice import IntFacts
 from dimopt.analysis.transfer import Reading, signed, unsigned
 from dimopt.dialects.arith import casts, ops
-from dimopt.dialects.arith.families import (
+from dimopt.dialects.arith.base import (
     Cast,
     Division,
     Elementwise,

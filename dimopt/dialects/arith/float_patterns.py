@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 from dimopt.dialects.arith import ops
+from dimopt.dialects.arith.base import FloatBinary
 from dimopt.dialects.arith.evaluate import rounds_to_nearest
-from dimopt.dialects.arith.families import FloatBinary
 from dimopt.ir import FOLD, FloatAttr, Operation
 from dimopt.ir.queries import uniform_constant
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from dimopt.dialects.arith import casts, ops
+from dimopt.dialects.arith.base import NO_FLAGS, IntegerBinary, WrappingBinary
 from dimopt.dialects.arith.evaluate import QUOTIENTS, REMAINDERS, SHIFTS
-from dimopt.dialects.arith.families import NO_FLAGS, IntegerBinary, WrappingBinary
 from dimopt.dialects.arith.matching import (
     can_be_constant,
     complemented,

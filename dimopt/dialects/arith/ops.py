@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dimopt.dialects.arith import casts as casts
-from dimopt.dialects.arith.families import (
+from dimopt.dialects.arith.base import (
     FAST_MATH,
     FAST_MATH_SYNTAX,
     NO_FLAGS,

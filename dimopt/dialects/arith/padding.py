@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dimopt.dialects.arith.families import Division, Elementwise
+from dimopt.dialects.arith.base import Division, Elementwise
 from dimopt.interfaces.padding import Boundary, Layouts, Padded, Padder
 from dimopt.ir import PADDING, TensorType, Value, element_type
 from dimopt.rewrite import constant_attribute

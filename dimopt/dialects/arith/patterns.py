@@ -10,7 +10,7 @@ from dimopt.dialects.arith import (
     integer_patterns,
     ops,
 )
-from dimopt.dialects.arith.families import Elementwise, FloatBinary, IntegerBinary
+from dimopt.dialects.arith.base import Elementwise, FloatBinary, IntegerBinary
 from dimopt.dialects.arith.matching import can_be_constant
 from dimopt.dialects.ub.ops import PoisonOp
 from dimopt.ir import COMMUTATIVE, FOLD, Operation, constant_of

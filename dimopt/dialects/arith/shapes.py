@@ -11,7 +11,7 @@ from dimopt.analysis.shapes import operators as sym
 from dimopt.analysis.shapes.keys import Element, Key, elements_of, keys_of
 from dimopt.analysis.shapes.ranges import magnitude
 from dimopt.dialects.arith import casts, ops
-from dimopt.dialects.arith.families import Division, Elementwise
+from dimopt.dialects.arith.base import Division, Elementwise
 from dimopt.dialects.arith.whole_floats import KEEP_WHOLE_NUMBERS, PRECISION
 from dimopt.ir import (
     I1,

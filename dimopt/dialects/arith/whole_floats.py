@@ -9,7 +9,7 @@ from dimopt.analysis.facts import Known, is_tracked
 from dimopt.analysis.lattice import IntFacts, from_signed, from_unsigned
 from dimopt.analysis.progression import Progression, between, exactly
 from dimopt.dialects.arith import casts, ops
-from dimopt.dialects.arith.families import Cast
+from dimopt.dialects.arith.base import Cast
 from dimopt.ir import BF16, F16, F32, F64, FloatAttr, Type, Value, constant_of
 
 Whole = Callable[[Mapping[Value, IntFacts]], Progression | None]

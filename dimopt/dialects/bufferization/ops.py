@@ -4,13 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from dimopt.dialects.tensor.sized import (
-    Axis,
-    SizedResults,
-    listed_size,
-    may_have_same_shape,
-    verify_size_count,
-)
+from dimopt.dialects.tensor.sized import listed_size, may_have_same_shape, verify_size_count
 from dimopt.ir import (
     ANY_MEMREF,
     ANY_TENSOR,
@@ -23,20 +17,22 @@ from dimopt.ir import (
     SPECULATED,
     UNTIL_MLIR19,
     Attr,
+    Axis,
     Constraint,
     ContainerType,
     DictionaryAttr,
     Effect,
     MemRefType,
-    Mixed,
     Operand,
     Operands,
     Operation,
+    OpFoldResult,
     OptionalAttr,
     OptionalOperand,
     OptionalResult,
     Result,
     Results,
+    ShapedResults,
     ShapedType,
     TensorType,
     Type,
@@ -55,7 +51,7 @@ class BufferizationOp(Operation):
     promises = {EXECUTE}
 
 
-class Transfer(BufferizationOp, SizedResults):
+class Transfer(BufferizationOp, ShapedResults):
     """An op whose result, if it has one, starts as a copy of its first operand."""
 
     promises = {FACTS}
@@ -87,7 +83,7 @@ class Properties(Directive):
             printer.write(f" <{printer.show(DictionaryAttr(entries))}>")
 
 
-class AllocTensorOp(BufferizationOp, SizedResults, name="bufferization.alloc_tensor"):
+class AllocTensorOp(BufferizationOp, ShapedResults, name="bufferization.alloc_tensor"):
     """A tensor that will have a buffer of its own: a copy of `copy`, or else undefined."""
 
     dynamic_sizes = Operands(INDEX)
@@ -112,7 +108,7 @@ class AllocTensorOp(BufferizationOp, SizedResults, name="bufferization.alloc_ten
         elif self.dynamic_sizes:
             raise self.error("dynamic sizes not needed when copying a tensor")
 
-    def size_of(self, result: Value, axis: int) -> Mixed | Axis:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult | Axis:
         if self.copy:
             return self.copy, axis
         return listed_size(self.result.type, self.dynamic_sizes, axis)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dimopt.dialects.arith.families import FAST_MATH, FAST_MATH_SYNTAX, NO_FLAGS
+from dimopt.dialects.arith.base import FAST_MATH, FAST_MATH_SYNTAX, NO_FLAGS
 from dimopt.ir import (
     CONSTANT,
     EXECUTE,

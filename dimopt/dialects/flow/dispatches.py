@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from dimopt.dialects.tensor.sized import SizedResults, listed_size
+from dimopt.dialects.tensor.sized import listed_size
 from dimopt.dialects.util.dims import ListedSizesOp, format_dims, read_dims
 from dimopt.dialects.util.ties import TiedResults, format_results, format_tied, read_tied_results
 from dimopt.dialects.util.workgroups import COUNT_TYPES, WorkgroupQuery, verify_returns
@@ -23,12 +23,13 @@ from dimopt.ir import (
     TERMINATOR,
     Body,
     CarriedValue,
-    Mixed,
     Operands,
     Operation,
+    OpFoldResult,
     Region,
     RegionBranch,
     Results,
+    ShapedResults,
     ShapedType,
     TensorType,
     Type,
@@ -50,7 +51,7 @@ class ReturnOp(Operation, name="flow.return"):
     traits = (PURE, TERMINATOR)
 
 
-class HasWorkload(ListedSizesOp, SizedResults):
+class HasWorkload(ListedSizesOp, ShapedResults):
     """A dispatch. Its workload is the numbers from which the size of its grid is worked out."""
 
     known_in = SINCE_MLIR19
@@ -60,7 +61,7 @@ class HasWorkload(ListedSizesOp, SizedResults):
         """The dynamic sizes of one result."""
         return next((sizes for value, sizes in self.tensors_and_sizes() if value is result), ())
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         assert isinstance(result.type, ShapedType)
         return listed_size(result.type, self.dims_of(result), axis)
 

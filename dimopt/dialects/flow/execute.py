@@ -13,7 +13,7 @@ from dimopt.interp import Buffer, Frame, Tensor, Trap
 from dimopt.interp.buffers import inserted
 from dimopt.interp.shapes import Window, element_index, require_dynamic_sizes, reshaped, shape_from
 from dimopt.interp.tensors import Index
-from dimopt.ir import EXECUTE, Mixed, Value
+from dimopt.ir import EXECUTE, OpFoldResult, Value
 
 
 @EXECUTE.model(ops.TensorTieShapeOp)
@@ -49,7 +49,9 @@ def _element(frame: Frame, whole: Tensor, indices: Sequence[Value]) -> Index:
     return element_index(frame, whole.shape, frame.all(indices))
 
 
-def _box(frame: Frame, whole: Tensor, starts: Sequence[Value], sizes: Sequence[Mixed]) -> Window:
+def _box(
+    frame: Frame, whole: Tensor, starts: Sequence[Value], sizes: Sequence[OpFoldResult]
+) -> Window:
     _require_one_per_axis(whole, starts, sizes)
     return Window(frame, whole.shape, starts, sizes, [1] * len(sizes), range(len(sizes)))
 

@@ -38,7 +38,7 @@ from dimopt.dialects.flow.variables import (
     VariableStoreOp,
 )
 from dimopt.dialects.iree_tensor_ext.types import DISPATCH_TENSOR
-from dimopt.dialects.tensor.sized import SizedResults, listed_size
+from dimopt.dialects.tensor.sized import listed_size
 from dimopt.dialects.util.constants import ValueOp
 from dimopt.dialects.util.dims import ReinterpretOp, verify_dims
 from dimopt.ir import (
@@ -52,12 +52,13 @@ from dimopt.ir import (
     PURE,
     SINCE_MLIR19,
     Effect,
-    Mixed,
     Numerics,
     Operand,
     Operands,
     Operation,
+    OpFoldResult,
     Result,
+    ShapedResults,
     TensorType,
     Value,
 )
@@ -122,7 +123,7 @@ class TensorDynamicConstantOp(ValueOp, name="flow.tensor.dynamic_constant"):
         return Effect.ALLOCATE
 
 
-class TensorTieShapeOp(SizedResults, name="flow.tensor.tie_shape"):
+class TensorTieShapeOp(ShapedResults, name="flow.tensor.tie_shape"):
     """Gives back a tensor, and promises that its dynamic sizes are these values."""
 
     operand = Operand(TensorType)
@@ -138,7 +139,7 @@ class TensorTieShapeOp(SizedResults, name="flow.tensor.tie_shape"):
     def verify(self) -> None:
         verify_dims(self, len(self.operand.type.dynamic_axes), self.dynamic_dims)
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return listed_size(self.result.type, self.dynamic_dims, axis)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from dimopt.dialects.tensor.sized import SizedResults, listed_size
+from dimopt.dialects.tensor.sized import listed_size
 from dimopt.dialects.util.dims import ListedSizesOp, ReinterpretOp, SameTensorOp, SizedType
 from dimopt.ir import (
     EXECUTE,
@@ -15,10 +15,11 @@ from dimopt.ir import (
     SINCE_MLIR22,
     Attr,
     Effect,
-    Mixed,
     Operand,
     Operands,
+    OpFoldResult,
     Result,
+    ShapedResults,
     TensorType,
     Value,
     element_type,
@@ -36,7 +37,7 @@ class HostOp(ListedSizesOp):
     promises = {FACTS, EXECUTE}
 
 
-class NewTensorOp(HostOp, SizedResults):
+class NewTensorOp(HostOp, ShapedResults):
     """A tensor of the listed sizes, whose elements are undefined."""
 
     result_dims = Operands(INDEX)
@@ -45,7 +46,7 @@ class NewTensorOp(HostOp, SizedResults):
     syntax = f"`:` {_RESULT} {_ATTRIBUTES}"
     size_lists = {"result": "result_dims"}
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return listed_size(self.result.type, self.result_dims, axis)
 
 
@@ -127,7 +128,7 @@ class TensorLoadOp(HostOp, name="flow.tensor.load"):
     size_lists = {"source": "source_dims"}
 
 
-class WritesPart(HostOp, SizedResults):
+class WritesPart(HostOp, ShapedResults):
     """An op whose result is `target` with some elements replaced."""
 
     target = Operand(TensorType)
@@ -138,7 +139,7 @@ class WritesPart(HostOp, SizedResults):
     traits = (PURE,)
     size_lists = {"target": "target_dims"}
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return listed_size(self.target.type, self.target_dims, axis)
 
 
@@ -187,7 +188,7 @@ class TensorUpdateOp(WritesPart, name="flow.tensor.update"):
             raise self.error("requires the same element type for the update and its target")
 
 
-class TensorSliceOp(HostOp, SizedResults, name="flow.tensor.slice"):
+class TensorSliceOp(HostOp, ShapedResults, name="flow.tensor.slice"):
     """The part of a tensor that starts at `indices` and has the sizes `lengths`."""
 
     source = Operand(TensorType)
@@ -207,5 +208,5 @@ class TensorSliceOp(HostOp, SizedResults, name="flow.tensor.slice"):
         if (source.rank, source.element) != (result.rank, result.element):
             raise self.error("requires the same rank and element type for its source and result")
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return listed_size(self.result.type, self.result_dims, axis)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from dimopt.dialects.func.families import ATTRIBUTE_LISTS, DirectCall, FunctionReturn, NamedFunction
+from dimopt.dialects.func.base import ATTRIBUTE_LISTS, DirectCall, FunctionReturn, NamedFunction
 from dimopt.ir import (
     EXECUTE,
     PATTERNS,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from dimopt.dialects.func.families import ATTRIBUTE_LISTS, FunctionReturn, NamedFunction
+from dimopt.dialects.func.base import ATTRIBUTE_LISTS, FunctionReturn, NamedFunction
 from dimopt.dialects.gpu.attributions import HasAttributions, read_attributions, write_attributions
 from dimopt.dialects.gpu.ids import (
     AxisQuery,

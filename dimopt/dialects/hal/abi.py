@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from dimopt.dialects.hal.family import HalOp
+from dimopt.dialects.hal.base import HalOp
 from dimopt.dialects.hal.types import BUFFER_VIEW, FENCE, FENCE_FLAGS
-from dimopt.dialects.tensor.sized import Axis, SizedResults, listed_size
+from dimopt.dialects.tensor.sized import listed_size
 from dimopt.dialects.util.dims import SizedType, verify_dims
 from dimopt.dialects.util.types import DEVICE
 from dimopt.ir import (
@@ -23,17 +23,19 @@ from dimopt.ir import (
     UNTIL_MLIR19,
     UNTIL_MLIR22,
     Attr,
+    Axis,
     DenseArrayAttr,
     Effect,
     Era,
     IntegerAttr,
-    Mixed,
     Operand,
     Operands,
+    OpFoldResult,
     OptionalAttr,
     OptionalOperand,
     Result,
     Results,
+    ShapedResults,
     TensorType,
     Value,
     constant_int,
@@ -63,7 +65,7 @@ class EncodedType(SizedType):
         super().write(printer, op)
 
 
-class TensorImportOp(HalOp, SizedResults, name="hal.tensor.import"):
+class TensorImportOp(HalOp, ShapedResults, name="hal.tensor.import"):
     """The tensor in a buffer or a buffer view."""
 
     source = Operand()
@@ -85,7 +87,7 @@ class TensorImportOp(HalOp, SizedResults, name="hal.tensor.import"):
     promises = {CONVERT, FACTS, EXECUTE}
     size_lists = {"target": "target_dims"}
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return listed_size(self.target.type, self.target_dims, axis)
 
     def effects(self) -> Effect:
@@ -132,7 +134,7 @@ class TensorExportOp(HalOp, name="hal.tensor.export"):
         verify_dims(self, len(self.source.type.dynamic_axes), self.source_dims)
 
 
-class TensorAliasOp(HalOp, SizedResults, name="hal.tensor.alias"):
+class TensorAliasOp(HalOp, ShapedResults, name="hal.tensor.alias"):
     """Gives back a tensor, and has it kept in the caller's `storage`."""
 
     source = Operand(TensorType)
@@ -150,14 +152,14 @@ class TensorAliasOp(HalOp, SizedResults, name="hal.tensor.alias"):
     promises = {FACTS, EXECUTE}
     size_lists = {"source": "source_dims"}
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return listed_size(self.source.type, self.source_dims, axis)
 
     def verify(self) -> None:
         verify_dims(self, len(self.source.type.dynamic_axes), self.source_dims)
 
 
-class TensorBarrierOp(HalOp, SizedResults, name="hal.tensor.barrier"):
+class TensorBarrierOp(HalOp, ShapedResults, name="hal.tensor.barrier"):
     """Gives back its tensors, and signals a fence once they are ready."""
 
     sources = Operands(TensorType)

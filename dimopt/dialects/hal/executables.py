@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dimopt.dialects.util.globals  # noqa: F401 (it defines `ShownVisibility`)
-from dimopt.dialects.hal.family import HalOp
+from dimopt.dialects.hal.base import HalOp
 from dimopt.dialects.hal.types import FULL_LAYOUT
 from dimopt.dialects.util.workgroups import COUNT_TYPES, CountRegion, verify_returns
 from dimopt.ir import (

@@ -13,11 +13,11 @@ from dimopt.interp.grids import ONE_WORKGROUP, GridModel, count_workgroups
 from dimopt.interp.machine import HANDLE
 from dimopt.interp.plans import lanewise, step_of
 from dimopt.interp.tensors import index_scalar
-from dimopt.ir import EXECUTE, FunctionLike, IntegerAttr, Mixed, Operation, Value
+from dimopt.ir import EXECUTE, FunctionLike, IntegerAttr, Operation, OpFoldResult, Value
 from dimopt.ir.slices import backward_slice
 
 
-def _compute_ahead(entries: Iterable[Mixed], frame: Frame) -> None:
+def _compute_ahead(entries: Iterable[OpFoldResult], frame: Frame) -> None:
     """Runs just the ops that compute some values, as IREE does on the host."""
     ops = backward_slice(entry for entry in entries if isinstance(entry, Value))
     if ops is None:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dimopt.dialects.hal.family import HalOp
+from dimopt.dialects.hal.base import HalOp
 from dimopt.dialects.hal.types import DESCRIPTOR_FLAGS, LAYOUT, layout_counts
 from dimopt.dialects.iree_tensor_ext.types import DispatchTensorType
-from dimopt.dialects.tensor.sized import SizedResults, listed_size
+from dimopt.dialects.tensor.sized import listed_size
 from dimopt.dialects.util.workgroups import WorkgroupQuery
 from dimopt.ir import (
     BLOCKING,
@@ -18,11 +18,12 @@ from dimopt.ir import (
     PURE,
     SINCE_MLIR22,
     Attr,
-    Mixed,
     Operands,
+    OpFoldResult,
     OptionalAttr,
     OptionalOperand,
     Result,
+    ShapedResults,
     ShapedType,
     Value,
 )
@@ -52,7 +53,7 @@ class InterfaceConstantLoadOp(HalOp, name="hal.interface.constant.load"):
             raise self.error("push constant ordinal out of bounds")
 
 
-class InterfaceBindingSubspanOp(HalOp, SizedResults, name="hal.interface.binding.subspan"):
+class InterfaceBindingSubspanOp(HalOp, ShapedResults, name="hal.interface.binding.subspan"):
     """A bound buffer from a byte offset on, as a dispatch tensor or a memref."""
 
     layout = Attr(LAYOUT)
@@ -79,7 +80,7 @@ class InterfaceBindingSubspanOp(HalOp, SizedResults, name="hal.interface.binding
             return type_.tensor
         return type_ if isinstance(type_, ShapedType) else None
 
-    def size_of(self, result: Value, axis: int) -> Mixed | None:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult | None:
         shaped = self.shaped_type
         return None if shaped is None else listed_size(shaped, self.dynamic_dims, axis)
 

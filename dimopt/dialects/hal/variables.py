@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dimopt.dialects.util.families import IndirectLoad, IndirectStore
+from dimopt.dialects.util.base import IndirectLoad, IndirectStore
 from dimopt.dialects.util.variables import (
     VariableAddress,
     VariableLike,

@@ -15,9 +15,9 @@ from dimopt.ir import (
     Body,
     Effect,
     Era,
-    Mixed,
     Operands,
     Operation,
+    OpFoldResult,
     OptionalAttr,
     join_mixed,
 )
@@ -35,7 +35,7 @@ class WorkgroupCountHintOp(Operation, name="iree_codegen.workgroup_count_hint"):
     promises = {EXECUTE}
 
     @property
-    def counts(self) -> list[Mixed]:
+    def counts(self) -> list[OpFoldResult]:
         return join_mixed(self.static_sizes, self.sizes)
 
     def effects(self) -> Effect:

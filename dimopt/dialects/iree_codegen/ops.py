@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from dimopt.dialects.iree_codegen.grids import DispatchConfigOp, WorkgroupCountHintOp, YieldOp
 from dimopt.dialects.memref.strided import MetadataLike
-from dimopt.dialects.tensor.sized import Axis, SizedResults
 from dimopt.ir import (
     BLOCKING,
     EXECUTE,
     FACTS,
     PURE,
     SINCE_MLIR22,
+    Axis,
     Effect,
     MemRefType,
     Operand,
     Operation,
     Result,
+    ShapedResults,
     TensorType,
     Value,
     shapes_compatible,
@@ -37,7 +38,7 @@ def _verify_alike(op: Operation, buffer: MemRefType, tensor: TensorType) -> None
         raise op.error("buffer and tensor shapes must be compatible and element types must match")
 
 
-class LoadFromBufferOp(SizedResults, name="iree_codegen.load_from_buffer"):
+class LoadFromBufferOp(ShapedResults, name="iree_codegen.load_from_buffer"):
     """What a memref holds now, as a tensor."""
 
     buffer = Operand(MemRefType)
@@ -74,7 +75,7 @@ class StoreToBufferOp(Operation, name="iree_codegen.store_to_buffer"):
         _verify_alike(self, self.buffer.type, self.tensor.type)
 
 
-class FusionBarrierOp(SizedResults, name="iree_codegen.fusion_barrier"):
+class FusionBarrierOp(ShapedResults, name="iree_codegen.fusion_barrier"):
     """Gives back a tensor, and keeps IREE from fusing its producer with its consumers."""
 
     source = Operand(TensorType)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dimopt.dialects.tensor.sized import Axis, SizedResults, listed_size
+from dimopt.dialects.tensor.sized import listed_size
 from dimopt.dialects.util.dims import ListedSizesOp
 from dimopt.ir import (
     CONVERT,
@@ -13,11 +13,13 @@ from dimopt.ir import (
     SINCE_MLIR19,
     SINCE_MLIR22,
     UNTIL_MLIR19,
+    Axis,
     Era,
-    Mixed,
     Operand,
     Operands,
+    OpFoldResult,
     Result,
+    ShapedResults,
     TensorType,
     Value,
     shapes_compatible,
@@ -28,7 +30,7 @@ from dimopt.syntax.generic import SEGMENTS
 _OPERANDS = "attr-dict $source @mlir22..mlir24 (`encoding_dims` `` `{` $encoding_dims^ `}`)?"
 
 
-class EncodingOp(SizedResults):
+class EncodingOp(ShapedResults):
     """`encoding_dims` are the sizes that the encoding leaves open. They change no element."""
 
     source = Operand(TensorType)
@@ -74,7 +76,7 @@ class UnsetEncodingOp(EncodingOp, ListedSizesOp, name="iree_encoding.unset_encod
     syntax = f"{_OPERANDS} `:` type($source) `->` custom<SizedType>($result, $result_dims)"
     size_lists = {"result": "result_dims"}
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return listed_size(self.result.type, self.result_dims, axis)
 
     def verify(self) -> None:

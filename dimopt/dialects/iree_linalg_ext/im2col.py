@@ -22,9 +22,9 @@ from dimopt.ir import (
     Attr,
     DenseArrayAttr,
     Era,
-    Mixed,
     Operand,
     Operands,
+    OpFoldResult,
     OptionalAttr,
     OptionalOperand,
     element_type,
@@ -139,12 +139,12 @@ class Im2colOp(ExtOp, name="iree_linalg_ext.im2col"):
     def outs(self) -> tuple[Any, ...]:
         return (self.output,)
 
-    def mixed(self, name: str) -> list[Mixed]:
+    def mixed(self, name: str) -> list[OpFoldResult]:
         """One of its lists of numbers and values; empty if its era has no such list."""
         return join_mixed(getattr(self, f"static_{name}") or (), getattr(self, name))
 
     @property
-    def size_groups(self) -> list[list[Mixed]] | None:
+    def size_groups(self) -> list[list[OpFoldResult]] | None:
         """For each output axis, the sizes that split it into coordinates. Only mlir24 has them."""
         if self.static_output_sizes is None:
             return None

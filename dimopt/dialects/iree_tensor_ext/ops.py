@@ -9,7 +9,6 @@ from dimopt.dialects.iree_tensor_ext.types import (
     WRITABLE_DISPATCH_TENSOR,
     DispatchTensorType,
 )
-from dimopt.dialects.tensor.sized import SizedResults
 from dimopt.dialects.tensor.slices import SliceOp, kept_axes_of
 from dimopt.dialects.util.dims import ReinterpretOp, SameTensorOp, verify_dims
 from dimopt.ir import (
@@ -27,11 +26,12 @@ from dimopt.ir import (
     Attr,
     Effect,
     Era,
-    Mixed,
     Operand,
     Operands,
     Operation,
+    OpFoldResult,
     Result,
+    ShapedResults,
     TensorType,
     Value,
     constant_int,
@@ -58,7 +58,7 @@ class DispatchSliceOp(SliceOp):
         raise NotImplementedError
 
     @property
-    def binding_sizes(self) -> list[Mixed]:
+    def binding_sizes(self) -> list[OpFoldResult]:
         return join_mixed(self.binding.type.tensor.shape, self.binding_dims)
 
     @property
@@ -96,7 +96,7 @@ class _Loaded(Operation):
 
 
 class DispatchTensorLoadOp(
-    _Loaded, DispatchSliceOp, SizedResults, name="iree_tensor_ext.dispatch.tensor.load"
+    _Loaded, DispatchSliceOp, ShapedResults, name="iree_tensor_ext.dispatch.tensor.load"
 ):
     """Reads a slice of a binding."""
 
@@ -119,7 +119,7 @@ class DispatchTensorLoadOp(
     def slice_type(self) -> TensorType:
         return self.result.type
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return self.slice_size(axis)
 
     def effects(self) -> Effect:

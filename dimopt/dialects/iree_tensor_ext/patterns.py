@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dimopt.dialects.iree_tensor_ext.ops import DispatchTensorLoadOp, DispatchTensorStoreOp
 from dimopt.dialects.tensor.build import cast
 from dimopt.dialects.tensor.slices import slice_fields
-from dimopt.ir import Mixed, constant_int, shapes_compatible
+from dimopt.ir import OpFoldResult, constant_int, shapes_compatible
 from dimopt.rewrite import DONE, Miss, Outcome, Rewriter, pattern
 
 
-def _with_numbers(entries: Sequence[Mixed]) -> list[Mixed]:
+def _with_numbers(entries: Sequence[OpFoldResult]) -> list[OpFoldResult]:
     """A negative constant stays a value, since the verifier would refuse it as a number."""
     numbers = map(constant_int, entries)
     return [e if n is None or n < 0 else n for e, n in zip(entries, numbers, strict=True)]

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Self
 
-from dimopt.dialects.tensor.sized import Axis, SizedResults
 from dimopt.ir import (
     BOUNDS,
     EXECUTE,
@@ -17,6 +16,7 @@ from dimopt.ir import (
     SHAPES,
     STRUCTURE,
     AffineMap,
+    Axis,
     Block,
     Constraint,
     ContainerType,
@@ -24,6 +24,7 @@ from dimopt.ir import (
     Effect,
     MemRefType,
     Shape,
+    ShapedResults,
     ShapedType,
     TensorType,
     Type,
@@ -56,7 +57,7 @@ def format_shape(shape: Shape) -> str:
     return f"[{', '.join('?' if size is None else str(size) for size in shape)}]"
 
 
-class DestinationOp(SizedResults):
+class DestinationOp(ShapedResults):
     """An op that writes its memref outputs in place, and gives a result for each tensor one."""
 
     traits = (RECURSIVE_EFFECTS,)

@@ -111,7 +111,7 @@ def map_that_reads_its_init(op: ops.MapOp, era: Era) -> None:
         _replace(op, generalize(op))
 
 
-def _spell_tiles_as_typed(op: ops.RelayoutOp) -> None:
+def _write_tiles_as_typed(op: ops.RelayoutOp) -> None:
     b, sizes = Builder.before(op), op.packed.type.shape[op.plain.type.rank :]
     tiles = [b.index(t) if size is None else size for t, size in zip(op.tiles, sizes, strict=True)]
     static, dynamic = split_mixed(tiles)
@@ -123,7 +123,7 @@ def relayout_with_no_spare_tiles(op: ops.RelayoutOp, era: Era) -> None:
     if era & UNTIL_MLIR19 and op.result is None:
         raise op.error(f"cannot be written in {era.label}, where it takes only tensors")
     if not (era & UNTIL_MLIR19 or op.has_tiles_as_typed):
-        _spell_tiles_as_typed(op)
+        _write_tiles_as_typed(op)
     if era & UNTIL_MLIR19 or op.result is None or not op.has_spare_tiles:
         return
     b, rank = Rewriter.before(op), op.source.type.rank

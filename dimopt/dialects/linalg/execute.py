@@ -17,7 +17,7 @@ from dimopt.interp.plans import lanewise
 from dimopt.interp.shapes import require_same_shape, require_shape
 from dimopt.interp.structured import run_structured
 from dimopt.interp.tensors import Index, format_shape
-from dimopt.ir import EXECUTE, Mixed
+from dimopt.ir import EXECUTE, OpFoldResult
 
 EXECUTE.model(LinalgOp)(run_structured)
 
@@ -71,7 +71,7 @@ class _Tiling:
         counts = [-(-size // tiles.get(axis, 1)) for axis, size in enumerate(plain)]
         for axis in tiles if op.allows_spare_tiles else ():
             counts[axis] = max(counts[axis], packed[places[axis]])
-        wanted: list[Mixed] = [*(counts[axis] for axis in op.outer_order), *op.tiles]
+        wanted: list[OpFoldResult] = [*(counts[axis] for axis in op.outer_order), *op.tiles]
         require_shape(frame, op.packed, wanted, "the packed side")
         self.inside: Index = tuple(map(slice, plain))
         self.padded = tuple(count * tiles.get(axis, 1) for axis, count in enumerate(counts))

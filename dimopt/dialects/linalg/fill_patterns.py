@@ -13,7 +13,7 @@ from dimopt.dialects.tensor.reshapes import CollapseLike, Regrouping
 from dimopt.dialects.tensor.retyping import rebuilt
 from dimopt.dialects.tensor.slice_patterns import is_plain_window
 from dimopt.dialects.tensor.slices import SliceOp
-from dimopt.ir import Mixed, Operation, Value, element_type
+from dimopt.ir import Operation, OpFoldResult, Value, element_type
 from dimopt.rewrite import DONE, Miss, Outcome, Rewriter, pattern
 
 # Each insertion looks back along the chain of those before it, so the look must be bounded.
@@ -96,7 +96,7 @@ def padded_fill(op: tensor_ops.PadOp, rewriter: Rewriter) -> Outcome:
     if scalar is None or scalar is not border_value(op):
         return Miss("its source is not filled with the scalar that it pads with")
 
-    def size(axis: int) -> Mixed:
+    def size(axis: int) -> OpFoldResult:
         inner = tensor.dim(rewriter, op.source, axis)
         terms = [op.mixed_low[axis], op.mixed_high[axis], inner]
         return rewriter.index(combined(rewriter, terms, is_product=False))

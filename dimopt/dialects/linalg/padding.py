@@ -20,7 +20,7 @@ from dimopt.ir import (
     PADDING,
     FloatAttr,
     FloatType,
-    Mixed,
+    OpFoldResult,
     Value,
     constant_of,
     element_type,
@@ -107,7 +107,7 @@ def _long_enough(nest: PaddedNest, number: int, operand: Value) -> Value:
     """Lengthens an input that is read through a window, if the last window could leave it."""
     padder, structure = nest.padder, nest.structure
     map_, b = structure.maps[number], padder.b
-    missing: list[Mixed] = [0] * len(map_.results)
+    missing: list[OpFoldResult] = [0] * len(map_.results)
     for axis, expr in enumerate(map_.results):
         if map_.bare_dims[axis] is not None:
             continue

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dimopt.dialects.arith import casts
 from dimopt.dialects.arith import ops as arith
+from dimopt.dialects.arith.base import Cast
 from dimopt.dialects.arith.combiners import combiner_of
-from dimopt.dialects.arith.families import Cast
 from dimopt.ir import IteratorType, Operation, TensorType, Value
 from dimopt.ir.structure import Structure, structure_of
 

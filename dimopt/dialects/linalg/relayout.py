@@ -16,9 +16,9 @@ from dimopt.ir import (
     TILING,
     UNTIL_MLIR19,
     Attr,
-    Mixed,
     Operand,
     Operands,
+    OpFoldResult,
     OptionalOperand,
     OptionalResult,
     Shape,
@@ -69,7 +69,7 @@ class RelayoutOp(DestinationOp):
         return self.dest if self.plain is self.source else self.source
 
     @property
-    def tiles(self) -> list[Mixed]:
+    def tiles(self) -> list[OpFoldResult]:
         """The size of the tile on each axis of `inner_dims_pos`."""
         count = self.static_inner_tiles.count(DYNAMIC)
         return join_mixed(self.static_inner_tiles, self.operands[len(self.operands) - count :])

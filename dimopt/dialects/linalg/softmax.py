@@ -5,13 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import inf
 
-from dimopt.dialects.arith.families import FloatBinary
+from dimopt.dialects.arith.base import FloatBinary
 from dimopt.dialects.arith.ops import AddFOp, DivFOp, MaxNumFOp, SubFOp
 from dimopt.dialects.linalg.build import generic, in_place_of, named
 from dimopt.dialects.linalg.ops import FillOp, SoftmaxOp
 from dimopt.dialects.math.ops import ExpOp
 from dimopt.dialects.tensor.build import empty
-from dimopt.ir import AffineMap, Block, FloatType, IteratorType, Mixed, Operation, TensorType, Value
+from dimopt.ir import (
+    AffineMap,
+    Block,
+    FloatType,
+    IteratorType,
+    Operation,
+    OpFoldResult,
+    TensorType,
+    Value,
+)
 from dimopt.rewrite import Builder
 
 
@@ -23,7 +32,7 @@ def decompose_softmax(
     b: Builder,
     op: SoftmaxOp,
     operands: Sequence[Value],
-    sizes: Sequence[Mixed],
+    sizes: Sequence[OpFoldResult],
     loops: Sequence[IteratorType],
 ) -> Operation:
     """softmax(x) = exp(x - max(x)) / sum(exp(x - max(x))), over each loop that is not parallel"""

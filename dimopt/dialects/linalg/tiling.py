@@ -9,7 +9,7 @@ from dimopt.dialects.tensor import build as tensor
 from dimopt.dialects.tensor.size_builder import ONE, ZERO
 from dimopt.dialects.tensor.sized import shape_of
 from dimopt.dialects.tensor.tileable import Span, TilingModel
-from dimopt.ir import TILING, AffineExpr, Mixed, Operation, TensorType, Value
+from dimopt.ir import TILING, AffineExpr, Operation, OpFoldResult, TensorType, Value
 from dimopt.ir.affine import Const
 from dimopt.rewrite import Builder
 
@@ -75,7 +75,7 @@ class UnPackTiling(RelayoutTiling):
         op, sizes, tiles = self.op, self.sizes, self.inner_tiles()
         packed = [*map(Span.whole, sizes.shape_of(op.source))]
         unpacked = [span.size for span in spans]
-        offsets: list[Mixed] = [0] * len(spans)
+        offsets: list[OpFoldResult] = [0] * len(spans)
         for axis, span in enumerate(spans):
             if not span.is_whole:
                 touched, offsets[axis] = self._touched(builder, span, tiles.get(axis, ONE))
@@ -93,7 +93,7 @@ class UnPackTiling(RelayoutTiling):
         strides = [1] * len(spans)
         return unpack, tensor.extract_slice(builder, unpack.results[0], offsets, wanted, strides)
 
-    def _touched(self, builder: Builder, span: Span, tile: AffineExpr) -> tuple[Span, Mixed]:
+    def _touched(self, builder: Builder, span: Span, tile: AffineExpr) -> tuple[Span, OpFoldResult]:
         """The inner tiles that a span of a plain axis lies in, and where in the first it starts."""
         sizes, first = self.sizes, span.offset // tile
         sizes.mixed(builder, first)

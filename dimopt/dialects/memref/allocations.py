@@ -9,12 +9,8 @@ from dimopt.dialects.memref.layouts import (
     verify_same_element,
     verify_same_space,
 )
-from dimopt.dialects.scf.families import RegionFlow, Yield
-from dimopt.dialects.tensor.sized import (
-    SizedResults,
-    listed_size,
-    verify_size_count,
-)
+from dimopt.dialects.scf.base import RegionFlow, Yield
+from dimopt.dialects.tensor.sized import listed_size, verify_size_count
 from dimopt.ir import (
     ANY_MEMREF,
     BOUNDS,
@@ -26,13 +22,14 @@ from dimopt.ir import (
     Constraint,
     Effect,
     MemRefType,
-    Mixed,
     Operand,
     Operands,
     Operation,
+    OpFoldResult,
     OptionalAttr,
     OptionalOperand,
     Result,
+    ShapedResults,
     Value,
 )
 from dimopt.syntax import Directive, Draft, OpParser, Printer
@@ -42,7 +39,7 @@ RANK_ONE: Constraint[MemRefType] = Constraint(
 )
 
 
-class AllocLike(SizedResults):
+class AllocLike(ShapedResults):
     """A new buffer with no defined contents."""
 
     dynamic_sizes = Operands(INDEX)
@@ -67,7 +64,7 @@ class AllocLike(SizedResults):
                 f"expected {wanted}, got {len(self.symbol_operands)}"
             )
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return listed_size(self.memref.type, self.dynamic_sizes, axis)
 
 
@@ -97,7 +94,7 @@ class DeallocOp(Operation, name="memref.dealloc"):
         return Effect.WRITE
 
 
-class ReallocOp(SizedResults, name="memref.realloc"):
+class ReallocOp(ShapedResults, name="memref.realloc"):
     """A buffer of another length that starts with the old one's elements. The old one is freed."""
 
     source = Operand(RANK_ONE)
@@ -119,7 +116,7 @@ class ReallocOp(SizedResults, name="memref.realloc"):
         verify_same_element(self, old, new)
         verify_size_count(self, new, self.operands[1:])
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return listed_size(self.result.type, self.operands[1:], axis)
 
 

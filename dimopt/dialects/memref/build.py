@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dimopt.dialects.memref import ops
 from dimopt.dialects.memref.layouts import subview_type
 from dimopt.dialects.tensor.build import cast, dim, readable_slice_fields, sizes
-from dimopt.ir import MemRefType, Mixed, Value, join_mixed
+from dimopt.ir import MemRefType, OpFoldResult, Value, join_mixed
 from dimopt.rewrite import Builder
 
 __all__ = ["cast", "dim", "sizes", "subview"]
@@ -16,9 +16,9 @@ __all__ = ["cast", "dim", "sizes", "subview"]
 def subview(
     b: Builder,
     source: Value,
-    offsets: Sequence[Mixed],
-    sizes: Sequence[Mixed],
-    strides: Sequence[Mixed],
+    offsets: Sequence[OpFoldResult],
+    sizes: Sequence[OpFoldResult],
+    strides: Sequence[OpFoldResult],
     kept_axes: Sequence[int] | None = None,
 ) -> Value[MemRefType]:
     """A view with all the axes of `source`, or just `kept_axes`. The source must be strided."""

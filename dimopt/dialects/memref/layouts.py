@@ -9,8 +9,8 @@ from dimopt.ir import (
     AffineMap,
     ContainerType,
     MemRefType,
-    Mixed,
     Operation,
+    OpFoldResult,
     Shape,
     StridedLayoutAttr,
     Type,
@@ -29,9 +29,9 @@ def symbol_count(type_: MemRefType) -> int:
 
 def subview_type(
     whole: MemRefType,
-    offsets: Sequence[Mixed],
-    sizes: Sequence[Mixed],
-    strides: Sequence[Mixed],
+    offsets: Sequence[OpFoldResult],
+    sizes: Sequence[OpFoldResult],
+    strides: Sequence[OpFoldResult],
     kept_axes: Sequence[int] | None = None,
 ) -> MemRefType:
     """The type of a slice of a strided memref, with all its axes or just `kept_axes`."""

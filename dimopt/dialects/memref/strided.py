@@ -13,13 +13,7 @@ from dimopt.dialects.memref.layouts import (
     verify_same_space,
 )
 from dimopt.dialects.memref.views import STRIDED
-from dimopt.dialects.tensor.sized import (
-    Axis,
-    CastLike,
-    SizedResults,
-    listed_size,
-    verify_size_count,
-)
+from dimopt.dialects.tensor.sized import CastLike, listed_size, verify_size_count
 from dimopt.dialects.tensor.slices import SliceOp, shape_of_static, verify_mixed_list
 from dimopt.ir import (
     ANY_MEMREF,
@@ -33,14 +27,16 @@ from dimopt.ir import (
     PURE,
     SPECULATED,
     Attr,
+    Axis,
     Effect,
     MemRefType,
-    Mixed,
     Operand,
     Operands,
     Operation,
+    OpFoldResult,
     Result,
     Results,
+    ShapedResults,
     Value,
     shapes_compatible,
 )
@@ -54,7 +50,7 @@ class OfAnyMemRef(Operation):
     source = Operand(ANY_MEMREF)
 
 
-class ReinterpretCastOp(OfAnyMemRef, SliceOp, SizedResults, name="memref.reinterpret_cast"):
+class ReinterpretCastOp(OfAnyMemRef, SliceOp, ShapedResults, name="memref.reinterpret_cast"):
     """A view of the source's memory with a new offset, sizes and strides. The old ones go."""
 
     result = Result(STRIDED)
@@ -87,7 +83,7 @@ class ReinterpretCastOp(OfAnyMemRef, SliceOp, SizedResults, name="memref.reinter
                         f"expected result type with {noun} = {given} instead of {fixed}"
                     )
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return self.mixed_sizes[axis]
 
 
@@ -148,7 +144,7 @@ class ExtractAlignedPointerAsIndexOp(OfAnyMemRef, name="memref.extract_aligned_p
     result_name = "intptr"
 
 
-class ViewOp(SizedResults, name="memref.view"):
+class ViewOp(ShapedResults, name="memref.view"):
     """A buffer of bytes, from `byte_shift` on, as contiguous elements of another type."""
 
     source = Operand(RANK_ONE)
@@ -173,7 +169,7 @@ class ViewOp(SizedResults, name="memref.view"):
         verify_same_space(self, source, result)
         verify_size_count(self, result, self.sizes)
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return listed_size(self.result.type, self.sizes, axis)
 
 
@@ -197,7 +193,7 @@ class BareMap(Directive):
         printer.write(str(getattr(op, self.names[0])).removeprefix("affine_map<")[:-1])
 
 
-class TransposeOp(SizedResults, name="memref.transpose"):
+class TransposeOp(ShapedResults, name="memref.transpose"):
     """A view with the axes in another order."""
 
     source = Operand(STRIDED)

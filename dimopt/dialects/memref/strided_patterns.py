@@ -20,7 +20,7 @@ from dimopt.ir import (
     INDEX,
     AffineMap,
     MemRefType,
-    Mixed,
+    OpFoldResult,
     StridedLayoutAttr,
     Type,
     Value,
@@ -71,7 +71,7 @@ def same_layout_again(op: ops.ReinterpretCastOp, rewriter: Rewriter) -> Outcome:
     results: tuple[Value, ...] = ()
     if isinstance(metadata := view.op, ops.ExtractStridedMetadataOp):
         view, results = metadata.source, metadata.results[1:]
-    known: list[Mixed | None] = [*_static_metadata(view.type)]
+    known: list[OpFoldResult | None] = [*_static_metadata(view.type)]
     for place, result in enumerate(results):
         if known[place] is None:
             known[place] = result

@@ -8,7 +8,7 @@ from dimopt.dialects.memref.layouts import (
     subview_type,
 )
 from dimopt.dialects.tensor.reshapes import CollapseLike, ExpandLike
-from dimopt.dialects.tensor.sized import Axis, CastLike, SizedResults
+from dimopt.dialects.tensor.sized import CastLike
 from dimopt.dialects.tensor.slices import SLICE, SliceOp, kept_axes_of
 from dimopt.ir import (
     ANY_MEMREF,
@@ -21,14 +21,16 @@ from dimopt.ir import (
     SINCE_MLIR22,
     UNTIL_MLIR19,
     Attr,
+    Axis,
     Constraint,
     Effect,
     MemRefType,
-    Mixed,
     Operand,
     Operation,
+    OpFoldResult,
     OptionalResult,
     Result,
+    ShapedResults,
     UnrankedMemRefType,
     Value,
     shapes_compatible,
@@ -83,7 +85,7 @@ class _OfStrided(Operation):
     source = Operand(STRIDED)
 
 
-class SubViewOp(_OfStrided, SliceOp, SizedResults, name="memref.subview"):
+class SubViewOp(_OfStrided, SliceOp, ShapedResults, name="memref.subview"):
     """A view of a part of a memref."""
 
     result = Result(STRIDED)
@@ -143,7 +145,7 @@ class SubViewOp(_OfStrided, SliceOp, SizedResults, name="memref.subview"):
             )
         self.verify_in_bounds(whole.shape)
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return self.slice_size(axis)
 
 
@@ -198,7 +200,7 @@ class TypeWithResultIfNamed(Directive):
         printer.write(printer.types_of(op.operands))
 
 
-class AssumeAlignmentOp(SizedResults, name="memref.assume_alignment"):
+class AssumeAlignmentOp(ShapedResults, name="memref.assume_alignment"):
     """Promises that a buffer's address is a multiple of `alignment`."""
 
     memref = Operand(MemRefType)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import dimopt.dialects.util.globals  # noqa: F401 (it defines `ShownVisibility`)
-from dimopt.dialects.util.families import GlobalLike, GlobalLoad, GlobalStore
+from dimopt.dialects.util.base import GlobalLike, GlobalLoad, GlobalStore
 from dimopt.ir import EXECUTE, SINCE_MLIR19, OptionalAttr
 from dimopt.syntax.kinds import ANY
 

@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dimopt.dialects.scf.ops import ForallOp, ForOp, IfOp, InParallelOp
-from dimopt.ir import INDEX, ArrayAttr, Block, Mixed, Region, Type, Value, split_mixed
+from dimopt.ir import INDEX, ArrayAttr, Block, OpFoldResult, Region, Type, Value, split_mixed
 from dimopt.rewrite import Builder
 
 
 def for_loop(
-    builder: Builder, lower: Mixed, upper: Mixed, step: Mixed, inits: Sequence[Value] = ()
+    builder: Builder,
+    lower: OpFoldResult,
+    upper: OpFoldResult,
+    step: OpFoldResult,
+    inits: Sequence[Value] = (),
 ) -> ForOp:
     """Inserts a loop over `index`. The caller fills `body_block` and ends it with a `YieldOp`."""
     bounds = [builder.index(bound) for bound in (lower, upper, step)]
@@ -19,7 +23,10 @@ def for_loop(
 
 
 def forall_loop(
-    builder: Builder, counts: Sequence[Mixed], outputs: Sequence[Value], mapping: ArrayAttr | None
+    builder: Builder,
+    counts: Sequence[OpFoldResult],
+    outputs: Sequence[Value],
+    mapping: ArrayAttr | None,
 ) -> ForallOp:
     """Inserts a loop whose counters start at 0 and step by 1. Its body has only its terminator."""
     body = Block([*[INDEX] * len(counts), *(output.type for output in outputs)])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from dimopt.ir import INDEX, Block, FunctionType, Mixed, Region, Type, Value
+from dimopt.ir import INDEX, Block, FunctionType, OpFoldResult, Region, Type, Value
 from dimopt.ir.registry import op_class
 from dimopt.syntax import Argument, Directive, Draft, OpParser, Printer, Use
 from dimopt.syntax.directives import MixedTuple
@@ -123,7 +123,7 @@ class ParallelLoop(Directive):
             body.entry.insert(closer(regions=[Region(Block())], location=draft.location))
 
     def write(self, printer: Printer, op: Any) -> None:
-        def listed(entries: Sequence[Mixed]) -> str:
+        def listed(entries: Sequence[OpFoldResult]) -> str:
             texts = [str(each) if isinstance(each, int) else printer.name(each) for each in entries]
             return f"({', '.join(texts)})"
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from dimopt.dialects.scf import ops
-from dimopt.dialects.scf.families import CountingLoop
+from dimopt.dialects.scf.base import CountingLoop
 from dimopt.interp import Array, Frame, Tensor, Trap, dtype_of
 from dimopt.interp.dtypes import wrap
 from dimopt.interp.errors import Divergence

@@ -10,7 +10,7 @@ from dimopt.analysis.facts import Known, Term, is_tracked, may_stop
 from dimopt.analysis.lattice import IntFacts, wrapped
 from dimopt.analysis.progression import Progression, between
 from dimopt.dialects.scf import ops
-from dimopt.dialects.scf.families import CountingLoop
+from dimopt.dialects.scf.base import CountingLoop
 from dimopt.ir import FACTS, Operation, Value, constant_of
 
 Span = tuple[Progression, Progression, Progression]

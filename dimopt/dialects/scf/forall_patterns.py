@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dimopt.dialects.scf.ops import ForallOp
 from dimopt.dialects.scf.rebuilding import drop_arguments, with_fewer_results, without
 from dimopt.dialects.tensor.ops import InsertSliceOp, ParallelInsertSliceOp
-from dimopt.ir import DYNAMIC, Mixed, Value, constant_int, split_mixed
+from dimopt.ir import DYNAMIC, OpFoldResult, Value, constant_int, split_mixed
 from dimopt.rewrite import DONE, Miss, Outcome, Rewriter, pattern
 
-Range = tuple[Mixed, ...]
+Range = tuple[OpFoldResult, ...]
 """A counter's lower bound, upper bound and step."""
 
 
@@ -44,7 +44,7 @@ def _inserts(op: ForallOp) -> list[ParallelInsertSliceOp] | None:
 def constant_forall_bounds(op: ForallOp, rewriter: Rewriter) -> Outcome:
     """forall (%c4) -> forall (4)."""
 
-    def static(bound: Mixed) -> Mixed:
+    def static(bound: OpFoldResult) -> OpFoldResult:
         number = constant_int(bound)
         return bound if number is None or number == DYNAMIC else number
 

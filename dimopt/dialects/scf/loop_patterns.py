@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from dimopt.dialects.arith.ops import AddIOp
-from dimopt.dialects.scf.families import CountingLoop
+from dimopt.dialects.scf.base import CountingLoop
 from dimopt.dialects.scf.ops import ForallOp, ForOp, IfOp
 from dimopt.dialects.scf.rebuilding import is_defined_outside, rebuilt
 from dimopt.dialects.tensor.build import cast

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from dimopt.dialects.scf import directives
-from dimopt.dialects.scf.families import Conditional, CountingLoop, RegionFlow, Yield
+from dimopt.dialects.scf.base import Conditional, CountingLoop, RegionFlow, Yield
 from dimopt.dialects.scf.parallel import ParallelOp, ReduceOp
 from dimopt.ir import (
     BLOCKING,
@@ -29,10 +29,10 @@ from dimopt.ir import (
     CarriedValue,
     LoopBounds,
     LoopLike,
-    Mixed,
     Operand,
     Operands,
     Operation,
+    OpFoldResult,
     OptionalAttr,
     Region,
     TensorType,
@@ -274,15 +274,15 @@ class ForallOp(RegionFlow, LoopLike, name="scf.forall"):
         return len(self.static_lower_bound)
 
     @property
-    def lower_bounds(self) -> list[Mixed]:
+    def lower_bounds(self) -> list[OpFoldResult]:
         return join_mixed(self.static_lower_bound, self.dynamic_lower_bound)
 
     @property
-    def upper_bounds(self) -> list[Mixed]:
+    def upper_bounds(self) -> list[OpFoldResult]:
         return join_mixed(self.static_upper_bound, self.dynamic_upper_bound)
 
     @property
-    def steps(self) -> list[Mixed]:
+    def steps(self) -> list[OpFoldResult]:
         return join_mixed(self.static_step, self.dynamic_step)
 
     @property

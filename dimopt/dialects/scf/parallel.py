@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from dimopt.dialects.scf.base import RegionFlow
 from dimopt.dialects.scf.directives import declare
-from dimopt.dialects.scf.families import RegionFlow
 from dimopt.ir import (
     BOUNDS,
     EXECUTE,

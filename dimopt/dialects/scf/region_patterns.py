@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dimopt.dialects.scf.families import Conditional, CountingLoop, Yield
+from dimopt.dialects.scf.base import Conditional, CountingLoop, Yield
 from dimopt.dialects.scf.ops import ExecuteRegionOp, IndexSwitchOp
 from dimopt.dialects.scf.rebuilding import (
     drop_arguments,

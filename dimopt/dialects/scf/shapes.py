@@ -5,7 +5,7 @@ from __future__ import annotations
 from dimopt.analysis.shapes import ShapeWalker, Size
 from dimopt.analysis.shapes.keys import keys_of
 from dimopt.dialects.scf import ops
-from dimopt.dialects.scf.families import Conditional, CountingLoop
+from dimopt.dialects.scf.base import Conditional, CountingLoop
 from dimopt.ir import SHAPES, Operation
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Self
 
-from dimopt.dialects.tensor.sized import Axis, SizedResults
 from dimopt.ir import (
     EXECUTE,
     FACTS,
@@ -15,15 +14,17 @@ from dimopt.ir import (
     PURE,
     SIGNLESS,
     Attr,
+    Axis,
     Constraint,
     Era,
-    Mixed,
     Operand,
     Operands,
     Operation,
+    OpFoldResult,
     Result,
     Results,
     Shape,
+    ShapedResults,
     ShapedType,
     Type,
     Value,
@@ -69,7 +70,7 @@ def read_ranked_shape(parser: Parser, name: str) -> Type:
     return RankedShapeType(parser.bracketed("[", size))
 
 
-def known_sizes(shape: Value[RankedShapeType]) -> Sequence[Mixed | None]:
+def known_sizes(shape: Value[RankedShapeType]) -> Sequence[OpFoldResult | None]:
     """Each size as a number or as the value that the shape was made from, if it is at hand."""
     if isinstance(maker := shape.op, MakeRankedShapeOp):
         return join_mixed(shape.type.shape, maker.dynamic_dimensions)
@@ -159,7 +160,7 @@ class GetRankedShapeOp(ShapeOp, name="shapex.get_ranked_shape"):
         self.verify_shape_of(self.operand.type, self.shape.type)
 
 
-class TieShapeOp(ShapeOp, SizedResults, name="shapex.tie_shape"):
+class TieShapeOp(ShapeOp, ShapedResults, name="shapex.tie_shape"):
     """Gives back a tensor, and promises that it has a shape."""
 
     operand = Operand(ShapedType)
@@ -169,7 +170,7 @@ class TieShapeOp(ShapeOp, SizedResults, name="shapex.tie_shape"):
     syntax = "$operand `,` $shape attr-dict `:` type($operand) `,` type($shape)"
     promises = {FOLD, FACTS, EXECUTE}
 
-    def size_of(self, result: Value, axis: int) -> Mixed | Axis | None:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult | Axis | None:
         size = known_sizes(self.shape)[axis]
         return None if isinstance(size, Value) and size.type is not INDEX else size
 

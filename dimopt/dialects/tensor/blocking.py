@@ -17,7 +17,7 @@ from dimopt.interfaces.blocking import (
     Views,
     blocked_axes,
 )
-from dimopt.ir import BLOCKING, INDEX, Mixed, Value, constant_int, split_mixed
+from dimopt.ir import BLOCKING, INDEX, OpFoldResult, Value, constant_int, split_mixed
 from dimopt.rewrite import Rewriter
 
 BLOCKING.model(ops.CastOp, ops.BitcastOp)(AlignedAxes)
@@ -37,7 +37,7 @@ class PadBlocking(AlignedAxes):
         if not any(index.users for index in self.op.region.entry.arguments):
             yield from super().dim_groups()
 
-    def offsets(self, axis: int) -> Sequence[Mixed]:
+    def offsets(self, axis: int) -> Sequence[OpFoldResult]:
         return self.op.mixed_low[axis], self.op.mixed_high[axis]
 
     def update_fields(self, b: Rewriter, views: Views, factors: Factors) -> None:
@@ -49,7 +49,7 @@ class PadBlocking(AlignedAxes):
             op.region.entry.add_argument(INDEX)
 
 
-def sliceable_axes(op: SliceOp) -> Iterator[tuple[int, int, Sequence[Mixed]]]:
+def sliceable_axes(op: SliceOp) -> Iterator[tuple[int, int, Sequence[OpFoldResult]]]:
     """Each dynamic axis of the slice with stride 1: its axis in the whole, its own, its bounds."""
     for own in op.slice_type.dynamic_axes:
         axis = op.kept_axes[own]

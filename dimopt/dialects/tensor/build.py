@@ -16,7 +16,7 @@ from dimopt.ir import (
     Attribute,
     Block,
     MemRefType,
-    Mixed,
+    OpFoldResult,
     Region,
     TensorType,
     Type,
@@ -28,7 +28,7 @@ from dimopt.ir.registry import op_class
 from dimopt.rewrite import Builder
 
 
-def dim(b: Builder, value: Value, axis: int) -> Mixed:
+def dim(b: Builder, value: Value, axis: int) -> OpFoldResult:
     """The size of an axis of a tensor or memref: a number exactly where the type has one.
 
     A value that already holds the size is reused.
@@ -45,12 +45,12 @@ def size_value(b: Builder, origin: Origin) -> Value:
     return b.insert(kind.create(source=source, index=b.index(axis))).results[0]
 
 
-def sizes(b: Builder, value: Value) -> list[Mixed]:
+def sizes(b: Builder, value: Value) -> list[OpFoldResult]:
     return [dim(b, value, axis) for axis in range(len(shape_of(value.type)))]
 
 
 def empty(
-    b: Builder, sizes: Sequence[Mixed], element: Type, encoding: Attribute | None = None
+    b: Builder, sizes: Sequence[OpFoldResult], element: Type, encoding: Attribute | None = None
 ) -> Value[TensorType]:
     type_ = TensorType(shape_of_mixed(sizes), element, encoding)
     return b.insert(ops.EmptyOp.create(dynamic_sizes=split_mixed(sizes)[1], result=type_)).result
@@ -67,9 +67,9 @@ def cast(b: Builder, value: Value, type_: Type) -> Value:
 def readable_slice_fields(
     b: Builder,
     whole: Type,
-    offsets: Sequence[Mixed],
-    sizes: Sequence[Mixed],
-    strides: Sequence[Mixed],
+    offsets: Sequence[OpFoldResult],
+    sizes: Sequence[OpFoldResult],
+    strides: Sequence[OpFoldResult],
 ) -> dict[str, Any]:
     """MLIR refuses a static offset at the very end, even for an empty slice; a value it takes."""
     starts = [
@@ -84,9 +84,9 @@ def readable_slice_fields(
 def extract_slice(
     b: Builder,
     source: Value,
-    offsets: Sequence[Mixed],
-    sizes: Sequence[Mixed],
-    strides: Sequence[Mixed],
+    offsets: Sequence[OpFoldResult],
+    sizes: Sequence[OpFoldResult],
+    strides: Sequence[OpFoldResult],
     kept_axes: Sequence[int] | None = None,
 ) -> Value[TensorType]:
     """The slice has all the axes of `source`, or just `kept_axes`."""
@@ -101,9 +101,9 @@ def insert_slice(
     b: Builder,
     source: Value,
     dest: Value,
-    offsets: Sequence[Mixed],
-    sizes: Sequence[Mixed],
-    strides: Sequence[Mixed],
+    offsets: Sequence[OpFoldResult],
+    sizes: Sequence[OpFoldResult],
+    strides: Sequence[OpFoldResult],
 ) -> Value[TensorType]:
     """A source with all the axes of `dest` is cast if it is not static just where `sizes` is."""
     assert isinstance(source.type, TensorType)
@@ -117,9 +117,9 @@ def parallel_insert_slice(
     b: Builder,
     source: Value,
     dest: Value,
-    offsets: Sequence[Mixed],
-    sizes: Sequence[Mixed],
-    strides: Sequence[Mixed],
+    offsets: Sequence[OpFoldResult],
+    sizes: Sequence[OpFoldResult],
+    strides: Sequence[OpFoldResult],
 ) -> None:
     """Adds to the terminator of the `scf.forall` whose body `b` is building."""
     assert isinstance(source.type, TensorType)
@@ -132,8 +132,8 @@ def parallel_insert_slice(
 def pad(
     b: Builder,
     source: Value,
-    low: Sequence[Mixed],
-    high: Sequence[Mixed],
+    low: Sequence[OpFoldResult],
+    high: Sequence[OpFoldResult],
     filler: Value | Region,
     shape: Sequence[int | None],
     nofold: bool = False,
@@ -154,7 +154,7 @@ def pad(
 
 
 def expand_shape(
-    b: Builder, source: Value, reassociation: Reassociation, sizes: Sequence[Mixed]
+    b: Builder, source: Value, reassociation: Reassociation, sizes: Sequence[OpFoldResult]
 ) -> Value[TensorType]:
     """The source is cast if it is not static just where its groups of `sizes` are."""
     type_ = source.type

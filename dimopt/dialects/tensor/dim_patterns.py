@@ -9,15 +9,16 @@ from weakref import WeakKeyDictionary
 
 from dimopt.dialects.tensor import build, ops
 from dimopt.dialects.tensor.reshapes import CollapseLike
-from dimopt.dialects.tensor.sized import Axis, CastLike, DimLike, shape_of
-from dimopt.dialects.tensor.tracing import Origin, Step, step_back, trace_size
+from dimopt.dialects.tensor.sized import CastLike, DimLike, shape_of
+from dimopt.dialects.tensor.tracing import Origin, OriginFinder, step_back, trace_size
 from dimopt.ir import (
     FOLD,
     INDEX,
     AffineExpr,
+    Axis,
     IntegerAttr,
-    Mixed,
     Operation,
+    OpFoldResult,
     ShapedType,
     Value,
 )
@@ -55,7 +56,7 @@ def dim_of_producer(op: DimLike, rewriter: Rewriter) -> Outcome:
     return dim_from_origin(op, rewriter, step_back)
 
 
-def dim_from_origin(op: DimLike, rewriter: Rewriter, back: Step) -> Outcome:
+def dim_from_origin(op: DimLike, rewriter: Rewriter, back: OriginFinder) -> Outcome:
     """The size from where it is first found, by steps `back` from op to op."""
     if (axis := op.axis) is None:
         return _NO_AXIS
@@ -118,7 +119,7 @@ def dim_by_arithmetic(op: DimLike, rewriter: Rewriter) -> Outcome:
     return rewriter.index(combined(rewriter, sizes, is_product=is_product))
 
 
-def combined(b: Builder, sizes: Sequence[Mixed], *, is_product: bool) -> Mixed:
+def combined(b: Builder, sizes: Sequence[OpFoldResult], *, is_product: bool) -> OpFoldResult:
     """The product or the sum of the sizes: a number exactly if they all are."""
     from dimopt.dialects.affine.build import apply  # Rarely needed, and slow to import.
 

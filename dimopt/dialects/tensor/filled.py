@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dimopt.dialects.tensor.sized import Axis, SizedResults, listed_size, verify_size_count
+from dimopt.dialects.tensor.sized import listed_size, verify_size_count
 from dimopt.dialects.tensor.slices import verify_mixed_list
 from dimopt.ir import (
     BLOCKING,
@@ -20,14 +20,16 @@ from dimopt.ir import (
     TERMINATOR,
     TILING,
     Attr,
+    Axis,
     Body,
-    Mixed,
     Operand,
     Operands,
     Operation,
+    OpFoldResult,
     Region,
     Result,
     Shape,
+    ShapedResults,
     TensorType,
     Value,
     constant_int,
@@ -46,7 +48,7 @@ class YieldOp(Operation, name="tensor.yield"):
     parents = ("tensor.generate", "tensor.pad")
 
 
-class GenerateOp(SizedResults, name="tensor.generate"):
+class GenerateOp(ShapedResults, name="tensor.generate"):
     """A tensor whose elements the region computes."""
 
     dynamic_extents = Operands(INDEX)
@@ -65,11 +67,11 @@ class GenerateOp(SizedResults, name="tensor.generate"):
     def verify_regions(self) -> None:
         _verify_element_region(self, self.body, self.result.type)
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return listed_size(self.result.type, self.dynamic_extents, axis)
 
 
-class PadOp(SizedResults, name="tensor.pad"):
+class PadOp(ShapedResults, name="tensor.pad"):
     """A tensor with a border, whose elements the region computes."""
 
     source = Operand(TensorType)
@@ -91,11 +93,11 @@ class PadOp(SizedResults, name="tensor.pad"):
     result_name = "padded"
 
     @property
-    def mixed_low(self) -> list[Mixed]:
+    def mixed_low(self) -> list[OpFoldResult]:
         return join_mixed(self.static_low, self.low)
 
     @property
-    def mixed_high(self) -> list[Mixed]:
+    def mixed_high(self) -> list[OpFoldResult]:
         return join_mixed(self.static_high, self.high)
 
     def verify(self) -> None:
@@ -122,7 +124,7 @@ class PadOp(SizedResults, name="tensor.pad"):
         return (self.source, axis) if all(constant_int(width) == 0 for width in widths) else None
 
 
-def padded_shape(shape: Shape, low: Sequence[Mixed], high: Sequence[Mixed]) -> Shape:
+def padded_shape(shape: Shape, low: Sequence[OpFoldResult], high: Sequence[OpFoldResult]) -> Shape:
     return tuple(
         size + before + after
         if size is not None and isinstance(before, int) and isinstance(after, int)

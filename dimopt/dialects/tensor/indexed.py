@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dimopt.dialects.tensor.sized import Axis, SizedResults
 from dimopt.ir import (
     EXECUTE,
     FACTS,
@@ -15,11 +14,13 @@ from dimopt.ir import (
     PURE,
     SHAPES,
     Attr,
+    Axis,
     Constraint,
     Operand,
     Operands,
     Operation,
     Result,
+    ShapedResults,
     TensorType,
     Value,
     element_type,
@@ -50,7 +51,7 @@ class ExtractOp(Operation, name="tensor.extract"):
             raise self.error("incorrect number of indices for extract_element")
 
 
-class InsertOp(SizedResults, name="tensor.insert"):
+class InsertOp(ShapedResults, name="tensor.insert"):
     """A tensor with one element replaced."""
 
     scalar = Operand(like="dest", via=element_type)
@@ -94,7 +95,7 @@ class GatherOp(Operation, name="tensor.gather"):
         _verify_parts(self, "result", self.result.type, self.gather_dims, whole, indices)
 
 
-class ScatterOp(SizedResults, name="tensor.scatter"):
+class ScatterOp(ShapedResults, name="tensor.scatter"):
     """`dest`, with a part of `source` put at each row of `indices`: the reverse of a gather."""
 
     source = Operand(TensorType)

@@ -6,10 +6,8 @@ from dimopt.dialects.tensor.filled import GenerateOp, PadOp, YieldOp
 from dimopt.dialects.tensor.indexed import ExtractOp, GatherOp, InsertOp, ScatterOp
 from dimopt.dialects.tensor.reshapes import CollapseLike, ExpandLike, counts_differ
 from dimopt.dialects.tensor.sized import (
-    Axis,
     CastLike,
     DimLike,
-    SizedResults,
     concatenated_shape,
     listed_size,
     may_have_same_shape,
@@ -31,16 +29,18 @@ from dimopt.ir import (
     SHAPES,
     TILING,
     Attr,
+    Axis,
     Constraint,
     FloatType,
     IntegerType,
-    Mixed,
     Numerics,
     Operand,
     Operands,
     Operation,
+    OpFoldResult,
     Result,
     Shape,
+    ShapedResults,
     TensorType,
     UnknownOp,
     Value,
@@ -86,7 +86,7 @@ SHAPE_TENSOR: Constraint[TensorType] = Constraint(
 )
 
 
-class EmptyOp(SizedResults, name="tensor.empty"):
+class EmptyOp(ShapedResults, name="tensor.empty"):
     """A tensor with a shape and no defined contents."""
 
     dynamic_sizes = Operands(INDEX)
@@ -98,17 +98,17 @@ class EmptyOp(SizedResults, name="tensor.empty"):
     size_lists = {"result": "dynamic_sizes"}
 
     @property
-    def mixed_sizes(self) -> list[Mixed]:
+    def mixed_sizes(self) -> list[OpFoldResult]:
         return join_mixed(self.result.type.shape, self.dynamic_sizes)
 
     def verify(self) -> None:
         verify_size_count(self, self.result.type, self.dynamic_sizes)
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return self.mixed_sizes[axis]
 
 
-class SplatOp(SizedResults, name="tensor.splat"):
+class SplatOp(ShapedResults, name="tensor.splat"):
     """A tensor with one value everywhere."""
 
     input = Operand(like="aggregate", via=element_type)
@@ -124,7 +124,7 @@ class SplatOp(SizedResults, name="tensor.splat"):
     def verify(self) -> None:
         verify_size_count(self, self.aggregate.type, self.dynamic_sizes)
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return listed_size(self.aggregate.type, self.dynamic_sizes, axis)
 
 
@@ -193,7 +193,7 @@ class BitcastOp(_OfAnyTensor, CastLike, name="tensor.bitcast"):
         )
 
 
-class ConcatOp(SizedResults, name="tensor.concat"):
+class ConcatOp(ShapedResults, name="tensor.concat"):
     """Tensors joined along one axis."""
 
     dim = Attr(INT64)
@@ -287,7 +287,7 @@ class _OfTensor(Operation):
     source = Operand(TensorType)
 
 
-class ExtractSliceOp(_OfTensor, SliceOp, SizedResults, name="tensor.extract_slice"):
+class ExtractSliceOp(_OfTensor, SliceOp, ShapedResults, name="tensor.extract_slice"):
     """A part of a tensor."""
 
     result = Result(TensorType)
@@ -304,7 +304,7 @@ class ExtractSliceOp(_OfTensor, SliceOp, SizedResults, name="tensor.extract_slic
     def verify(self) -> None:
         self.verify_slice_of(self.source.type)
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return self.slice_size(axis)
 
 
@@ -326,7 +326,7 @@ class InsertSliceLike(_IntoTensor, SliceOp):
         self.verify_slice_of(self.dest.type)
 
 
-class InsertSliceOp(InsertSliceLike, SizedResults, name="tensor.insert_slice"):
+class InsertSliceOp(InsertSliceLike, ShapedResults, name="tensor.insert_slice"):
     """A tensor with one part replaced."""
 
     result = Result(TensorType, like="dest")

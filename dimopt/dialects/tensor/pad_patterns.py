@@ -20,8 +20,8 @@ from dimopt.dialects.tensor.retyping import (
 from dimopt.dialects.tensor.slice_patterns import is_plain_window
 from dimopt.dialects.tensor.tracing import same_size
 from dimopt.ir import (
-    Mixed,
     Operation,
+    OpFoldResult,
     Shape,
     TensorType,
     Value,
@@ -45,12 +45,12 @@ def border_value(op: Operation | None) -> Value | None:
     return value if body.first is body.last and value.block is not body else None
 
 
-def _is_zero(*widths: Mixed) -> bool:
+def _is_zero(*widths: OpFoldResult) -> bool:
     return all(constant_int(width) == 0 for width in widths)
 
 
 def _type_after(
-    op: ops.PadOp, source: Shape, low: Sequence[Mixed], high: Sequence[Mixed]
+    op: ops.PadOp, source: Shape, low: Sequence[OpFoldResult], high: Sequence[OpFoldResult]
 ) -> TensorType | None:
     """The op's type with the sizes that these widths imply, unless they contradict it."""
     type_, shape = op.result.type, padded_shape(source, low, high)
@@ -59,7 +59,7 @@ def _type_after(
     return None
 
 
-def _width_fields(low: Sequence[Mixed], high: Sequence[Mixed]) -> dict[str, object]:
+def _width_fields(low: Sequence[OpFoldResult], high: Sequence[OpFoldResult]) -> dict[str, object]:
     fields: dict[str, object] = {}
     for name, widths in (("low", low), ("high", high)):
         fields[f"static_{name}"], fields[name] = split_mixed(widths)

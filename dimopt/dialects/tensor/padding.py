@@ -13,7 +13,7 @@ from dimopt.interfaces.padded_layouts import merged, regrouped
 from dimopt.interfaces.padding import Boundary, Layout, Padded, Padder, pass_through, zero_of
 from dimopt.ir import (
     PADDING,
-    Mixed,
+    OpFoldResult,
     TensorType,
     Value,
     constant_int,
@@ -31,10 +31,10 @@ def _uniform(value: Value) -> Padded:
     return Padded(value, (None,) * value.type.rank)
 
 
-def _real_numbers(padder: Padder, numbers: Sequence[Mixed]) -> list[Mixed]:
+def _real_numbers(padder: Padder, numbers: Sequence[OpFoldResult]) -> list[OpFoldResult]:
     """Offsets, strides or widths as they were, and static where the dims make them so."""
 
-    def real(number: Mixed) -> Mixed:
+    def real(number: OpFoldResult) -> OpFoldResult:
         if isinstance(number, int):
             return number
         size = padder.size(number)
@@ -174,7 +174,7 @@ def _has_room(op: SliceOp, axis: int, size: Size, extent: Size, padder: Padder) 
     return padder.is_monotone(offset) and padder.always_fits(end, extent)
 
 
-def _slice_sizes(op: SliceOp, part: Value, padder: Padder) -> list[Mixed]:
+def _slice_sizes(op: SliceOp, part: Value, padder: Padder) -> list[OpFoldResult]:
     sizes = dict(zip(op.kept_axes, padder.padded_sizes(part), strict=True))
     return [sizes.get(axis, 1) for axis in range(len(op.static_sizes))]
 
@@ -244,7 +244,7 @@ def concat(op: ops.ConcatOp, padder: Padder) -> None:
     value: Value
     if any(map(padder.grows, lengths[:-1])):
         value, start = _splat(padder, op.result, b.materialize(zero_of(element))), Size.of(0)
-        offsets: list[Mixed] = [0] * len(sizes)
+        offsets: list[OpFoldResult] = [0] * len(sizes)
         for padded, length in zip(pieces, lengths, strict=True):
             offsets[op.dim], sizes[op.dim] = padder.real_size(start), padder.padded_size(length)
             value = build.insert_slice(b, padded, value, offsets, sizes, [1] * len(sizes))

@@ -34,8 +34,8 @@ from dimopt.ir import (
     INDEX,
     DenseAttr,
     MemRefType,
-    Mixed,
     Operation,
+    OpFoldResult,
     Shape,
     TensorType,
     Value,
@@ -93,7 +93,7 @@ def _joinable_producer(op: Regrouping) -> Regrouping | None:
 
 
 def _regrouped(
-    op: Regrouping, source: Value[Any], lengths: Sequence[int], sizes: Sequence[Mixed] | None
+    op: Regrouping, source: Value[Any], lengths: Sequence[int], sizes: Sequence[OpFoldResult] | None
 ) -> Outcome:
     """What gives the op's result from `source`: by expanding to `sizes`, or else by collapsing."""
     if source.type is op.result.type:
@@ -121,7 +121,7 @@ def _lengths_within(fine: Reassociation, coarse: Reassociation) -> list[int] | N
     return [count_up_to[group[-1]] - count_up_to.get(group[0] - 1, 0) for group in coarse]
 
 
-def _product(builder: Builder, sizes: Sequence[Mixed]) -> Mixed:
+def _product(builder: Builder, sizes: Sequence[OpFoldResult]) -> OpFoldResult:
     """The size of merged axes: a number exactly if they all are. No real size overflows."""
     number, values = prod(s for s in sizes if isinstance(s, int)), split_mixed(sizes)[1]
     if not values:
@@ -245,7 +245,7 @@ def sharpen_expansion(op: ops.ExpandShapeOp, rewriter: Rewriter) -> Outcome:
     )
 
 
-def _with_quotient(sizes: list[Mixed], total: int) -> list[Mixed]:
+def _with_quotient(sizes: list[OpFoldResult], total: int) -> list[OpFoldResult]:
     """With a lone unknown size worked out from the product of them all."""
     numbers = [size for size in sizes if isinstance(size, int)]
     if len(numbers) != len(sizes) - 1 or 0 in numbers:

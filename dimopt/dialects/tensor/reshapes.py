@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from math import prod
 from typing import TYPE_CHECKING
 
-from dimopt.dialects.tensor.sized import Axis, SizedResults
 from dimopt.ir import (
     BOUNDS,
     DYNAMIC,
     INDEX,
     PURE,
     Attr,
-    Mixed,
+    Axis,
     Operands,
+    OpFoldResult,
     Shape,
+    ShapedResults,
     ShapedType,
     Type,
     Value,
@@ -27,7 +28,7 @@ Reassociation = Sequence[Sequence[int]]
 """For each axis of the collapsed type, its run of axes in the expanded type."""
 
 
-class Regrouping(SizedResults):
+class Regrouping(ShapedResults):
     """The same elements in the same order, with axes split or merged."""
 
     if TYPE_CHECKING:
@@ -98,7 +99,7 @@ class ExpandLike(Regrouping):
     )
 
     @property
-    def mixed_output_shape(self) -> list[Mixed]:
+    def mixed_output_shape(self) -> list[OpFoldResult]:
         """Before mlir24 the list could disagree with a static size of the type, which then wins."""
         listed = join_mixed(self.static_output_shape, self.output_shape)
         pairs = zip(self.result.type.shape, listed, strict=True)
@@ -119,7 +120,7 @@ class ExpandLike(Regrouping):
             )
         self.verify_groups(self.result.type, self.src.type)
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return self.mixed_output_shape[axis]
 
 

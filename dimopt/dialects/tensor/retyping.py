@@ -10,8 +10,8 @@ from dimopt.dialects.tensor.ops import CastOp
 from dimopt.ir import (
     CONSTANT,
     DenseAttr,
-    Mixed,
     Operation,
+    OpFoldResult,
     Shape,
     ShapedType,
     TensorType,
@@ -71,7 +71,7 @@ def has_constant_or_cast(op: Operation) -> bool:
     return any(CONSTANT in each.traits or type(each) is CastOp for each in producers)
 
 
-def with_constants(entries: Iterable[Mixed], least: int = 0) -> list[Mixed]:
+def with_constants(entries: Iterable[OpFoldResult], least: int = 0) -> list[OpFoldResult]:
     """With numbers in place of constants. One below `least` would not verify, and so stays."""
     return [
         entry if (number := constant_int(entry)) is None or number < least else number

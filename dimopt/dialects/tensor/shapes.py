@@ -11,10 +11,10 @@ from dimopt.analysis.shapes.keys import Element, element_at, elements_of
 from dimopt.analysis.shapes.ranges import at_least
 from dimopt.dialects.tensor import ops
 from dimopt.dialects.tensor.slices import SliceOp
-from dimopt.ir import SHAPES, Mixed, Operation, Value
+from dimopt.ir import SHAPES, Operation, OpFoldResult, Value
 
 
-def _indexed(tensor: Value, indices: Sequence[Mixed], walker: ShapeWalker) -> Element | None:
+def _indexed(tensor: Value, indices: Sequence[OpFoldResult], walker: ShapeWalker) -> Element | None:
     known = [walker[index].constant for index in indices] if elements_of(tensor) else ()
     return element_at(tensor, known)
 

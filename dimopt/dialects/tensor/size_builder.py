@@ -14,7 +14,7 @@ from dimopt.dialects.affine.scope import is_symbol
 from dimopt.dialects.tensor.build import size_value
 from dimopt.dialects.tensor.sized import DimLike, shape_of
 from dimopt.dialects.tensor.tracing import Origin, trace_size
-from dimopt.ir import AffineExpr, Axis, Block, Mixed, Operation, Value, constant_int
+from dimopt.ir import AffineExpr, Axis, Block, Operation, OpFoldResult, Value, constant_int
 from dimopt.ir.affine import Const, Dim, Symbol, fits_i64
 from dimopt.ir.affine_simplify import leaves_of, simplify
 from dimopt.rewrite import Builder
@@ -44,11 +44,11 @@ class SizeBuilder:
         self._ranges = Inputs(0, ())
         self._is_dim: dict[Value, bool] = {}
         self._axis_values: dict[AffineExpr, Value] = {}
-        self._emitted: dict[tuple[Block, AffineExpr], Mixed] = {}
+        self._emitted: dict[tuple[Block, AffineExpr], OpFoldResult] = {}
 
     # From values to expressions.
 
-    def of(self, size: Mixed) -> AffineExpr:
+    def of(self, size: OpFoldResult) -> AffineExpr:
         """A number, or a value that is available at `op`."""
         expr = self._of_origin(size)
         if isinstance(size, Value) and isinstance(size.op, DimLike):
@@ -66,7 +66,7 @@ class SizeBuilder:
         inputs, count = [*map(self.of, op.operands)], op.map.dim_count
         return [expr.substitute(inputs[:count], inputs[count:]) for expr in op.map.results]
 
-    def definition_of(self, size: Mixed) -> AffineExpr:
+    def definition_of(self, size: OpFoldResult) -> AffineExpr:
         """Like `of`, but for the result of an `affine.apply` it gives that op's expression."""
         if isinstance(size, Value) and isinstance(size.op, AffineApplyOp):
             return self.results_of(size.op)[0]
@@ -150,7 +150,7 @@ class SizeBuilder:
         result = builder.index(affine.emit(builder, kind, applied))
         return self.variable(result, values, is_dim=bool(applied.dims))
 
-    def mixed(self, builder: Builder, expr: AffineExpr) -> Mixed:
+    def mixed(self, builder: Builder, expr: AffineExpr) -> OpFoldResult:
         """A number or a value. The builder must be past all that it has built in its block."""
         expr = simplify(expr)
         for block in (self.op.block, builder.block):

@@ -9,10 +9,11 @@ from dimopt.ir import (
     BOUNDS,
     INDEX,
     PURE,
+    Axis,
     ContainerType,
-    Mixed,
     Operand,
     Operation,
+    OpFoldResult,
     Result,
     Shape,
     ShapedResults,
@@ -22,14 +23,9 @@ from dimopt.ir import (
     constant_int,
     shapes_compatible,
 )
-from dimopt.ir import Axis as Axis
 
 
-class SizedResults(ShapedResults):
-    """An op whose bounds follow from `size_of`."""
-
-
-def listed_size(type_: ShapedType, dynamic_sizes: Sequence[Value], axis: int) -> Mixed:
+def listed_size(type_: ShapedType, dynamic_sizes: Sequence[Value], axis: int) -> OpFoldResult:
     """The size of an axis, where `dynamic_sizes` has one value for each `?` of `type_`."""
     size = type_.shape[axis]
     return dynamic_sizes[type_.dynamic_axes.index(axis)] if size is None else size
@@ -70,7 +66,7 @@ class DimLike(Operation):
             raise self.error(f"operand #0 must be non-0-ranked or unranked, but got '{type_}'")
 
 
-class CastLike(SizedResults):
+class CastLike(ShapedResults):
     """The same elements in the same shape, under a type that may say more or less about it."""
 
     if TYPE_CHECKING:

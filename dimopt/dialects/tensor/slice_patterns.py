@@ -19,7 +19,7 @@ from dimopt.dialects.tensor.tracing import same_size
 from dimopt.ir import (
     DYNAMIC,
     FOLD,
-    Mixed,
+    OpFoldResult,
     Shape,
     ShapedType,
     TensorType,
@@ -29,7 +29,7 @@ from dimopt.ir import (
 )
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
 
-Lists = tuple[list[Mixed], list[Mixed], list[Mixed]]
+Lists = tuple[list[OpFoldResult], list[OpFoldResult], list[OpFoldResult]]
 """Offsets, sizes and strides."""
 
 

@@ -10,9 +10,9 @@ from dimopt.ir import (
     INDEX,
     SINCE_MLIR22,
     Attr,
-    Mixed,
     Operands,
     Operation,
+    OpFoldResult,
     Shape,
     ShapedType,
     Value,
@@ -50,15 +50,15 @@ class SliceOp(Operation):
         raise NotImplementedError
 
     @property
-    def mixed_offsets(self) -> list[Mixed]:
+    def mixed_offsets(self) -> list[OpFoldResult]:
         return join_mixed(self.static_offsets, self.offsets)
 
     @property
-    def mixed_sizes(self) -> list[Mixed]:
+    def mixed_sizes(self) -> list[OpFoldResult]:
         return join_mixed(self.static_sizes, self.sizes)
 
     @property
-    def mixed_strides(self) -> list[Mixed]:
+    def mixed_strides(self) -> list[OpFoldResult]:
         return join_mixed(self.static_strides, self.strides)
 
     @property
@@ -73,7 +73,7 @@ class SliceOp(Operation):
         assert kept is not None
         return kept
 
-    def slice_size(self, axis: int) -> Mixed:
+    def slice_size(self, axis: int) -> OpFoldResult:
         """The size of an axis of the slice's type."""
         return self.mixed_sizes[self.kept_axes[axis]]
 
@@ -115,7 +115,7 @@ class SliceOp(Operation):
 
 
 def slice_fields(
-    offsets: Sequence[Mixed], sizes: Sequence[Mixed], strides: Sequence[Mixed]
+    offsets: Sequence[OpFoldResult], sizes: Sequence[OpFoldResult], strides: Sequence[OpFoldResult]
 ) -> dict[str, Any]:
     """The six fields of a `SliceOp`, to pass to `create` or `update`."""
     fields: dict[str, Any] = {}
@@ -143,7 +143,10 @@ def kept_axes_of(unreduced: Shape, reduced: Shape) -> tuple[int, ...] | None:
 
 
 def overrun(
-    whole: Shape, offsets: Sequence[Mixed], sizes: Sequence[Mixed], strides: Sequence[Mixed]
+    whole: Shape,
+    offsets: Sequence[OpFoldResult],
+    sizes: Sequence[OpFoldResult],
+    strides: Sequence[OpFoldResult],
 ) -> str | None:
     """How the static entries leave the whole, if MLIR would refuse them for it."""
     for axis, entries in enumerate(zip(whole, offsets, sizes, strides, strict=True)):

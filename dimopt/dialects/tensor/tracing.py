@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from dimopt.dialects.tensor.sized import Axis, DimLike, SizedResults, shape_of
-from dimopt.ir import Mixed, TensorType, Value, constant_int
+from dimopt.dialects.tensor.sized import DimLike, shape_of
+from dimopt.ir import Axis, OpFoldResult, ShapedResults, TensorType, Value, constant_int
 from dimopt.ir.structure import structure_of
 
-Origin = Mixed | Axis
+Origin = OpFoldResult | Axis
 """A size, or else the earliest axis that is known to have it."""
-Step = Callable[[Value, int], Origin | None]
+OriginFinder = Callable[[Value, int], Origin | None]
 
 # Asking after each link of a long chain would take quadratic time if each walk went to its start.
 _LONGEST_WALK = 64
@@ -21,7 +21,7 @@ def step_back(value: Value, axis: int) -> Origin | None:
     if (size := shape_of(value.type)[axis]) is not None:
         return size
     op = value.op
-    if isinstance(op, SizedResults):
+    if isinstance(op, ShapedResults):
         return op.size_of(value, axis)
     if op and (structure := structure_of(op)):
         outputs = [each for each in structure.outputs if isinstance(each.type, TensorType)]
@@ -30,7 +30,7 @@ def step_back(value: Value, axis: int) -> Origin | None:
 
 
 def trace_size(
-    value: Value, axis: int, found: dict[Axis, Origin] | None = None, back: Step = step_back
+    value: Value, axis: int, found: dict[Axis, Origin] | None = None, back: OriginFinder = step_back
 ) -> Origin:
     """Where the size comes from. With `found`, which keeps earlier answers, however far that is."""
     origin: Origin = value, axis

@@ -204,15 +204,15 @@ class PassOptions(Directive):
             draft.saw(SINCE_MLIR22)
 
     def write(self, printer: Printer, op: Any) -> None:
-        def spell(value: Attribute) -> str:
+        def format_value(value: Attribute) -> str:
             if isinstance(value, ArrayAttr):
-                return f"[{', '.join(map(spell, value.items))}]"
+                return f"[{', '.join(map(format_value, value.items))}]"
             number = option_operand(value)
             return printer.show(value) if number is None else printer.name(op.operands[number + 1])
 
         options = op.options
         if printer.era & SINCE_MLIR22 and (entries := option_entries(options)):
-            texts = [f"{quote(key)} = {spell(value)}" for key, value in entries]
+            texts = [f"{quote(key)} = {format_value(value)}" for key, value in entries]
             printer.write(f" with options = {{{', '.join(texts)}}}")
 
 

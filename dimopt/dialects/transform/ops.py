@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from dimopt.dialects.func.families import NamedFunction, attributes_at
+from dimopt.dialects.func.base import NamedFunction, attributes_at
 from dimopt.dialects.transform import cleanups, directives, handles, loops, structured, tiling
 from dimopt.dialects.transform.base import ANY_VALUE, HANDLE, TransformOp, consumers_of, is_handle
 from dimopt.ir import (
@@ -104,9 +104,9 @@ class NamedSequenceOp(NamedFunction, name="transform.named_sequence"):
             if self.is_marked(number, "consumed") and self.is_marked(number, "readonly"):
                 raise self.error(f"argument #{number} cannot be both readonly and consumed")
         if self.is_declaration:
-            self.verify_marks(self)
+            self.verify_discardable_attributes(self)
 
-    def verify_marks(self, blamed: Operation) -> None:
+    def verify_discardable_attributes(self, blamed: Operation) -> None:
         for number in range(len(self.function_type.inputs)):
             if not (self.is_marked(number, "consumed") or self.is_marked(number, "readonly")):
                 raise blamed.error(
@@ -182,7 +182,7 @@ class IncludeOp(TransformOp, name="transform.include"):
                     f"type of result #{result.index} must implement the same transform dialect "
                     "interface as the corresponding callee result"
                 )
-        callee.verify_marks(callee)
+        callee.verify_discardable_attributes(callee)
 
 
 class SequenceOp(TransformOp, name="transform.sequence"):

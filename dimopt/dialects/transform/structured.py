@@ -16,9 +16,9 @@ from dimopt.ir import (
     Attr,
     DictionaryAttr,
     Era,
-    Mixed,
     Operand,
     Operands,
+    OpFoldResult,
     OptionalAttr,
     OptionalOperand,
     Result,
@@ -186,7 +186,7 @@ class PadOp(ConsumingOp, name="transform.structured.pad"):
     promises = {CONVERT}
 
     @property
-    def multiples(self) -> list[Mixed]:
+    def multiples(self) -> list[OpFoldResult]:
         return join_mixed(self.static_pad_to_multiple_of, self.pad_to_multiple_of)
 
     def verify(self) -> None:

@@ -16,10 +16,10 @@ from dimopt.ir import (
     Attr,
     DenseArrayAttr,
     Era,
-    Mixed,
     Operand,
     Operands,
     Operation,
+    OpFoldResult,
     OptionalAttr,
     OptionalOperand,
     Result,
@@ -199,11 +199,11 @@ class FuseOp(ConsumingOp, name="transform.structured.fuse"):
     promises = {CONVERT}
 
     @property
-    def sizes(self) -> Sequence[Mixed]:
+    def sizes(self) -> Sequence[OpFoldResult]:
         return self.listed_sizes or join_mixed(self.static_tile_sizes, self.dynamic_sizes)
 
     @property
-    def interchange(self) -> Sequence[Mixed]:
+    def interchange(self) -> Sequence[OpFoldResult]:
         listed = self.listed_interchange
         return listed or join_mixed(self.static_tile_interchange, self.dynamic_interchange)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dimopt.dialects.util import ops as util
-from dimopt.dialects.util.families import IndirectLoad, IndirectStore
+from dimopt.dialects.util.base import IndirectLoad, IndirectStore
 from dimopt.dialects.util.variables import (
     VariableAddress,
     VariableLike,
@@ -24,7 +24,7 @@ _SUCCESSORS: dict[type[Operation], type[Operation]] = {
 }
 
 
-def respell(op: Operation, kind: type[Operation]) -> Operation:
+def change_kind(op: Operation, kind: type[Operation]) -> Operation:
     """Replaces `op` by a `kind` with the same operands, results and attributes."""
     rewriter = Rewriter.before(op)
     new = kind(op.operands, op.result_types, dict(op.attributes), segments=op.segments)
@@ -38,7 +38,7 @@ def access_of_global(op: Operation, era: Era) -> None:
     if not era & op.known_in:
         if "variable" in op.attributes:
             op.attributes["global"] = op.attributes.pop("variable")
-        respell(op, next(new for old, new in _SUCCESSORS.items() if isinstance(op, old)))
+        change_kind(op, next(new for old, new in _SUCCESSORS.items() if isinstance(op, old)))
 
 
 @CONVERT.model(util.GlobalStoreOp)
@@ -63,4 +63,4 @@ def variable_as_global(op: VariableLike, era: Era) -> None:
         body.insert(util.ReturnOp.create())
         Builder.after(op).insert(util.InitializerOp.create(body=Region(body.block)))
         Rewriter.before(op).update(op, init=None)
-    respell(op, util.GlobalOp)
+    change_kind(op, util.GlobalOp)

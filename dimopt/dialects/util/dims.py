@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from dimopt.dialects.tensor.sized import SizedResults, listed_size
+from dimopt.dialects.tensor.sized import listed_size
 from dimopt.ir import (
     EXECUTE,
     FACTS,
     INDEX,
     PURE,
-    Mixed,
     Operand,
     Operands,
     Operation,
+    OpFoldResult,
     Result,
+    ShapedResults,
     ShapedType,
     TensorType,
     Value,
@@ -78,7 +79,7 @@ class ListedSizesOp(Operation):
             verify_dims(self, wanted, getattr(self, sizes_name))
 
 
-class SameTensorOp(ListedSizesOp, SizedResults):
+class SameTensorOp(ListedSizesOp, ShapedResults):
     """Gives back a tensor. What it tells the compiler changes no element."""
 
     source = Operand(TensorType)
@@ -89,11 +90,11 @@ class SameTensorOp(ListedSizesOp, SizedResults):
     promises = {FACTS, EXECUTE}
     size_lists = {"source": "source_dims"}
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return listed_size(self.source.type, self.source_dims, axis)
 
 
-class ReinterpretOp(ListedSizesOp, SizedResults):
+class ReinterpretOp(ListedSizesOp, ShapedResults):
     """The same bytes, in row-major order, under another shape or element type."""
 
     source = Operand(TensorType)
@@ -108,5 +109,5 @@ class ReinterpretOp(ListedSizesOp, SizedResults):
     promises = {FACTS, EXECUTE}
     size_lists = {"source": "source_dims", "result": "result_dims"}
 
-    def size_of(self, result: Value, axis: int) -> Mixed:
+    def size_of(self, result: Value, axis: int) -> OpFoldResult:
         return listed_size(self.result.type, self.result_dims, axis)

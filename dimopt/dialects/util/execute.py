@@ -12,7 +12,7 @@ import numpy as np
 from dimopt.dialects.arith.execute_integers import integral
 from dimopt.dialects.func.execute import call
 from dimopt.dialects.shapex.ops import RankedShapeType
-from dimopt.dialects.util import families, ops
+from dimopt.dialects.util import base, ops
 from dimopt.dialects.util.assume import AssumeIntOp
 from dimopt.dialects.util.constants import ValueOp
 from dimopt.dialects.util.dims import ListedSizesOp, ReinterpretOp, SameTensorOp
@@ -140,8 +140,8 @@ def _unset(frame: Frame, type_: Type) -> object:
     return _null(type_)
 
 
-@EXECUTE.model(families.GlobalLike)
-def declare_global(op: families.GlobalLike, frame: Frame) -> GlobalStorage:
+@EXECUTE.model(base.GlobalLike)
+def declare_global(op: base.GlobalLike, frame: Frame) -> GlobalStorage:
     type_ = op.global_type
     value = None if type_ is DEVICE else op.initial_value  # Which device it is does not matter.
     storage = GlobalStorage(
@@ -155,7 +155,7 @@ def declare_global(op: families.GlobalLike, frame: Frame) -> GlobalStorage:
 
 
 def _storage(op: Operation, frame: Frame) -> GlobalStorage:
-    if isinstance(op, families.GlobalAccess):
+    if isinstance(op, base.GlobalAccess):
         return frame.storage(op, op.global_name)
     pointer = frame[op.operands[-1]]
     if not isinstance(pointer, GlobalStorage):
@@ -163,18 +163,18 @@ def _storage(op: Operation, frame: Frame) -> GlobalStorage:
     return pointer
 
 
-@EXECUTE.model(families.GlobalAddress)
-def address(op: families.GlobalAddress, frame: Frame) -> object:
+@EXECUTE.model(base.GlobalAddress)
+def address(op: base.GlobalAddress, frame: Frame) -> object:
     if not isinstance(op.result.type, PointerType):
         raise CannotRunError(f"cannot be run: '{op.result.type}' is not a pointer")
     return _storage(op, frame)
 
 
-@EXECUTE.model(families.GlobalLoad, families.IndirectLoad)
+@EXECUTE.model(base.GlobalLoad, base.IndirectLoad)
 def load_global(op: Operation, frame: Frame) -> object:
     return _storage(op, frame).value
 
 
-@EXECUTE.model(families.GlobalStore, families.IndirectStore)
+@EXECUTE.model(base.GlobalStore, base.IndirectStore)
 def store_global(op: Operation, frame: Frame) -> None:
     _storage(op, frame).value = frame[op.operands[0]]

@@ -9,8 +9,8 @@ from dimopt.analysis.lattice import MAX_SIZE, IntFacts, constant, from_unsigned,
 from dimopt.analysis.progression import Progression, between
 from dimopt.dialects.tensor.facts import keeps_element_count
 from dimopt.dialects.util.assume import AssumeIntOp, Assumption
+from dimopt.dialects.util.base import GlobalAccess, GlobalLoad, IndirectLoad
 from dimopt.dialects.util.dims import ListedSizesOp, ReinterpretOp, SameTensorOp
-from dimopt.dialects.util.families import GlobalAccess, GlobalLoad, IndirectLoad
 from dimopt.dialects.util.ops import OptimizationBarrierOp
 from dimopt.dialects.util.status import OK, StatusCheckOkOp
 from dimopt.dialects.util.stores import find_variables

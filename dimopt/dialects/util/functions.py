@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dimopt.dialects.util.globals  # noqa: F401 (it defines `ShownVisibility`)
-from dimopt.dialects.func.families import (
+from dimopt.dialects.func.base import (
     ATTRIBUTE_LISTS,
     DirectCall,
     FunctionReturn,

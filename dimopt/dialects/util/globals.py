@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import dimopt.dialects.util.variables  # noqa: F401 (it defines `TypeOrValue`)
-from dimopt.dialects.util.families import (
+from dimopt.dialects.util.base import (
     LOAD,
     STORE,
     UNSTATED,

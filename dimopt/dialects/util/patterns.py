@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dimopt.dialects.util.assume import AssumeIntOp, Assumption
-from dimopt.dialects.util.families import (
+from dimopt.dialects.util.base import (
     GlobalAddress,
     GlobalLike,
     GlobalLoad,

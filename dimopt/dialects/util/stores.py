@@ -8,7 +8,7 @@ from dimopt.analysis.facts import Term, is_tracked, size_of
 from dimopt.analysis.facts.merge import Finding
 from dimopt.analysis.facts.variables import SymbolUsers, Variable
 from dimopt.analysis.lattice import INDEX_WIDTH, constant
-from dimopt.dialects.util.families import (
+from dimopt.dialects.util.base import (
     GlobalAddress,
     GlobalLike,
     GlobalLoad,

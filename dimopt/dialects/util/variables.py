@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from dimopt.dialects.util.families import (
+from dimopt.dialects.util.base import (
     LOAD,
     STORE,
     UNSTATED,

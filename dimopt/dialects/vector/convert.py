@@ -6,8 +6,8 @@ from itertools import product
 
 from dimopt.dialects.arith.casts import IndexCastOp, IndexCastUIOp
 from dimopt.dialects.vector import retired
+from dimopt.dialects.vector.base import axes_of
 from dimopt.dialects.vector.elements import ExtractOp, InsertOp, ToElementsOp
-from dimopt.dialects.vector.families import axes_of
 from dimopt.dialects.vector.memory import AlignedAccess
 from dimopt.dialects.vector.ops import StepOp
 from dimopt.dialects.vector.reductions import ContractionOp

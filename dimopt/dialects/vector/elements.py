@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from math import prod
 from typing import Any
 
-from dimopt.dialects.vector.families import (
+from dimopt.dialects.vector.base import (
     FIXED_VECTOR,
     FLAT_VECTOR,
     INTEGERS,
@@ -24,9 +24,9 @@ from dimopt.ir import (
     INDEX,
     SINCE_MLIR22,
     Attr,
-    Mixed,
     Operand,
     Operands,
+    OpFoldResult,
     Result,
     Results,
     Type,
@@ -51,7 +51,7 @@ class Positioned(VectorOp):
     static_position = Attr(kinds.INT64_ARRAY)
 
     @property
-    def position(self) -> list[Mixed]:
+    def position(self) -> list[OpFoldResult]:
         return join_mixed(self.static_position, self._dynamic_entries)
 
     @property

@@ -21,7 +21,15 @@ from dimopt.interp.plans import holds_vectors, lanewise
 from dimopt.interp.shapes import require_same_shape
 from dimopt.interp.tensors import Index, choose, index_scalar, join
 from dimopt.interp.transcript import number_format
-from dimopt.ir import EXECUTE, IntegralType, Mixed, Operation, Value, VectorType, element_type
+from dimopt.ir import (
+    EXECUTE,
+    IntegralType,
+    Operation,
+    OpFoldResult,
+    Value,
+    VectorType,
+    element_type,
+)
 
 _PUNCTUATION = {"no_punctuation": "", "newline": "\n", "comma": ", ", "open": "( ", "close": " )"}
 
@@ -125,7 +133,7 @@ def to_elements(op: elements.ToElementsOp, frame: Frame) -> list[Tensor]:
     return [source.read(at) for at in np.ndindex(*(size or 0 for size in op.source.type.shape))]
 
 
-def _place(frame: Frame, vector: Value, position: Sequence[Mixed]) -> Index | None:
+def _place(frame: Frame, vector: Value, position: Sequence[OpFoldResult]) -> Index | None:
     """None if the position is undefined or outside the vector, which makes the result poison."""
     index = []
     for entry, size in zip(position, frame[vector].shape, strict=False):
@@ -140,7 +148,7 @@ def _place(frame: Frame, vector: Value, position: Sequence[Mixed]) -> Index | No
     return tuple(index)
 
 
-def _position(op: Any) -> Sequence[Mixed]:
+def _position(op: Any) -> Sequence[OpFoldResult]:
     is_listed = isinstance(op, elements.Positioned)
     return op.position if is_listed else [op.position] if op.position else []
 

@@ -11,7 +11,7 @@ import numpy as np
 from dimopt.dialects.arith.execute_combiners import ArrayCombiner
 from dimopt.dialects.math.execute_special import fused_multiply_add
 from dimopt.dialects.vector import reductions, retired
-from dimopt.dialects.vector.families import combiner_name
+from dimopt.dialects.vector.base import combiner_name
 from dimopt.dialects.vector.masks import enclosing_mask
 from dimopt.interp import CannotRunError, Frame, Tensor, dtype_of
 from dimopt.interp.contraction import contract, contract_in_order

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from dimopt.dialects.scf.families import Yield
-from dimopt.dialects.vector.families import MASK, Axis, ListsIntegers, Maskable, VectorOp, axes_of
+from dimopt.dialects.scf.base import Yield
+from dimopt.dialects.vector.base import MASK, Axis, ListsIntegers, Maskable, VectorOp, axes_of
 from dimopt.ir import (
     BOUNDS,
     EXECUTE,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from dimopt.dialects.memref.alignment import ALIGNMENT, ALIGNMENT_CLAUSE
-from dimopt.dialects.vector.families import MASK, RANKED_VECTOR, Maskable, mask_like, vectors_that
+from dimopt.dialects.vector.base import MASK, RANKED_VECTOR, Maskable, mask_like, vectors_that
 from dimopt.ir import (
     BOUNDS,
     CONVERT,

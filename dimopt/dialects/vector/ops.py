@@ -11,7 +11,7 @@ from dimopt.dialects.vector import reductions as reductions
 from dimopt.dialects.vector import reshapes as reshapes
 from dimopt.dialects.vector import retired as retired
 from dimopt.dialects.vector import transfers as transfers
-from dimopt.dialects.vector.families import AngledChoice, VectorOp, vectors_that
+from dimopt.dialects.vector.base import AngledChoice, VectorOp, vectors_that
 from dimopt.ir import (
     CONVERT,
     EXECUTE,

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from dimopt.dialects.arith.families import FAST_MATH, FAST_MATH_SYNTAX, NO_FLAGS
-from dimopt.dialects.vector.families import (
+from dimopt.dialects.arith.base import FAST_MATH, FAST_MATH_SYNTAX, NO_FLAGS
+from dimopt.dialects.vector.base import (
     COMBINING_KIND,
     FLAT_VECTOR,
     RANKED_VECTOR,

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from dimopt.dialects.vector.elements import POISON_INDEX
-from dimopt.dialects.vector.families import (
+from dimopt.dialects.vector.base import (
     FIXED_VECTOR,
     RANKED_VECTOR,
     Axis,
@@ -16,6 +15,7 @@ from dimopt.dialects.vector.families import (
     minor_bits,
     vector_of,
 )
+from dimopt.dialects.vector.elements import POISON_INDEX
 from dimopt.ir import (
     Attr,
     DenseArrayAttr,

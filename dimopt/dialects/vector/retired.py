@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dimopt.dialects.vector.families import FLAT_VECTOR, VectorOp, vectors_that
+from dimopt.dialects.vector.base import FLAT_VECTOR, VectorOp, vectors_that
 from dimopt.ir import (
     CONVERT,
     SIGNLESS,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from dimopt.dialects.vector.families import MASK, Axis, Maskable, axes_of, minor_bits, vector_of
+from dimopt.dialects.vector.base import MASK, Axis, Maskable, axes_of, minor_bits, vector_of
 from dimopt.dialects.vector.memory import BaseAccess, BaseWrite
 from dimopt.ir import (
     CONVERT,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import ClassVar
 
-from dimopt.dialects.util.families import (
+from dimopt.dialects.util.base import (
     LOAD,
     STORE,
     GlobalAddress,

@@ -12,8 +12,8 @@ from dimopt.interfaces.blocking import Factors, Views, blocked_axes
 from dimopt.ir import (
     INDEX,
     MemRefType,
-    Mixed,
     Operation,
+    OpFoldResult,
     ShapedType,
     Type,
     Value,
@@ -61,7 +61,7 @@ class TensorViews(Views, Listener):
             self._made[home, number] = b.at(home, home.first).constant(number)
         return self._made[home, number]
 
-    def quotient(self, b: Builder, size: Mixed, factor: int) -> Mixed:
+    def quotient(self, b: Builder, size: OpFoldResult, factor: int) -> OpFoldResult:
         if isinstance(size, int):
             return size // factor
         if (known := constant_int(size)) is not None:
@@ -83,7 +83,7 @@ class TensorViews(Views, Listener):
         self._quotients[op.result, factor] = count
         return b.insert(op).result
 
-    def size(self, b: Builder, value: Value, axis: int) -> Mixed:
+    def size(self, b: Builder, value: Value, axis: int) -> OpFoldResult:
         """It is found with no use of a `collapse_shape`, which would keep that alive."""
         assert isinstance(value.type, ShapedType)
         if (static := value.type.shape[axis]) is not None:

@@ -11,7 +11,7 @@ from dimopt.dialects.linalg.build import generic
 from dimopt.dialects.linalg.ops import IndexOp
 from dimopt.dialects.tensor import build as tensor
 from dimopt.interfaces.padding import Layout
-from dimopt.ir import AffineMap, Block, Mixed, TensorType, Value, shape_of_mixed
+from dimopt.ir import AffineMap, Block, OpFoldResult, TensorType, Value, shape_of_mixed
 from dimopt.rewrite import Builder
 from dimopt.transforms.padding.rounding import Rounding
 
@@ -26,7 +26,9 @@ def _segments(layouts: Sequence[Layout]) -> tuple[list[Size], list[list[int]]]:
     return segments, groups
 
 
-def _with_sizes(b: Builder, value: Value, groups: list[list[int]], sizes: list[Mixed]) -> Value:
+def _with_sizes(
+    b: Builder, value: Value, groups: list[list[int]], sizes: list[OpFoldResult]
+) -> Value:
     assert isinstance(value.type, TensorType)
     if len(groups) < len(sizes):
         return tensor.expand_shape(b, value, groups, sizes)

@@ -25,8 +25,8 @@ from dimopt.ir import (
     Block,
     FloatType,
     IntegralType,
-    Mixed,
     Operation,
+    OpFoldResult,
     ShapedType,
     TensorType,
     Type,
@@ -119,7 +119,7 @@ class CopyingPadder(Padder):
             raise Boundary("at these sizes it is too large for any memory")
         return shape
 
-    def size(self, number: Mixed) -> Size | None:
+    def size(self, number: OpFoldResult) -> Size | None:
         size = Size.of(number) if isinstance(number, int) else self._shapes.size(number)
         if size is None or size.dims - self._rounding.known or not fits_index(size):
             return None
@@ -142,10 +142,10 @@ class CopyingPadder(Padder):
     def never_fits(self, needed: Size, available: Size) -> bool:
         return (self._rounding.at_static_sizes(needed - available).constant or 0) > 0
 
-    def real_size(self, size: Size) -> Mixed:
+    def real_size(self, size: Size) -> OpFoldResult:
         return self._rounding.real.mixed(size)
 
-    def padded_size(self, size: Size) -> Mixed:
+    def padded_size(self, size: Size) -> OpFoldResult:
         return (self._rounding.padded if self.grows(size) else self._rounding.real).mixed(size)
 
     # Values.

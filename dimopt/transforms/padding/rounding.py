@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dimopt.analysis.shapes import Atom, Shapes, Size, ceildiv
 from dimopt.analysis.shapes.operators import FLOORDIV, MAX, MIN
 from dimopt.dialects.affine import build as affine
-from dimopt.ir import Mixed, Value
+from dimopt.ir import OpFoldResult, Value
 from dimopt.ir.affine import Dim
 from dimopt.rewrite import Builder
 from dimopt.transforms.sizes import SymbolicSizeBuilder
@@ -48,7 +48,7 @@ class Rounding:
             for dim in shapes.dims
             if dim.name in self._static or dim.max is not None
         }
-        rounded: dict[str, Mixed] = {
+        rounded: dict[str, OpFoldResult] = {
             name: affine.apply(b, Dim(0).ceildiv(to) * to, [dims[name]])
             for name, to in targets.items()
             if isinstance(to, int)

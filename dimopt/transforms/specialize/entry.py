@@ -19,7 +19,7 @@ from dimopt.ir import (
     ShapedType,
     Value,
 )
-from dimopt.ir.marks import SPECIALIZED
+from dimopt.ir.discardable import SPECIALIZED
 from dimopt.rewrite import PatternSet, Rewriter
 from dimopt.rewrite.driver import apply_patterns
 from dimopt.transforms.runtime_checks import require_comparison
@@ -112,8 +112,8 @@ def _mark(function: Operation, sizes: Mapping[Place, int]) -> None:
     items = [*(old.items if isinstance(old, ArrayAttr) else ())]
     for (argument, axis), size in sorted(sizes.items()):
         items.append(DenseArrayAttr((argument, -1 if axis is None else axis, size), I64))
-    marks = ArrayAttr(tuple(dict.fromkeys(items)))
-    Rewriter.before(function).set_attribute(function, SPECIALIZED, marks)
+    fixed_sizes = ArrayAttr(tuple(dict.fromkeys(items)))
+    Rewriter.before(function).set_attribute(function, SPECIALIZED, fixed_sizes)
 
 
 def _keep_general_copy(function: FunctionLike, calls: list[CallLike]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dimopt.dialects.affine.ops import AffineMaxOp, AffineMinOp
 from dimopt.dialects.tensor.size_builder import ONE, ZERO, SizeBuilder
 from dimopt.dialects.tensor.slices import SliceOp
-from dimopt.ir import AffineExpr, LoopBounds, LoopLike, Mixed, Value, constant_int
+from dimopt.ir import AffineExpr, LoopBounds, LoopLike, OpFoldResult, Value, constant_int
 from dimopt.ir.affine import Symbol
 from dimopt.ir.affine_simplify import leaves_of, simplify
 
@@ -64,7 +64,7 @@ def _reaches_end(
 
 
 def _is_tile(
-    sizes: SizeBuilder, size: Mixed, start: AffineExpr, tile: AffineExpr, extent: AffineExpr
+    sizes: SizeBuilder, size: OpFoldResult, start: AffineExpr, tile: AffineExpr, extent: AffineExpr
 ) -> bool:
     """Whether `size` is `min(extent - start, tile)`, perhaps raised to 0."""
     op = size.op if isinstance(size, Value) else None

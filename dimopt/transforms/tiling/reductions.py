@@ -21,8 +21,8 @@ from dimopt.ir import (
     AffineMap,
     Block,
     IteratorType,
-    Mixed,
     Operation,
+    OpFoldResult,
     Region,
     TensorType,
     Value,
@@ -243,7 +243,7 @@ def _expanded(builder: Builder, value: Value, axes: Sequence[int], extents: Sequ
     if not axes:
         return value
     groups: list[range] = []
-    sizes: list[Mixed] = []
+    sizes: list[OpFoldResult] = []
     for axis in range(len(shape_of(value.type))):
         parts = extents if axis in axes else [tensor.dim(builder, value, axis)]
         groups.append(range(len(sizes), len(sizes) + len(parts)))
@@ -251,7 +251,9 @@ def _expanded(builder: Builder, value: Value, axes: Sequence[int], extents: Sequ
     return tensor.expand_shape(builder, value, groups, sizes)
 
 
-def _intermediate(builder: Builder, sizes: Sequence[Mixed], like: Value, allocates: bool) -> Value:
+def _intermediate(
+    builder: Builder, sizes: Sequence[OpFoldResult], like: Value, allocates: bool
+) -> Value:
     if not allocates:
         return tensor.empty(builder, sizes, element_type(like.type))
     type_ = TensorType(shape_of_mixed(sizes), element_type(like.type))

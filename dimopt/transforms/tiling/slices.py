@@ -9,7 +9,7 @@ from dimopt.dialects.memref import build as memref
 from dimopt.dialects.tensor import build as tensor
 from dimopt.dialects.tensor.size_builder import SizeBuilder
 from dimopt.dialects.tensor.tileable import Span
-from dimopt.ir import Mixed, Operation, ShapedType, TensorType, Value
+from dimopt.ir import Operation, OpFoldResult, ShapedType, TensorType, Value
 from dimopt.ir.affine import Const
 from dimopt.rewrite import Builder
 
@@ -54,7 +54,7 @@ class Slicer:
 
     def bounds(
         self, builder: Builder, spans: Sequence[Span]
-    ) -> tuple[list[Mixed], list[Mixed], list[Mixed]]:
+    ) -> tuple[list[OpFoldResult], list[OpFoldResult], list[OpFoldResult]]:
         """The offsets, sizes and strides of a slice."""
         offsets = [self.sizes.mixed(builder, span.offset) for span in spans]
         sizes = [self.sizes.mixed(builder, span.size) for span in spans]

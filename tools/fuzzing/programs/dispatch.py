@@ -18,7 +18,7 @@ def _binding(w: Writer, number: int, access: str, kind: Kind) -> tuple[Val, str]
     return w.temporary(text, kind), type_
 
 
-def _spelled(window: Window) -> str:
+def _format_window(window: Window) -> str:
     return listed(f"{name} = [{listed(each)}]" for name, each in window._asdict().items())
 
 
@@ -49,7 +49,7 @@ def load_inputs(w: Writer) -> None:
         for update in range(updates + 1):
             window = window_in(w, kind.axes) if w.chance(0.4) else _whole(kind)
             part = kind.shaped(window.sizes)
-            text = f"iree_tensor_ext.dispatch.tensor.load {binding}, {_spelled(window)}"
+            text = f"iree_tensor_ext.dispatch.tensor.load {binding}, {_format_window(window)}"
             loaded = w.op(f"{text} : {type_} -> {part}", part)
             if update < updates:
                 w.grow(1)
@@ -57,7 +57,7 @@ def load_inputs(w: Writer) -> None:
 
 
 def _store(w: Writer, value: Val, binding: Val, type_: str, window: Window) -> None:
-    text = f"iree_tensor_ext.dispatch.tensor.store {value}, {binding}, {_spelled(window)}"
+    text = f"iree_tensor_ext.dispatch.tensor.store {value}, {binding}, {_format_window(window)}"
     w.line(f"{text} : {value.kind} -> {type_}")
 
 

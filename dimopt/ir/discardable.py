@@ -1,4 +1,4 @@
-"""Rules for the attributes that one dialect may put on an op of any other."""
+"""Rules for the discardable attributes that one dialect may put on an op of any other."""
 
 from __future__ import annotations
 
@@ -40,12 +40,12 @@ _RULES: dict[str, tuple[Callable[[Operation, Attribute], bool], str]] = {
     ),
 }
 
-# These dialects refuse any name but their own, so that a misspelt mark is not ignored.
+# These dialects refuse any name but their own, so that a misspelt attribute is not ignored.
 _STRICT_PREFIXES = ("transform.", "linalg.")
 _UNCHECKED = ("linalg.memoized_indexing_maps",)
 
 
-def verify_marks(op: Operation) -> None:
+def verify_discardable_attributes(op: Operation) -> None:
     for key, value in op.attributes.items():
         if rule := _RULES.get(key):
             if not rule[0](op, value):

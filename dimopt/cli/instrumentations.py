@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from dimopt.ir import Operation
 from dimopt.passes.base import Context
-from dimopt.passes.manager import Observer
+from dimopt.passes.manager import PassInstrumentation
 from dimopt.passes.pipeline import Step
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from dimopt.report.page import Page
 
 
-class Stopwatch(Observer):
+class Stopwatch(PassInstrumentation):
     def __init__(self) -> None:
         self.seconds: dict[str, float] = {}
         self._started = 0.0
@@ -47,7 +47,7 @@ class Stopwatch(Observer):
         return "\n".join(["Execution time report, in seconds; a pass includes its verifier", *rows])
 
 
-class PageRecorder(Observer):
+class PageRecorder(PassInstrumentation):
     """Adds each pass that has something to run on to the page of `--report`."""
 
     def __init__(self, page: Page) -> None:
