@@ -12,11 +12,16 @@ import numpy as np
 from dimopt.check.compare.trace import Event
 from dimopt.check.run.numerics import float_limits, holds_floats, in_f64
 from dimopt.interp import Array, Tensor
+from dimopt.interp.dtypes import DType
 
 # Of a larger tensor, which is most likely a weight, only so many elements are looked at.
 _MOST_ELEMENTS = 1 << 18
 _PROBES = 24
 _LAST_PLACES = 64
+
+
+def _rounding_error(dtype: DType) -> float:
+    return min(_LAST_PLACES * float(float_limits(dtype).eps), 0.05)
 
 
 class Values:
@@ -51,7 +56,7 @@ class Values:
         old, new = self.flat(first), self.flat(second)
         if old.shape != new.shape or old.dtype != new.dtype or not old.size:
             return False
-        error = min(_LAST_PLACES * float(float_limits(old.dtype).eps), 0.05)
+        error = _rounding_error(old.dtype)
         old, new = in_f64(old), in_f64(new)
         typical = np.median(np.abs(old[np.isfinite(old)])) if np.isfinite(old).any() else 0
         return bool(np.allclose(new, old, error, error * typical, equal_nan=True))
@@ -85,6 +90,7 @@ class Matcher:
         for tensor in self._tensors:
             self._by_size[prod(tensor.shape)].append(tensor)
         self._keys: dict[int, set[Hashable]] = {}
+        self._heads: dict[int, tuple[list[Tensor], Array, Array]] = {}
         self._writes = {self._write_key(each) for each in others if each.contents is None}
 
     def has_equal(self, event: Event) -> bool:
@@ -96,7 +102,26 @@ class Matcher:
         return is_blank or self._values.key(event.contents) in self._keys[event.size]
 
     def has_close(self, event: Event) -> bool:
-        return any(self._values.are_close(x, event.contents) for x in self._by_size[event.size])
+        """A tiled loop makes thousands of tensors of one size, so most are ruled out at once."""
+        own = event.contents
+        if own is None or not holds_floats(own) or not (flat := self._values.flat(own)).size:
+            return False
+        if event.size not in self._heads:
+            self._heads[event.size] = self._first_elements(event.size)
+        tensors, firsts, slacks = self._heads[event.size]
+        is_far = np.abs(firsts - in_f64(flat[:1])) > slacks
+        return any(self._values.are_close(tensors[at], own) for at in np.flatnonzero(~is_far))
+
+    def _first_elements(self, size: int) -> tuple[list[Tensor], Array, Array]:
+        """The float tensors of a size, the first element of each, and how far off that may be."""
+        flat = self._values.flat
+        tensors = [each for each in self._by_size[size] if holds_floats(each) and flat(each).size]
+        firsts, slacks = np.zeros((2, len(tensors)))
+        for at, tensor in enumerate(tensors):
+            numbers = in_f64(flat(tensor))
+            firsts[at] = numbers[0]
+            slacks[at] = 2 * _rounding_error(tensor.dtype) * np.abs(numbers).max()
+        return tensors, firsts, slacks
 
     def has_similar(self, event: Event) -> bool:
         """Whether it may be one of the others, transposed, cut into a tile or padded."""
