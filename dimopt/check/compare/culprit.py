@@ -296,8 +296,9 @@ def _first_unlike(new: Operation, old: Operation) -> tuple[Operation, Operation]
     """The first ops at which two bodies part, or else the ops themselves."""
     news, olds = _body_of(new), _body_of(old)
     for ours, theirs, *forms in zip(news, olds, _forms(news), _forms(olds), strict=False):
-        if forms[0] != forms[1] and len(news) == len(olds) and ours.location.place:
-            return ours, theirs if theirs.location.place else old
+        # A named op's body is not in the text, so the report names the op itself.
+        if forms[0] != forms[1] and len(news) == len(olds) and new.regions:
+            return ours, theirs if old.regions else old
     return new, old
 
 
