@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dimopt.cli import check_options, common
@@ -99,8 +98,10 @@ class Session:
             common.report("dimopt: no pass of the pipeline found an op to run on")
         if request.output == "-" or not self.has_failed:
             between = request.output_split_marker and f"{request.output_split_marker}\n"
-            pieces = [*chain.from_iterable([between, *text] for text in texts)]
-            write_text(request.output, pieces[1:])
+            pieces, *later = texts
+            for text in later:
+                pieces += [between, *text]
+            write_text(request.output, pieces)
         if self.page and request.report:
             self.page.write(request.report)
         if request.statistics:
@@ -228,7 +229,11 @@ class Session:
         if not self.request.verify_each:
             options = printable(module, options)
         tops = module.regions[0].entry.ops if self._is_unwrapped(module) else [module]
-        return [piece for top in tops for piece in (*print_pieces(top, options), "\n")]
+        pieces: list[str] = []
+        for top in tops:
+            pieces += print_pieces(top, options)
+            pieces.append("\n")
+        return pieces
 
 
 def _new_page(request: Request) -> Page:

@@ -85,8 +85,9 @@ def _attribute_getter(field: AttrField[Any]) -> Getter:
 
 def _segment_getter(field: Field, position: int) -> Getter:
     def get(op: Any) -> Any:
-        start = sum(op.segments[:position])
-        values = op.operands[start : start + op.segments[position]]
+        segments = op.segments
+        start = sum(segments[:position]) if position else 0
+        values = op.operands[start : start + segments[position]]
         return values if field.is_variadic else values[0] if values else None
 
     return get
@@ -102,4 +103,8 @@ def _position_getter(slot: str, fields: Sequence[Field], position: int) -> Gette
     if field.is_optional:
         return lambda op: whole(op)[position] if len(whole(op)) == len(fields) else None
     index = -1 - following if any(map(is_flexible, fields[:position])) else position
+    if slot == "operands":  # These two are read so often that the call of `whole` shows.
+        return lambda op: op.operands[index]
+    if slot == "results":
+        return lambda op: op.results[index]
     return lambda op: whole(op)[index]

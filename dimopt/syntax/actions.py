@@ -105,7 +105,7 @@ class StructureActions:
     file = uses = successors = regions = resource = resource_group = _parts
 
     def properties(self, children: Children) -> Any:
-        return children[0].value
+        return children[0].value if children else None
 
     def alias(self, children: Children) -> None:
         children[0].cursor.define_alias(*children)
@@ -120,6 +120,9 @@ class StructureActions:
     def region_start(self, children: Children) -> Any:
         children[0].cursor.enter_region(children[0].position)
         return children[0].cursor
+
+    def region_so_far(self, children: Children) -> Any:
+        return children[0]
 
     def block_label(self, children: Children) -> None:
         label, arguments = children

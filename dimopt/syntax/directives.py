@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from dimopt.ir.queries import DYNAMIC, OpFoldResult, join_mixed
+from dimopt.ir.queries import DYNAMIC, OpFoldResult
 from dimopt.ir.types import format_results
 from dimopt.syntax.draft import Draft
 from dimopt.syntax.elements import Directive
@@ -29,7 +29,7 @@ def read_mixed(parser: OpParser, opener: str, uses: list[Use]) -> list[int]:
 
 
 def format_mixed(printer: Printer, entries: Iterable[OpFoldResult]) -> str:
-    return ", ".join(str(each) if isinstance(each, int) else printer.name(each) for each in entries)
+    return ", ".join([str(e) if isinstance(e, int) else printer.name(e) for e in entries])
 
 
 class MixedList(Directive):
@@ -46,8 +46,9 @@ class MixedList(Directive):
         draft.parts[self.names[0]] = uses
 
     def write(self, printer: Printer, op: Any) -> None:
-        entries = join_mixed(getattr(op, self.names[1]) or (), getattr(op, self.names[0]))
-        printer.write(f"{self.brackets[0]}{format_mixed(printer, entries)}{self.brackets[1]}")
+        names = map(printer.name, getattr(op, self.names[0]))
+        texts = [next(names) if n == DYNAMIC else str(n) for n in getattr(op, self.names[1]) or ()]
+        printer.write(f"{self.brackets[0]}{', '.join(texts)}{self.brackets[1]}")
 
 
 class MixedTuple(MixedList):

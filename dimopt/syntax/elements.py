@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar
 
 from dimopt.ir.eras import Era
@@ -19,6 +19,8 @@ from dimopt.syntax.op_printer import Printer
 class Element:
     space = ""
     """What is written ahead of it."""
+    needs_attributes = False
+    """Whether it writes nothing for an op that has no attributes, so the printer may skip it."""
 
     def is_next(self, parser: OpParser) -> bool:
         """Whether its text comes next. Asked of the first element of an optional group."""
@@ -86,6 +88,23 @@ class Blank(Element):
 
     def write(self, printer: Printer, op: Operation) -> None:
         pass
+
+
+Steps = list[tuple[str, Callable[[Printer, Any], None] | None]]
+"""Elements made ready to print: the `write` of each, after the fixed text that leads up to it."""
+
+
+def steps_of(elements: Sequence[Element], text: str = "", is_bare: bool = False) -> Steps:
+    """They start with `text`. With `is_bare`, they are only for ops that have no attributes."""
+    steps: Steps = []
+    for element in elements:
+        text += element.space
+        if isinstance(element, Literal):
+            text += element.word
+        elif not (isinstance(element, Blank) or (is_bare and element.needs_attributes)):
+            steps.append((text, element.write))
+            text = ""
+    return [*steps, (text, None)] if text else steps
 
 
 class FieldElement(Element):
@@ -208,6 +227,8 @@ class Functional(Element):
 class Leftovers(Element):
     """The attributes that no other element writes."""
 
+    needs_attributes = True
+
     def __init__(self) -> None:
         self.written_in: dict[str, Era] = {}
         self._written: dict[Era, set[str]] = {}
@@ -295,15 +316,18 @@ class Group(Element):
         self.opener = next(element for element in elements if not isinstance(element, Blank))
         self.anchor = anchor
         self.otherwise = otherwise
+        self.needs_attributes = isinstance(anchor, Inherent) and not otherwise
+        self._steps = steps_of(elements), steps_of(otherwise)
 
     def read(self, parser: OpParser, draft: Draft) -> None:
         for element in self.elements if self.opener.is_next(parser) else self.otherwise:
             element.read(parser, draft)
 
     def write(self, printer: Printer, op: Operation) -> None:
-        for element in self.elements if self.anchor.is_present(op) else self.otherwise:
-            printer.write(element.space)
-            element.write(printer, op)
+        for text, write_element in self._steps[not self.anchor.is_present(op)]:
+            printer.write(text)
+            if write_element is not None:
+                write_element(printer, op)
 
     def homes(self, eras: Era) -> Iterator[tuple[str, Era]]:
         for element in (*self.elements, *self.otherwise):
@@ -316,6 +340,7 @@ class InEras(Element):
     def __init__(self, eras: Era, element: Element) -> None:
         self.eras = eras
         self.element = element
+        self.needs_attributes = element.needs_attributes and not element.space
 
     def read(self, parser: OpParser, draft: Draft) -> None:
         start = parser.position

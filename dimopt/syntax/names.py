@@ -20,6 +20,11 @@ def _sanitized(hint: str) -> str:
     return f"%_{name}" if name[0].isdigit() else f"%{name}"
 
 
+class _ValueNames(dict[Value, str]):
+    def __missing__(self, value: Value) -> str:
+        return "<<UNKNOWN SSA VALUE>>"
+
+
 class Names:
     """Sibling regions reuse the same numbers, except in the generic form."""
 
@@ -27,7 +32,7 @@ class Names:
         self, root: Operation, generic_regions: Callable[[Operation], Sequence[Region]] | None
     ) -> None:
         """`generic_regions` is given for the generic form, which also shows implied regions."""
-        self.values: dict[Value, str] = {}
+        self.values = _ValueNames()
         self.result_lists: dict[Operation, str] = {}  # Left of `=`, for several results.
         self.blocks: dict[Block, str] = {}
         self._generic_regions = generic_regions

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from dimopt.ir.attributes import Attribute, LocationAttr, format_entries
@@ -31,6 +31,8 @@ class PrintOptions(NamedTuple):
 class Printer:
     """A directive writes with `write`, and gets the text of a type or attribute from `show`."""
 
+    name: Callable[[Value], str]
+    """What a value is called, as in `%0`."""
     _names: Names
 
     def __init__(self, root: Operation, options: PrintOptions) -> None:
@@ -43,12 +45,8 @@ class Printer:
         """The era of the op that is being printed."""
         self.indent = ""
 
-    def name(self, value: Value) -> str:
-        return self._names.values.get(value, "<<UNKNOWN SSA VALUE>>")
-
     def names(self, values: Iterable[Value]) -> str:
-        names = self._names.values
-        return ", ".join([names.get(value) or self.name(value) for value in values])
+        return ", ".join(map(self.name, values))
 
     def types_of(self, values: Iterable[Value]) -> str:
         return ", ".join([self.show(value.type) for value in values])

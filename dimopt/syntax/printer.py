@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from dimopt.ir.attributes import DictionaryAttr
 from dimopt.ir.blocks import Block, Region
@@ -15,7 +14,7 @@ from dimopt.ir.operation import GenericForm, Operation, UnknownOp, VerbatimOp
 from dimopt.ir.strings import quote
 from dimopt.ir.traits import ISOLATED
 from dimopt.ir.types import FunctionType
-from dimopt.syntax.elements import Blank, Element, Literal
+from dimopt.syntax.elements import Steps, steps_of
 from dimopt.syntax.formats import syntax_of
 from dimopt.syntax.generic import generic_form
 from dimopt.syntax.names import Names
@@ -32,7 +31,9 @@ def print_pieces(op: Operation, options: PrintOptions) -> list[str]:
     make_room_for_nesting()
     printer = IRPrinter(op, options)
     printer.op(op)
-    return [printer.show.header(), *printer.pieces, *printer.show.footer(options.longest_resource)]
+    printer.pieces.insert(0, printer.show.header())
+    printer.pieces += printer.show.footer(options.longest_resource)
+    return printer.pieces
 
 
 def format_op(op: Operation) -> str:
@@ -48,23 +49,8 @@ def format_op(op: Operation) -> str:
 Operation.formatter = format_op
 
 
-class _Form(NamedTuple):
-    era: Era
-    steps: list[tuple[str, Element | None]] | None
-    """Each element after the fixed text that leads up to it; None for the generic form."""
-
-
-def _steps(word: str, elements: list[Element]) -> list[tuple[str, Element | None]]:
-    steps: list[tuple[str, Element | None]] = []
-    text = word
-    for element in elements:
-        text += element.space
-        if isinstance(element, Literal):
-            text += element.word
-        elif not isinstance(element, Blank):
-            steps.append((text, element))
-            text = ""
-    return [*steps, (text, None)] if text else steps
+_Form = tuple[Era, Steps | None]
+"""How an op is printed. The generic form has no steps."""
 
 
 class IRPrinter(Printer):
@@ -73,18 +59,19 @@ class IRPrinter(Printer):
     def __init__(self, root: Operation, options: PrintOptions) -> None:
         super().__init__(root, options)
         self._default_dialect = "builtin"
-        self._forms: dict[tuple[type[Operation], Era, str], _Form] = {}
+        self._forms: dict[tuple[type[Operation], Era, str, bool], _Form] = {}
         self._generic_forms: dict[Operation, GenericForm] = {}
         self._names = Names(root, self._prepare_generic if options.generic else None)
+        self.name = self._names.values.__getitem__
 
     def op(self, op: Operation) -> None:
         write = self.write
-        write(self.indent)
         if results := op.results:
-            names = self._names
-            write(names.values[results[0]] if len(results) == 1 else names.result_lists[op])
-            write(" = ")
-        key = (type(op), op.eras, self._default_dialect)
+            defined = self.name(results[0]) if len(results) == 1 else self._names.result_lists[op]
+            write(f"{self.indent}{defined} = ")
+        else:
+            write(self.indent)
+        key = (type(op), op.eras, self._default_dialect, not op.attributes)
         self.era, steps = self._forms.get(key) or self._new_form(*key)
         if steps is None:
             if isinstance(op, VerbatimOp):
@@ -92,28 +79,29 @@ class IRPrinter(Printer):
                 return
             self._generic(op)
         else:
-            for text, element in steps:
-                if text:
-                    write(text)
-                if element is not None:
-                    element.write(self, op)
+            for text, write_element in steps:
+                write(text)
+                if write_element is not None:
+                    write_element(self, op)
         if self.options.debug_info:
             write(f" {self.show.trailing(location_attribute(op.location))}")
         write("\n")
 
-    def _new_form(self, kind: type[Operation], written: Era, default_dialect: str) -> _Form:
+    def _new_form(
+        self, kind: type[Operation], written: Era, default_dialect: str, is_bare: bool
+    ) -> _Form:
         era = self.style.era_for(kind, written & kind.known_in or kind.known_in)
         elements = (
             syntax_of(kind).format_in(era) if kind.syntax and not self.options.generic else None
         )
         word = word_for_op(kind, era, default_dialect)
-        form = _Form(era, None if elements is None else _steps(word, elements))
-        self._forms[kind, written, default_dialect] = form
+        form = era, None if elements is None else steps_of(elements, word, is_bare)
+        self._forms[kind, written, default_dialect, is_bare] = form
         return form
 
     def _prepare_generic(self, op: Operation) -> list[Region]:
-        key = (type(op), op.eras, "")
-        era = (self._forms.get(key) or self._new_form(*key)).era
+        key = (type(op), op.eras, "", False)
+        era, _ = self._forms.get(key) or self._new_form(*key)
         if era is Era.Y2021 and name_in(type(op), era) == op.name:
             # Nothing in its generic form would tell that it is older than its file.
             era = self.style.era_for(Operation, op.known_in)
@@ -175,7 +163,7 @@ class IRPrinter(Printer):
         self._default_dialect = holder.default_dialect
         self.write("{\n")
         predecessors: dict[Block, list[Block]] = {}
-        for block in region.blocks:
+        for block in region.blocks if len(region.blocks) > 1 else ():
             for successor in successors_of(block):
                 predecessors.setdefault(successor, []).append(block)
         for block in region.blocks:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from binascii import unhexlify
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from dimopt.ir.attributes import Attribute, OpaqueAttr
@@ -54,7 +54,8 @@ class Reader(OpParser):
         self._outer_scopes: list[RegionScope] = []
         self._entry_arguments: Sequence[Argument] = ()
         self._default_dialect = "builtin"
-        self._custom_forms: dict[tuple[str, str], RepeatReader] = {}
+        self._custom_forms: dict[str, dict[str, RepeatReader]] = {}
+        """By the default dialect, and then by the word that starts the op."""
         self._era_dependent: list[Operation] = []
         self._nameless_words = without_names(self.words)
 
@@ -80,8 +81,9 @@ class Reader(OpParser):
         module.style = self.tables.style
         module.style.is_fragment = is_dump(self.text)
         # Only the garbage collector would free the reader, and its words hold the weights' text.
-        for table in (self.words, self._nameless_words, self._custom_forms, self.tables.parsed):
+        for table in (self.words, self._custom_forms, self.tables.parsed):
             table.clear()
+        self._nameless_words = ()
         return module
 
     def _settle_readings(self) -> None:
@@ -97,16 +99,17 @@ class Reader(OpParser):
         if self.peek() != "{":
             raise self.error("expected '{' to begin a region")
         self._entry_arguments = arguments
-        parse, depth = Parse("region"), 0
-        while True:
+        parse, depth = Parse("region"), 1
+        self.position += 1
+        parse.feed(Token("LBRACE", "{", self.position - 1, self))
+        while depth:
             terminal = self._feed_structure(parse)
             depth += (terminal == "LBRACE") - (terminal == "RBRACE")
-            if depth == 0:
-                region: Region = parse.feed(Token("$END", None, self.position, self))
-                return region
+        region: Region = parse.feed(Token("$END", None, self.position, self))
+        return region
 
     def _feed_structure(self, parse: Parse) -> str:
-        token = self._structure_token(parse.accepted)
+        token = self._structure_token(parse)
         parse.feed(token)
         if token.type == "CUSTOM_OPS":
             # Only now has the grammar reduced the generic op or block label that came before.
@@ -115,15 +118,16 @@ class Reader(OpParser):
             self.scope.latest_kind = find_op(token.value[2])
         return token.type
 
-    def _structure_token(self, accepted: Container[str]) -> Token:
+    def _structure_token(self, parse: Parse) -> Token:
         at = self.position
         word = self.words[at]
+        if word in _STRUCTURAL:
+            self.position += 1
+            return Token(self._literals[word], word, at, self)
+        accepted = parse.accepted
         terminal: str
         value: Any = word
-        if word in _STRUCTURAL:
-            terminal = self._literals[word]
-            self.position += 1
-        elif word == "(" and "ARGUMENTS" in accepted:
+        if word == "(" and "ARGUMENTS" in accepted:
             terminal, value = "ARGUMENTS", self.bracketed("(", self.argument)
         elif word == "loc" and "LOCATION" in accepted:
             terminal, value = "LOCATION", self.trailing_location(self.location())
@@ -168,12 +172,13 @@ class Reader(OpParser):
     def _read_custom_ops(self) -> None:
         """Reads ops up to the next thing that is not a custom op."""
         words, outer_dialect, first = self.words, self._default_dialect, self.position
+        scope, forms = self.scope, self._custom_forms.setdefault(outer_dialect, {})
         while True:
             start = self.position
             is_named_once = words[start + 1] == "=" and words[start][:1] == "%"
             names = ((start, 1),) if is_named_once else self._result_names()
             at = start + 2 if is_named_once else self.position
-            form = self._custom_forms.get((words[at], outer_dialect))
+            form = forms.get(words[at])
             if form is None:
                 if not is_bare(words[at]):
                     if start == first:
@@ -185,13 +190,17 @@ class Reader(OpParser):
                     return
                 form = self._custom_form(at)
                 if words[at] != SHARED_WORD:
-                    self._custom_forms[words[at], outer_dialect] = form
-            self.scope.latest_kind, self._default_dialect = form.kind, form.kind.default_dialect
+                    forms[words[at]] = form
+            scope.latest_kind, self._default_dialect = form.kind, form.default_dialect
             op = form.read(self, at)
             self._default_dialect = outer_dialect
             if words[self.position] == "loc":
                 self.trailing_location(op.location)
-            self._add(op, names, at)
+            if is_named_once and len(results := op.results) == 1 and not op.regions:
+                (scope.block or scope.current_block()).insert(op)  # `_add`, for the usual op.
+                self.values.define(start, results[0], scope)
+            else:
+                self._add(op, names, at)
 
     def _keeps_unknown_ops(self) -> bool:
         holder = self._outer_scopes[-1].latest_kind if self._outer_scopes else None
@@ -271,9 +280,9 @@ class Reader(OpParser):
         self,
         head: Token,
         uses: list[Token],
-        successors: list[Token] | None,
+        successors: list[Token],
         properties: Attribute | None,
-        regions: list[Region] | None,
+        regions: list[Region],
         dictionary: Token | None,
         signature: Token,
         written: Token | None,
@@ -291,8 +300,8 @@ class Reader(OpParser):
             signature.value.results,
             properties,
             dictionary.value if dictionary else {},
-            regions or (),
-            [self.scope.block_named(label.value, label.position) for label in successors or ()],
+            regions,
+            [self.scope.block_named(label.value, label.position) for label in successors],
             location,
         )
         if op.eras is not ANY_ERA:

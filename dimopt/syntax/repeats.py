@@ -22,10 +22,14 @@ _MOST_LENGTHS = 8
 _LONGEST = 100
 
 
-def without_names(words: list[str]) -> list[str]:
+class _Nameless(dict[str, str]):
+    def __missing__(self, word: str) -> str:
+        return self.setdefault(word, "%" if word[:1] == "%" else word)
+
+
+def without_names(words: list[str]) -> tuple[str, ...]:
     """The words, with `%` for each name of a value."""
-    names = {word: "%" for word in set(words) if word[:1] == "%"}
-    return [*map(names.get, words, words)]
+    return tuple(map(_Nameless().__getitem__, words))
 
 
 class _Template(NamedTuple):
@@ -40,8 +44,9 @@ class _Template(NamedTuple):
 class RepeatReader:
     """Reads the ops of one file that start with the same word."""
 
-    def __init__(self, syntax: OpSyntax, eras: Era, nameless_words: list[str]) -> None:
+    def __init__(self, syntax: OpSyntax, eras: Era, nameless_words: tuple[str, ...]) -> None:
         self.kind = syntax.kind
+        self.default_dialect = syntax.kind.default_dialect
         self._syntax = syntax
         self._eras = eras
         self._nameless = nameless_words
@@ -52,7 +57,7 @@ class RepeatReader:
         """Reads the op whose name is the word at `at`."""
         location, nameless = Location(parser.place, at), self._nameless
         for length in self._lengths:
-            template = self._templates.get(tuple(nameless[at : at + length + _LOOKAHEAD]))
+            template = self._templates.get(nameless[at : at + length + _LOOKAHEAD])
             if template is None:
                 continue
             uses, result_types, attributes, segments, eras = template
@@ -76,7 +81,7 @@ class RepeatReader:
 
     def _remember(self, parser: OpParser, op: Operation, at: int) -> None:
         length = parser.position - at
-        key = tuple(self._nameless[at : parser.position + _LOOKAHEAD])
+        key = self._nameless[at : parser.position + _LOOKAHEAD]
         is_end_unclear = key[length] == "%" and key[length + 1] != "="
         if is_end_unclear or key[:length].count("%") != len(op.operands):
             return

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 from dimopt.dialects.linalg.base import looped_element, looped_shape
@@ -42,6 +43,8 @@ _GENERIC_TRAITS = ("doc", "indexing_maps", "iterator_types", "library_call")
 
 class LeadingAttrs(Directive):
     """Attributes that may be read ahead of `ins`, though they are written elsewhere."""
+
+    needs_attributes = True
 
     def read(self, parser: OpParser, draft: Draft) -> None:
         if parser.accept("<"):
@@ -84,8 +87,13 @@ class GenericTraits(Directive):
 
     def write(self, printer: Printer, op: Any) -> None:
         traits = {key: op.attributes[key] for key in _GENERIC_TRAITS if key in op.attributes}
-        traits["iterator_types"] = ArrayAttr(map(StringAttr, op.iterator_types))
+        traits["iterator_types"] = _as_strings(op.iterator_types)
         printer.dictionary(traits)
+
+
+@lru_cache(maxsize=256)
+def _as_strings(iterators: tuple[str, ...]) -> ArrayAttr:
+    return ArrayAttr(map(StringAttr, iterators))
 
 
 class GenericAttrs(Directive):
