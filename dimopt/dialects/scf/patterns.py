@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dimopt.dialects.cf.ops import BranchOp
 from dimopt.dialects.scf import (
     forall_patterns,
     if_patterns,
@@ -13,6 +12,7 @@ from dimopt.dialects.scf import (
 from dimopt.dialects.scf.ops import ExecuteRegionOp, IfOp, IndexSwitchOp
 from dimopt.dialects.scf.region_patterns import inline_region, yields_of
 from dimopt.ir import FunctionLike, constant_int
+from dimopt.ir.registry import op_class
 from dimopt.rewrite import Miss, Outcome, Rewriter, pattern
 
 __all__ = ["forall_patterns", "if_patterns", "loop_patterns", "parallel_patterns", "while_patterns"]
@@ -40,9 +40,9 @@ def branching_region(op: ExecuteRegionOp, rewriter: Rewriter) -> Outcome:
     if op.no_inline or not isinstance(op.parent_op, FunctionLike | ExecuteRegionOp):
         return Miss("it may not be inlined, or the region around it has one block")
     head, exits, blocks = op.block, yields_of(op), op.body.take().blocks
-    rest = rewriter.split_block(op, blocks)
-    rewriter.at(head).insert(BranchOp(successors=blocks[:1]))
+    rest, branch = rewriter.split_block(op, blocks), op_class("cf.br")
+    rewriter.at(head).insert(branch(successors=blocks[:1]))
     for terminator in exits:
-        rewriter.at(terminator.block).insert(BranchOp(terminator.operands, successors=[rest]))
+        rewriter.at(terminator.block).insert(branch(terminator.operands, successors=[rest]))
         rewriter.erase(terminator)
     return [rest.add_argument(result.type, op.location) for result in op.results]
