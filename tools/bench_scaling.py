@@ -9,8 +9,9 @@ import re
 import resource
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import partial
+from io import StringIO
 from time import process_time
 from typing import NamedTuple, TypeVar
 
@@ -72,7 +73,12 @@ def _load(text: str) -> Operation:
 
 
 def _transform(pipeline: str, root: Operation) -> None:
-    with suppress(DimoptError, UsageError):  # A pass may refuse a program that it is not for.
+    # A pass may refuse a program that it is not for, and some print what they find.
+    with (
+        suppress(DimoptError, UsageError),
+        redirect_stderr(StringIO()),
+        redirect_stdout(StringIO()),
+    ):
         run_steps(root, parse_pipeline(pipeline), Context(lambda diagnostic: None))
 
 

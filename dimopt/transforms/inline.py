@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 from dimopt.dialects.cf.ops import BranchOp
@@ -51,16 +52,20 @@ def _needs_symbols(op: Operation) -> bool:
     return dialect == "affine" and name not in _AFFINE_INDEX_OPS and bool(op.operands)
 
 
-def inline_call(call: CallLike, listener: Listener = NO_LISTENER) -> None:
-    """Puts a copy of the callee's body in place of a call that `why_not_inlined` allows."""
+def inline_call(call: CallLike, listener: Listener = NO_LISTENER) -> list[CallLike]:
+    """Puts a copy of the callee's body in place of a call that `why_not_inlined` allows.
+
+    Returns the calls in that copy.
+    """
     callee, rewriter = call.target(), Rewriter.before(call, listener)
     assert callee
     entry, *others = callee.code.clone().blocks
+    calls = [each for block in (entry, *others) for op in block.ops for each in op.find(CallLike)]
     returned = rewriter.inline(entry, call.arguments)
     if not others:
         rewriter.replace(call, returned)
         rewriter.erase(entry.terminator)
-        return
+        return calls
     rewriter.move(entry.terminator)
     head, rest = call.block, rewriter.split_block(call, others)
     results: list[Value] = [rest.add_argument(each.type) for each in call.results]
@@ -69,6 +74,7 @@ def inline_call(call: CallLike, listener: Listener = NO_LISTENER) -> None:
         if isinstance(end, ReturnLike):
             Rewriter.before(end, listener).insert(BranchOp(end.operands, successors=[rest]))
             rewriter.erase(end)
+    return calls
 
 
 def inline_calls(
@@ -84,17 +90,35 @@ def inline_calls(
     """
     inlined: list[FunctionLike] = []
     order, recursive = _callees_first(functions_in(root))
-    for function in order:
-        for call in function.find(CallLike):
+    # These are left to their one caller, or a chain of calls would be copied once for each link.
+    deferred = _called_once(order) - recursive
+    for function in (each for each in order if each not in deferred):
+        pending = function.find(CallLike)[::-1]
+        while pending:
+            call = pending.pop()
             callee = call.target()
             reason = "the callee is recursive" if callee in recursive else why_not_inlined(call)
             if reason:
                 on_left(call, reason)
             elif callee:
-                inline_call(call, listener)
+                copies = inline_call(call, listener)
+                pending += reversed(copies) if callee in deferred else ()
                 inlined.append(callee)
         simplify(function)
     return inlined
+
+
+def _called_once(functions: list[FunctionLike]) -> set[FunctionLike]:
+    """The private ones whose only call can be inlined wherever its caller is."""
+    calls = [call for function in functions for call in function.find(CallLike)]
+    counts = Counter(call.target() for call in calls)
+    return {
+        callee
+        for call in calls
+        if (callee := call.target()) and counts[callee] == 1 and not callee.is_public
+        if not why_not_inlined(call) and len(callee.code.blocks) == 1
+        if not any(map(_needs_symbols, callee.walk()))
+    }
 
 
 def _callees_first(functions: list[FunctionLike]) -> tuple[list[FunctionLike], set[FunctionLike]]:
