@@ -72,4 +72,4 @@ def test_the_demo():
         [sys.executable, ROOT / "examples/demo.py"], capture_output=True, text=True
     )
     assert done.returncode == 0
-    assert "tensor<?x8x64xf16>" in done.stdout
+    assert "packed 6 of 7 contractions" in done.stderr and "@main: agrees" in done.stdout

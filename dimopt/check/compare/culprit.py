@@ -27,7 +27,7 @@ from dimopt.check.run.numerics import holds_floats, numerics_of
 from dimopt.check.verdicts import Culprit, Difference
 from dimopt.dialects.arith.base import Elementwise
 from dimopt.interp import RunError, Tensor, Trap
-from dimopt.ir import Numerics, Operation
+from dimopt.ir import CONSTANT, Numerics, Operation
 from dimopt.ir.structure import structure_of
 
 _MOST_SUSPECTS = 2000
@@ -88,6 +88,9 @@ class _Search:
         if pair := self._first_contradiction(suspects):
             return self._culprit(*self._descend(*pair))
         event = self._first_stranger(suspects, self._in_old)
+        if CONSTANT in event.op.traits and not any(CONSTANT in each.op.traits for each in others):
+            # It replaces no constant, so the fault is in the op that now uses it.
+            event = next((each for each in suspects if event in each.operands), event)
         twin = max(others, key=lambda each: self._likeness(each, event), default=None)
         if twin and self._likeness(twin, event)[0] < 2:  # Tiles and padded values share no operand.
             twin = self._first_stranger(others, self._in_new)
