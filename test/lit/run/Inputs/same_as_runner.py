@@ -20,7 +20,9 @@ TO_LLVM = "--convert-math-to-llvm --convert-func-to-llvm --convert-vector-to-llv
 
 opt, runner, *files = sys.argv[1:]
 libraries = Path(runner).resolve().parent.parent / "lib"
-shared = ",".join(f"{libraries}/libmlir_{name}_utils.so" for name in ("runner", "c_runner"))
+# Without the development package, each library has only its versioned name.
+patterns = ("libmlir_runner_utils.so*", "libmlir_c_runner_utils.so*")
+shared = ",".join(str(min(libraries.glob(pattern))) for pattern in patterns)
 
 
 def output(command, text):
