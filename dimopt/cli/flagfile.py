@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 from collections.abc import Iterable, Iterator
 
 from dimopt.cli.common import read_source, with_two_dashes
@@ -48,6 +47,8 @@ def expand_response_files(words: Iterable[str], open_files: tuple[str, ...] = ()
             continue
         if (real := os.path.realpath(path)) in open_files:
             raise UsageError(f"the response file '{path}' includes itself")
+        import shlex
+
         try:
             inner = shlex.split(read_source(path).text)
         except ValueError as problem:

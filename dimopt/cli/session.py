@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
 
 from dimopt.cli import check_options, common
 from dimopt.cli.dumper import Dumper, DumpOptions, printable
 from dimopt.cli.instrumentations import PageRecorder, Statistics, Stopwatch
-from dimopt.cli.reproducers import save_crash_reproducer, stored_steps
 from dimopt.files import write_text
 from dimopt.ir import (
     Diagnostic,
@@ -25,9 +25,7 @@ from dimopt.passes.base import Context
 from dimopt.passes.manager import InternalError, run_steps
 from dimopt.passes.pipeline import Step, format_pipeline
 from dimopt.syntax import PrintOptions, read_module
-from dimopt.syntax.conversion import convert_to_era
 from dimopt.syntax.printer import print_pieces
-from dimopt.syntax.round_trip import verify_round_trip
 from dimopt.syntax.source import split_source
 
 if TYPE_CHECKING:
@@ -35,7 +33,7 @@ if TYPE_CHECKING:
     from dimopt.report.page import Page
 
 
-class Request(NamedTuple):
+class Request(SimpleNamespace):
     """The command line. See `opt.py` for what each field means."""
 
     path: str
@@ -125,6 +123,8 @@ class Session:
         except DimoptError as error:
             diagnostics += error.diagnostics
         except InternalError as error:
+            from dimopt.cli.reproducers import save_crash_reproducer
+
             error.add_note(save_crash_reproducer(self.request.reproducer, source, self.steps))
             raise
         if self.page:
@@ -152,6 +152,8 @@ class Session:
         with self.stopwatch.timing("verify"):
             verify(module)
         if self.request.verify_roundtrip:
+            from dimopt.syntax.round_trip import verify_round_trip
+
             verify_round_trip(module)
         return module
 
@@ -162,8 +164,10 @@ class Session:
     def _transform(self, source: Source, diagnostics: list[Diagnostic]) -> list[str]:
         request = self.request
         module = self._read(source)
-        stored = stored_steps(source, module) if request.run_reproducer else []
-        self.steps = [*stored, *request.steps]
+        if request.run_reproducer:
+            from dimopt.cli.reproducers import stored_steps
+
+            self.steps = [*stored_steps(source, module), *request.steps]
         if request.dump_pass_pipeline:
             common.report(f"Pass Manager with {len(self.steps)} passes:")
             common.report(format_pipeline(self.steps))
@@ -224,6 +228,8 @@ class Session:
             report = ShapeReport(entry_function(module, self.request.function, "--function=NAME"))
             return [report.format(as_json=self.request.shapes == "json"), "\n"]
         if self.request.syntax:
+            from dimopt.syntax.conversion import convert_to_era
+
             convert_to_era(module, ERA_BY_LABEL[self.request.syntax])
         options = self.request.print_options
         if not self.request.verify_each:

@@ -16,6 +16,20 @@ from dimopt.ir.registry import load_installed_plugins
 Model = Callable[..., Any]
 ModelT = TypeVar("ModelT", bound=Model)
 
+DEFERRED: dict[tuple[str, str], str] = {}
+"""For a file of models and the name of an op, the file that has more of that op's models."""
+
+
+def defer_models(module: str, **op_names: str) -> None:
+    """Lets `module` leave models to files beside it, which a run imports only if it needs them.
+
+    Each keyword names such a file, and lists all the ops that it has models for.
+    """
+    package = module.rpartition(".")[0]
+    for file, names in op_names.items():
+        for name in names.split():
+            DEFERRED[module, name] = f"{package}.{file}"
+
 
 class Interface:
     def __init__(self, name: str, file: str, *parameters: str) -> None:
@@ -87,6 +101,8 @@ class Interface:
             except ModuleNotFoundError as missing:
                 if missing.name != module:
                     raise
+            if deferred := DEFERRED.get((module, kind.name)):
+                import_module(deferred)
         return tuple(model for base in kind.__mro__ for model in self.models.get(base, ()))
 
     def __repr__(self) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -40,6 +41,13 @@ DIALECTS = (
     "vm",
 )
 
+# The files, besides `ops.py`, that declare ops which few programs use.
+_RARE_OPS = {
+    "affine": ("accesses", "parallel"),
+    "linalg": ("lesser_named", "convolutions"),
+    "scf": ("parallel",),
+}
+
 # Where else to look for a name with this prefix, since ops and types move between dialects.
 _LATER_HOMES = {
     "flow": ("iree_tensor_ext",),
@@ -56,8 +64,7 @@ def register_op(kind: type[Operation]) -> None:
     names = (kind.name, *kind.former_names)
     for name in names:
         if not kind.__module__.startswith("dimopt.dialects."):
-            for dialect in homes_of(name):  # A built-in op has its name even before it is loaded.
-                load_dialect(dialect)
+            _load_owner(name)  # A built-in op has its name even before it is loaded.
         if owner := _OPS.get(name):
             taken_by = f"{owner.__module__}.{owner.__qualname__}"
             raise TypeError(f"{kind.__name__} may not be called '{name}': {taken_by} has that name")
@@ -65,8 +72,18 @@ def register_op(kind: type[Operation]) -> None:
 
 
 @cache
-def load_dialect(dialect: str) -> None:
-    import_module(f"dimopt.dialects.{dialect}.ops")
+def load_dialect(dialect: str, file: str = "ops") -> None:
+    import_module(f"dimopt.dialects.{dialect}.{file}")
+
+
+def _op_files(dialects: Iterable[str]) -> list[tuple[str, str]]:
+    return [(each, file) for each in dialects for file in ("ops", *_RARE_OPS.get(each, ()))]
+
+
+def _load_owner(name: str) -> None:
+    for dialect, file in _op_files(homes_of(name)):
+        if name not in _OPS:
+            load_dialect(dialect, file)
 
 
 def homes_of(name: str) -> tuple[str, ...]:
@@ -78,12 +95,9 @@ def homes_of(name: str) -> tuple[str, ...]:
 def find_op(name: str) -> type[Operation] | None:
     """The class that defines `name`, today or in another era."""
     if name not in _OPS:
-        homes = homes_of(name)
-        for dialect in homes:
-            load_dialect(dialect)
-            if name in _OPS:
-                break
-        if not homes:
+        if homes_of(name):
+            _load_owner(name)
+        else:
             load_installed_plugins()
     return _OPS.get(name)
 
@@ -97,8 +111,8 @@ def op_class(name: str) -> type[Operation]:
 
 def all_ops() -> dict[str, type[Operation]]:
     """Every op by each of its names. This loads all dialects."""
-    for dialect in DIALECTS:
-        load_dialect(dialect)
+    for dialect, file in _op_files(DIALECTS):
+        load_dialect(dialect, file)
     return dict(sorted(_OPS.items()))
 
 

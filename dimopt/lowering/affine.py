@@ -6,10 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
 
+from dimopt.dialects.affine import accesses
 from dimopt.dialects.affine import ops as affine
 from dimopt.dialects.affine.basis import basis_formulas
 from dimopt.dialects.affine.compose import Applied
 from dimopt.dialects.affine.expand import expand, extremum
+from dimopt.dialects.affine.parallel import AffineParallelOp
 from dimopt.dialects.arith.atomic_kinds import combiner_name
 from dimopt.dialects.arith.combiners import neutral_element
 from dimopt.dialects.arith.ops import AndIOp, CmpIOp
@@ -40,7 +42,7 @@ def _ends_other_op(op: Operation) -> bool:
     if op.name != "affine.yield":
         return False
     holder = op.block.owner
-    return isinstance(holder, affine.AffineParallelOp) or not holder.name.startswith("affine.")
+    return isinstance(holder, AffineParallelOp) or not holder.name.startswith("affine.")
 
 
 def _lowered(op: Operation, rewriter: Rewriter) -> Sequence[Value]:
@@ -54,18 +56,18 @@ def _lowered(op: Operation, rewriter: Rewriter) -> Sequence[Value]:
             return [extremum(rewriter, values(op.map, op.operands), sign)]
         case affine.BasisOp():
             return expand(rewriter, basis_formulas(op))
-        case affine.AffineLoadOp():
+        case accesses.AffineLoadOp():
             new = LoadOp([op.memref, *values(op.map, op.indices)], op.result_types)
-        case affine.AffineStoreOp():
+        case accesses.AffineStoreOp():
             new = StoreOp([op.value, op.memref, *values(op.map, op.indices)])
-        case affine.AffineVectorLoadOp():
+        case accesses.AffineVectorLoadOp():
             new = op_class("vector.load")([op.memref, *values(op.map, op.indices)], op.result_types)
-        case affine.AffineVectorStoreOp():
+        case accesses.AffineVectorStoreOp():
             new = op_class("vector.store")([op.value, op.memref, *values(op.map, op.indices)])
-        case affine.AffinePrefetchOp():
+        case accesses.AffinePrefetchOp():
             hints = {key: op.attributes[key] for key in PrefetchOp.schema.attributes}
             new = PrefetchOp([op.memref, *values(op.map, op.indices)], (), hints)
-        case affine.AffineParallelOp():
+        case AffineParallelOp():
             new = _parallel_loop(op, rewriter)
         case affine.AffineForOp():
             lower = extremum(rewriter, values(op.lower_bound_map, op.lower_bound_operands), -1)
@@ -82,7 +84,7 @@ def _lowered(op: Operation, rewriter: Rewriter) -> Sequence[Value]:
     return rewriter.insert(new).results
 
 
-def _parallel_loop(op: affine.AffineParallelOp, rewriter: Rewriter) -> ParallelOp:
+def _parallel_loop(op: AffineParallelOp, rewriter: Rewriter) -> ParallelOp:
     def bounds(maps: Sequence[AffineMap], inputs: Sequence[Value], sign: int) -> list[Value]:
         rows = [expand(rewriter, Applied.of(map_, inputs)) for map_ in maps]
         return [extremum(rewriter, each, sign) for each in rows]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dimopt.analysis.shapes import SizeRequest, parse_sizes
 from dimopt.analysis.shapes.requests import format_sizes
 from dimopt.dialects.iree_linalg_ext.ops import AttentionOp
-from dimopt.dialects.linalg.payloads import is_contraction
+from dimopt.dialects.linalg.products import is_contraction
 from dimopt.ir import UNIT, CallLike, Diagnostic, FunctionLike, Operation, entry_function
 from dimopt.ir.discardable import OPTIMIZED
 from dimopt.ir.structure import structure_of

@@ -24,12 +24,10 @@ from dimopt.syntax.grammar import Parse
 from dimopt.syntax.lexer import END
 from dimopt.syntax.op_names import SHARED_WORD, op_for_word, unknown_op_message
 from dimopt.syntax.op_parser import OpParser
-from dimopt.syntax.pasted import pasting_error
 from dimopt.syntax.repeats import RepeatReader, without_names
 from dimopt.syntax.scopes import Argument, RegionScope
 from dimopt.syntax.source import is_dump
 from dimopt.syntax.tokens import Token
-from dimopt.syntax.verbatim import read_verbatim
 
 ResultNames = Sequence[tuple[int, int]]
 """The position of each name left of `=`, and how many results it stands for."""
@@ -45,6 +43,8 @@ def read_module(source: Source) -> RootOp:
     try:
         return Reader(FileTables(source)).module()
     except DimoptError as error:
+        from dimopt.syntax.pasted import pasting_error
+
         raise pasting_error(source, error.diagnostic.location) or error from None
 
 
@@ -186,6 +186,8 @@ class Reader(OpParser):
                     self.position = start
                     return
                 if self._keeps_unknown_ops() and not self._kind_at(at):
+                    from dimopt.syntax.verbatim import read_verbatim
+
                     self._add(read_verbatim(self, start, at), (), at)
                     return
                 form = self._custom_form(at)

@@ -25,7 +25,8 @@ from typing import NamedTuple
 from dimopt.dialects.affine import build as affine
 from dimopt.dialects.linalg.build import generic, named
 from dimopt.dialects.linalg.ops import FillOp, LinalgOp, NamedOp, PackOp, UnPackOp
-from dimopt.dialects.linalg.payloads import copy_structure, fill_value, is_contraction
+from dimopt.dialects.linalg.payloads import copy_structure, fill_value
+from dimopt.dialects.linalg.products import is_contraction
 from dimopt.dialects.tensor import build as tensor
 from dimopt.dialects.tensor.sized import shape_of
 from dimopt.ir import (

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import dimopt
-from dimopt.ir.interfaces import INTERFACES
+from dimopt.ir.interfaces import DEFERRED, FOLD, INTERFACES, PATTERNS
 from dimopt.ir.registry import DIALECTS, all_ops
 
 PACKAGE = Path(dimopt.__file__).parent
@@ -70,6 +70,32 @@ def test_promises_and_models_match_both_ways(interface):
     promised = {kind.name for kind in ours if interface.promised_files(kind)}
     modelled = {kind.name for kind in ours if interface.load(kind)}
     assert promised == modelled != set()
+
+
+def test_a_deferred_file_lists_exactly_the_ops_that_it_has_models_for():
+    kinds = set(all_ops().values())
+    for kind in kinds:  # Then no model is missed for not being imported yet.
+        PATTERNS.load(kind)
+    modelled = {
+        (getattr(model, "rewrite", model).__module__, kind.name)
+        for kind in kinds
+        for model in (*FOLD.load(kind), *PATTERNS.load(kind))
+    }
+    listed = {(file, name) for (_, name), file in DEFERRED.items()}
+    assert {pair for pair in modelled if pair[0] in DEFERRED.values()} == listed != set()
+
+
+def test_canonicalize_imports_nothing_for_ops_that_a_file_lacks():
+    program = """
+import sys, dimopt
+dimopt.load(sys.argv[1]).run_pipeline("canonicalize")
+print(*sys.modules)
+"""
+    example = PACKAGE.parent / "examples" / "mlp.mlir"
+    loaded = subprocess.check_output([sys.executable, "-c", program, example], text=True).split()
+    assert "dimopt.dialects.linalg.patterns" in loaded
+    unused = ["linalg.convolutions", "memref.views", "tensor.element_patterns", "ub.ops"]
+    assert [name for name in unused if f"dimopt.dialects.{name}" in loaded] == []
 
 
 def test_a_run_with_no_execution_never_imports_numpy():

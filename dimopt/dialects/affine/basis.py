@@ -25,3 +25,24 @@ def basis_formulas(op: BasisOp) -> Applied:
     for axis in range(first):
         total = total * Dim(axis) + Dim(first + 1 + axis)
     return Applied.of_mixed([total], [*sizes, *op.axis_indices])
+
+
+def with_joined_digits(applied: Applied) -> Applied:
+    """With x in place of each sum of all the digits of delinearize(x), each times its stride."""
+    for last in applied.inputs:
+        split = last.op
+        if not isinstance(split, AffineDelinearizeIndexOp) or last is not split.results[-1]:
+            continue
+        if split.dynamic_basis or not {*split.results} <= {*applied.inputs}:
+            continue
+        # The last digit is x less the others, which then cancel wherever the sum is whole.
+        dims, symbols = (*applied.dims, split.linear_index), applied.symbols
+        wider = applied.rebound(dims, symbols)
+        rest, stride = wider.expr_of(split.linear_index), 1
+        for digit, size in zip(split.results[-2::-1], split.static_basis[::-1], strict=False):
+            stride *= size
+            rest -= wider.expr_of(digit) * stride
+        joined = wider.rebound(wider.dims, wider.symbols, {last: rest}).simplified()
+        if joined.is_writable and {*joined.inputs}.isdisjoint(split.results):
+            return joined
+    return applied

@@ -14,9 +14,9 @@ from dimopt.dialects.affine.ops import (
     AffineLinearizeIndexOp,
     AffineMaxOp,
     AffineMinOp,
-    AffineParallelOp,
     MapOp,
 )
+from dimopt.dialects.affine.parallel import AffineParallelOp
 from dimopt.ir import Block, LoopLike, OpFoldResult
 from dimopt.ir.interfaces import BOUNDS
 from dimopt.ir.linear import Linear

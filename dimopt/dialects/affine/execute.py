@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from dimopt.dialects.affine import ops
+from dimopt.dialects.affine import accesses, ops
+from dimopt.dialects.affine.parallel import AffineParallelOp
 from dimopt.dialects.arith.atomic_kinds import combiner_name
 from dimopt.dialects.arith.execute_combiners import ArrayCombiner
 from dimopt.dialects.scf.execute import counted, run_conditional, run_loop
@@ -111,8 +112,8 @@ def _bound(frame: Frame, pick: np.ufunc, map_: AffineMap, operands: Sequence[Val
     return frame.number(_extreme(pick, _apply(frame, map_, operands)), "a bound")
 
 
-@EXECUTE.model(ops.AffineParallelOp)
-def parallel(op: ops.AffineParallelOp, frame: Frame) -> list[Any]:
+@EXECUTE.model(AffineParallelOp)
+def parallel(op: AffineParallelOp, frame: Frame) -> list[Any]:
     """The iterations run, and their values are reduced, in row-major order."""
     starts = [_bound(frame, np.maximum, map_, op.lower_operands) for map_ in op.lower_maps]
     stops = [_bound(frame, np.minimum, map_, op.upper_operands) for map_ in op.upper_maps]
@@ -145,35 +146,37 @@ def conditional(op: ops.AffineIfOp, frame: Frame) -> list[Any]:
     return run_conditional(op, frame, np.asarray(reduce(np.logical_and, holds)))
 
 
-def _place(op: ops.AffineLoadOp | ops.AffineStoreOp, frame: Frame) -> Index:
+def _place(op: accesses.AffineLoadOp | accesses.AffineStoreOp, frame: Frame) -> Index:
     return element_index(frame, frame.buffer(op.memref).shape, _apply(frame, op.map, op.indices))
 
 
-@EXECUTE.model(ops.AffineLoadOp)
+@EXECUTE.model(accesses.AffineLoadOp)
 @element_access
 @holds_vectors
-def load(op: ops.AffineLoadOp, frame: Frame) -> Tensor:
+def load(op: accesses.AffineLoadOp, frame: Frame) -> Tensor:
     return load_element(frame, frame.buffer(op.memref), _place(op, frame))
 
 
-@EXECUTE.model(ops.AffineStoreOp)
+@EXECUTE.model(accesses.AffineStoreOp)
 @element_access
 @holds_vectors
-def store(op: ops.AffineStoreOp, frame: Frame) -> None:
+def store(op: accesses.AffineStoreOp, frame: Frame) -> None:
     store_element(frame, frame.buffer(op.memref), _place(op, frame), frame[op.value])
 
 
-def _starts(op: ops.AffineVectorLoadOp | ops.AffineVectorStoreOp, frame: Frame) -> list[int]:
+def _starts(
+    op: accesses.AffineVectorLoadOp | accesses.AffineVectorStoreOp, frame: Frame
+) -> list[int]:
     return [frame.number(index, "an index") for index in _apply(frame, op.map, op.indices)]
 
 
-@EXECUTE.model(ops.AffineVectorLoadOp)
-def vector_load(op: ops.AffineVectorLoadOp, frame: Frame) -> Tensor:
+@EXECUTE.model(accesses.AffineVectorLoadOp)
+def vector_load(op: accesses.AffineVectorLoadOp, frame: Frame) -> Tensor:
     return load_vector(frame, frame.buffer(op.memref), _starts(op, frame), op.result.type)
 
 
-@EXECUTE.model(ops.AffineVectorStoreOp)
-def vector_store(op: ops.AffineVectorStoreOp, frame: Frame) -> None:
+@EXECUTE.model(accesses.AffineVectorStoreOp)
+def vector_store(op: accesses.AffineVectorStoreOp, frame: Frame) -> None:
     vector = frame.tensor(op.value)
     footprint = innermost_footprint(frame.buffer(op.memref), _starts(op, frame), vector.shape)
     footprint.write(vector, frame.budget)

@@ -13,6 +13,7 @@ from dimopt.analysis.facts.sizes import as_index
 from dimopt.analysis.lattice import INDEX_WIDTH, MAX_SIZE, IntFacts, wrapped
 from dimopt.analysis.progression import Progression, exactly
 from dimopt.dialects.affine import ops
+from dimopt.dialects.affine.parallel import AffineParallelOp
 from dimopt.dialects.scf.facts import Span, state_counter, state_counting_loop
 from dimopt.ir import FACTS, AffineMap
 
@@ -61,8 +62,8 @@ def _span(lower_map: AffineMap, upper_map: AffineMap, step: int, *facts: IntFact
     return (lower, upper, exactly(step)) if lower and upper else None
 
 
-@FACTS.model(ops.AffineParallelOp)
-def parallel_loop(op: ops.AffineParallelOp, known: Known) -> None:
+@FACTS.model(AffineParallelOp)
+def parallel_loop(op: AffineParallelOp, known: Known) -> None:
     def enter() -> None:
         loops = zip(op.induction_vars, op.lower_maps, op.upper_maps, op.steps, strict=True)
         for counter, lower, upper, step in loops:

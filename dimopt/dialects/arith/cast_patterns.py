@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from dimopt.dialects.arith import casts, ops
 from dimopt.dialects.arith.base import Cast
-from dimopt.dialects.arith.matching import integer_type
-from dimopt.ir import FOLD, FloatType, Operation, Value, element_type
-from dimopt.ir.floats import FloatFormat
+from dimopt.dialects.arith.matching import exact_integers, float_format, integer_range, integer_type
+from dimopt.ir import FOLD, Operation, Value, element_type
 from dimopt.ir.queries import uniform_int
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
 
@@ -22,24 +21,6 @@ _SKIPPED: dict[type[Operation], type[Cast]] = {
 
 def _width(value: Value) -> int:
     return integer_type(value).width
-
-
-def float_format(value: Value) -> FloatFormat:
-    element = element_type(value.type)
-    assert isinstance(element, FloatType)
-    return element.format
-
-
-def exact_integers(format_: FloatFormat) -> int:
-    """The magnitude up to which the format holds every integer."""
-    return 1 << min(format_.fraction_bits + 1, format_.bias) if format_.specials == "ieee" else 0
-
-
-def integer_range(conversion: Cast) -> tuple[int, int]:
-    """The least and the greatest number that a `sitofp` or `uitofp` can be given."""
-    count = 1 << _width(conversion.source)
-    least = -(count // 2) if isinstance(conversion, casts.SIToFPOp) else 0
-    return least, least + count - 1
 
 
 def _keeps_every_number(op: Operation | None) -> bool:

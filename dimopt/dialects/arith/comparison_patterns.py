@@ -5,9 +5,16 @@ from __future__ import annotations
 import math
 
 from dimopt.dialects.arith import casts, ops
-from dimopt.dialects.arith.cast_patterns import exact_integers, float_format, integer_range
 from dimopt.dialects.arith.integer_patterns import narrow_operands
-from dimopt.dialects.arith.matching import complement, complemented, filled, integer_type
+from dimopt.dialects.arith.matching import (
+    complement,
+    complemented,
+    exact_integers,
+    filled,
+    float_format,
+    integer_range,
+    integer_type,
+)
 from dimopt.ir import FOLD, I1, FloatAttr, IntegerType, constant_int, constant_of
 from dimopt.ir.queries import uniform_constant, uniform_int
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from dimopt.dialects.arith.base import Cast
+from dimopt.dialects.arith.casts import SIToFPOp
 from dimopt.dialects.arith.ops import XOrIOp
 from dimopt.ir import (
     Attribute,
     ContainerType,
+    FloatType,
     IntegralType,
     Operation,
     ShapedType,
@@ -13,6 +16,7 @@ from dimopt.ir import (
     Value,
     element_type,
 )
+from dimopt.ir.floats import FloatFormat
 from dimopt.ir.queries import uniform_int
 from dimopt.rewrite import Builder, constant_attribute
 
@@ -50,3 +54,21 @@ def complemented(value: Value) -> Value | None:
 
 def complement(builder: Builder, value: Value) -> Value:
     return builder.value(XOrIOp([value, builder.constant(-1, value.type)], [value.type]))
+
+
+def float_format(value: Value) -> FloatFormat:
+    element = element_type(value.type)
+    assert isinstance(element, FloatType)
+    return element.format
+
+
+def exact_integers(format_: FloatFormat) -> int:
+    """The magnitude up to which the format holds every integer."""
+    return 1 << min(format_.fraction_bits + 1, format_.bias) if format_.specials == "ieee" else 0
+
+
+def integer_range(conversion: Cast) -> tuple[int, int]:
+    """The least and the greatest number that a `sitofp` or `uitofp` can be given."""
+    count = 1 << integer_type(conversion.source).width
+    least = -(count // 2) if isinstance(conversion, SIToFPOp) else 0
+    return least, least + count - 1

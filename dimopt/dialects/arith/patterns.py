@@ -3,26 +3,33 @@
 from __future__ import annotations
 
 from dimopt.dialects.arith import (
-    cast_patterns,
     comparison_patterns,
-    extended_patterns,
     float_patterns,
     integer_patterns,
     ops,
 )
 from dimopt.dialects.arith.base import Elementwise, FloatBinary, IntegerBinary
 from dimopt.dialects.arith.matching import can_be_constant
-from dimopt.dialects.ub.ops import PoisonOp
 from dimopt.ir import COMMUTATIVE, FOLD, Operation, constant_of
+from dimopt.ir.interfaces import defer_models
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
 
 __all__ = [
-    "cast_patterns",
     "comparison_patterns",
-    "extended_patterns",
     "float_patterns",
     "integer_patterns",
 ]
+
+defer_models(
+    __name__,
+    cast_patterns="""
+        arith.bitcast arith.extsi arith.extui arith.index_cast arith.index_castui
+        arith.truncf arith.trunci
+    """,
+    extended_patterns="""
+        arith.addui_extended arith.subui_extended arith.mulsi_extended arith.mului_extended
+    """,
+)
 
 _COMMUTATIVE = [
     kind
@@ -55,9 +62,10 @@ def constant_to_the_right(op: Operation, rewriter: Rewriter) -> Outcome:
 def poison_operand(op: Elementwise, rewriter: Rewriter) -> Outcome:
     """x + poison -> poison, and so for any elementwise op; select(c, x, poison) -> x."""
     for place, operand in enumerate(op.operands):
-        if type(operand.op) is PoisonOp:
+        if (poison := operand.op) and poison.name == "ub.poison":
             if isinstance(op, ops.SelectOp) and place:
                 return op.true_value if operand is op.false_value else op.false_value
             if all(map(can_be_constant, op.result_types)):
-                return [rewriter.insert(PoisonOp((), [type_])).result for type_ in op.result_types]
+                made = [type(poison)((), [type_]) for type_ in op.result_types]
+                return [rewriter.insert(each).results[0] for each in made]
     return _NO_POISON

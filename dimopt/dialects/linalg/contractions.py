@@ -7,12 +7,11 @@ from functools import cache
 from typing import ClassVar
 
 from dimopt.dialects.linalg.base import iterators_of_output
-from dimopt.dialects.linalg.named import CAST, OPERANDS_AND_RESULTS, NamedOp, define
+from dimopt.dialects.linalg.named import CAST, OPERANDS_AND_RESULTS, NamedOp
 from dimopt.dialects.linalg.scalars import ElementTypeError, Formula
 from dimopt.ir import (
     CONVERT,
     SINCE_MLIR22,
-    UNTIL_MLIR19,
     AffineMap,
     Attr,
     ComplexType,
@@ -110,40 +109,6 @@ class BatchReduceMatmulOp(MatmulLikeOp, name="linalg.batch_reduce_matmul"):
     obeys_cast = False
     indexing_maps = Attr(kinds.MAPS, default=maps_of_layout(layout), known_in=SINCE_MLIR22)
     cast = OptionalAttr(CAST, known_in=SINCE_MLIR22)
-
-
-class TransposedMatmulOp(ContractionOp):
-    """A matrix product with one input transposed, which later eras say with maps."""
-
-    cast = OptionalAttr(CAST)
-
-    known_in = UNTIL_MLIR19
-    promises = {CONVERT}
-    plain: ClassVar[type[MatmulLikeOp]]
-
-
-TRANSPOSED_MATMULS = [
-    define(TransposedMatmulOp, mnemonic, plain=plain, layout=layout, obeys_cast=plain is MatmulOp)
-    for mnemonic, plain, layout in (
-        ("matmul_transpose_a", MatmulOp, "mnk: km kn mn"),
-        ("matmul_transpose_b", MatmulOp, "mnk: mk nk mn"),
-        ("batch_matmul_transpose_a", BatchMatmulOp, "bmnk: bkm bkn bmn"),
-        ("batch_matmul_transpose_b", BatchMatmulOp, "bmnk: bmk bnk bmn"),
-    )
-]
-
-for _mnemonic, _layout in {
-    "dot": "k: k k -",
-    "matvec": "mk: mk k m",
-    "vecmat": "nk: k kn n",
-    "batch_matvec": "bmk: bmk bk bm",
-    "batch_vecmat": "bnk: bk bkn bn",
-    "mmt4d": "MNKmnk: MKmk NKnk MNmn",
-    "batch_mmt4d": "bMNKmnk: bMKmk bNKnk bMNmn",
-    "quantized_matmul": "mnk: mk kn - - mn",
-    "quantized_batch_matmul": "bmnk: bmk bkn - - bmn",
-}.items():
-    define(ContractionOp, _mnemonic, layout=_layout)
 
 
 class ContractOp(ContractionOp, name="linalg.contract"):

@@ -6,8 +6,14 @@ from typing import Any
 
 from dimopt.dialects.linalg import ops
 from dimopt.dialects.linalg.build import generalize, in_place_of, named
-from dimopt.dialects.linalg.contractions import TRANSPOSED_MATMULS, maps_of_layout
-from dimopt.dialects.linalg.named import ELEMENTWISE_BY_FUNCTION
+from dimopt.dialects.linalg.contractions import maps_of_layout
+from dimopt.dialects.linalg.convolutions import ConvolutionOp
+from dimopt.dialects.linalg.lesser_named import (
+    ELEMENTWISE_BY_FUNCTION,
+    TRANSPOSED_MATMULS,
+    NamedElementwiseOp,
+    TransposedMatmulOp,
+)
 from dimopt.dialects.linalg.scalars import UNARY_SINCE_MLIR24
 from dimopt.dialects.tensor import build as tensor
 from dimopt.dialects.tensor.retyping import is_possible
@@ -44,7 +50,7 @@ def _needs_newer_cast(op: ops.NamedOp, era: Era) -> bool:
 
 def _is_unsigned_pooling_of_floats(op: ops.NamedOp) -> bool:
     is_float = isinstance(element_type(op.operand_types[-1]), FloatType)
-    return is_float and op.name.endswith("_unsigned") and isinstance(op, ops.ConvolutionOp)
+    return is_float and op.name.endswith("_unsigned") and isinstance(op, ConvolutionOp)
 
 
 @CONVERT.model(ops.NamedOp)
@@ -54,8 +60,8 @@ def other_eras_op_as_generic(op: ops.NamedOp, era: Era) -> None:
         _replace(op, generalize(op))
 
 
-@CONVERT.model(ops.TransposedMatmulOp)
-def transposed_name_as_maps(op: ops.TransposedMatmulOp, era: Era) -> None:
+@CONVERT.model(TransposedMatmulOp)
+def transposed_name_as_maps(op: TransposedMatmulOp, era: Era) -> None:
     if not era & op.known_in:
         cast = op.cast if op.obeys_cast else None
         _rename(op, op.plain, indexing_maps=op.loop_maps(), cast=cast)
@@ -80,8 +86,8 @@ def maps_as_transposed_name(op: ops.MatmulLikeOp, era: Era) -> None:
     _replace(op, generalize(op))
 
 
-@CONVERT.model(ops.NamedElementwiseOp)
-def name_as_kind(op: ops.NamedElementwiseOp, era: Era) -> None:
+@CONVERT.model(NamedElementwiseOp)
+def name_as_kind(op: NamedElementwiseOp, era: Era) -> None:
     if not era & op.known_in:
         _rename(op, ops.ElementwiseOp, kind=op.function, indexing_maps=op.loop_maps())
 

@@ -11,7 +11,6 @@ from dimopt.dialects.linalg.directives import ARROW, INS, MEMOIZED_MAPS, OUTS
 from dimopt.dialects.linalg.generic import InsAndOutsOp
 from dimopt.dialects.linalg.scalars import (
     FUNCTIONS,
-    UNARY_UNTIL_MLIR22,
     ElementTypeError,
     Formula,
     arity,
@@ -19,7 +18,6 @@ from dimopt.dialects.linalg.scalars import (
 from dimopt.ir import (
     CONVERT,
     SINCE_MLIR22,
-    UNTIL_MLIR22,
     AffineMap,
     Attr,
     Block,
@@ -180,29 +178,6 @@ class CopyOp(PointwiseOp, name="linalg.copy"):
     """Copies each element, cast to the output's type."""
 
     cast = OptionalAttr(CAST)
-
-
-class NamedElementwiseOp(PointwiseOp):
-    """The function of its name, on each element. mlir24 has only `linalg.elementwise`."""
-
-    known_in = UNTIL_MLIR22
-    promises = {CONVERT}
-    function: ClassVar[str]
-
-    def scalar_function(self) -> str:
-        return self.function
-
-    def wanted_inputs(self) -> int:
-        return arity(self.function)
-
-
-ELEMENTWISE_BY_FUNCTION = {
-    function: define(NamedElementwiseOp, function.removesuffix("_signed"), function=function)
-    for function in (
-        *UNARY_UNTIL_MLIR22.split(),
-        *("add", "sub", "mul", "div", "div_unsigned", "max_signed", "min_signed", "powf", "select"),
-    )
-}
 
 
 class ElementwiseOp(NamedOp, name="linalg.elementwise"):

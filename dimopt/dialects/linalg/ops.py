@@ -1,4 +1,4 @@
-"""The linalg dialect's ops. The convolutions and the lesser contractions have no name in Python."""
+"""The linalg dialect's everyday ops. The rest are in `convolutions` and `lesser_named`."""
 
 from dimopt.dialects.linalg.base import DestinationOp, LinalgOp
 from dimopt.dialects.linalg.contractions import (
@@ -8,15 +8,12 @@ from dimopt.dialects.linalg.contractions import (
     ContractOp,
     MatmulLikeOp,
     MatmulOp,
-    TransposedMatmulOp,
 )
-from dimopt.dialects.linalg.convolutions import ConvolutionOp, PoolingOp, SlidingOp
 from dimopt.dialects.linalg.generic import GenericOp, IndexOp, YieldOp
 from dimopt.dialects.linalg.named import (
     CopyOp,
     ElementwiseOp,
     FillOp,
-    NamedElementwiseOp,
     NamedOp,
     PointwiseOp,
 )
@@ -29,7 +26,6 @@ __all__ = [
     "BroadcastOp",
     "ContractOp",
     "ContractionOp",
-    "ConvolutionOp",
     "CopyOp",
     "DestinationOp",
     "ElementwiseOp",
@@ -40,17 +36,13 @@ __all__ = [
     "MapOp",
     "MatmulLikeOp",
     "MatmulOp",
-    "NamedElementwiseOp",
     "NamedOp",
     "PackOp",
     "PointwiseOp",
-    "PoolingOp",
     "ReduceOp",
     "RelayoutOp",
-    "SlidingOp",
     "SoftmaxOp",
     "TransposeOp",
-    "TransposedMatmulOp",
     "UnPackOp",
     "YieldOp",
 ]

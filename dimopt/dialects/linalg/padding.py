@@ -11,7 +11,8 @@ from dimopt.dialects.arith.combiners import combiner_of
 from dimopt.dialects.linalg.build import generic, in_place_of
 from dimopt.dialects.linalg.directives import MEMOIZED_MAPS
 from dimopt.dialects.linalg.ops import IndexOp, LinalgOp, SoftmaxOp, YieldOp
-from dimopt.dialects.linalg.payloads import fill_value, is_contraction
+from dimopt.dialects.linalg.payloads import fill_value
+from dimopt.dialects.linalg.products import is_contraction
 from dimopt.dialects.linalg.structure import LinalgStructure, SoftmaxStructure
 from dimopt.dialects.tensor import build as tensor
 from dimopt.interfaces.padded_nests import PaddedNest

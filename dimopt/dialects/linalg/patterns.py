@@ -9,8 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from dimopt.dialects.linalg import fill_patterns, ops, relayout_patterns, transpose_patterns
-from dimopt.dialects.memref.retyping import uncast_view
+from dimopt.dialects.linalg import fill_patterns, ops, relayout_patterns
 from dimopt.dialects.tensor import build as tensor
 from dimopt.dialects.tensor.ops import CastOp
 from dimopt.dialects.tensor.retyping import NOTHING_TO_LEARN, refines, uncast
@@ -24,10 +23,13 @@ from dimopt.ir import (
     Type,
     Value,
 )
+from dimopt.ir.interfaces import defer_models
 from dimopt.ir.structure import structure_of
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
 
-__all__ = ["fill_patterns", "relayout_patterns", "transpose_patterns"]
+__all__ = ["fill_patterns", "relayout_patterns"]
+
+defer_models(__name__, transpose_patterns="linalg.transpose linalg.broadcast")
 
 _ON_TENSORS = Miss("it works on tensors")
 
@@ -128,6 +130,8 @@ def buffers_before_casts(op: ops.LinalgOp, rewriter: Rewriter) -> Outcome:
     """op(memref.cast(m)) -> op(m), if the cast only forgets sizes or strides."""
     if op.results:
         return _ON_TENSORS
+    from dimopt.dialects.memref.retyping import uncast_view  # Tensor programs need no memref op.
+
     views = tuple(map(uncast_view, op.operands))
     if views == op.operands or not op.is_valid_on([view.type for view in views]):
         return NOTHING_TO_LEARN

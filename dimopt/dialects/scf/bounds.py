@@ -10,9 +10,9 @@ from dimopt.dialects.scf.ops import (
     ForOp,
     IfOp,
     IndexSwitchOp,
-    ParallelOp,
     WhileOp,
 )
+from dimopt.dialects.scf.parallel import ParallelOp
 from dimopt.ir import Block, LoopLike, Operation
 from dimopt.ir.interfaces import BOUNDS
 

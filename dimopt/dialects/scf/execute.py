@@ -9,6 +9,7 @@ import numpy as np
 
 from dimopt.dialects.scf import ops
 from dimopt.dialects.scf.base import CountingLoop
+from dimopt.dialects.scf.parallel import ParallelOp
 from dimopt.interp import Array, Frame, Tensor, Trap, dtype_of
 from dimopt.interp.dtypes import wrap
 from dimopt.interp.errors import Divergence
@@ -136,8 +137,8 @@ def forall(op: ops.ForallOp, frame: Frame) -> list[Any]:
     return results
 
 
-@EXECUTE.model(ops.ParallelOp)
-def parallel(op: ops.ParallelOp, frame: Frame) -> list[Any]:
+@EXECUTE.model(ParallelOp)
+def parallel(op: ParallelOp, frame: Frame) -> list[Any]:
     """The iterations run, and their values are reduced, in row-major order."""
     ranges = [counted(frame, *frame.integers(bounds)) for bounds in op.loop_bounds]
     if not op.results:

@@ -11,6 +11,7 @@ from dimopt.analysis.lattice import IntFacts, wrapped
 from dimopt.analysis.progression import Progression, between
 from dimopt.dialects.scf import ops
 from dimopt.dialects.scf.base import CountingLoop
+from dimopt.dialects.scf.parallel import ParallelOp
 from dimopt.ir import FACTS, Operation, Value, constant_of
 
 Span = tuple[Progression, Progression, Progression]
@@ -143,8 +144,8 @@ def guarded_loop(op: ops.WhileOp, known: Known) -> None:
     known.later(lambda: known.while_loop(op.inits, test.condition, test.args))
 
 
-@FACTS.model(ops.ParallelOp)
-def reducing_loop(op: ops.ParallelOp, known: Known) -> None:
+@FACTS.model(ParallelOp)
+def reducing_loop(op: ParallelOp, known: Known) -> None:
     def enter() -> None:
         for counter, span in zip(op.induction_vars, op.loop_bounds, strict=True):
             state_counter(known, counter, span, _signed_span)

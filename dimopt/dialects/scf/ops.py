@@ -1,4 +1,4 @@
-"""The ops of the scf dialect."""
+"""The ops of the scf dialect, but for those in `parallel`."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 
 from dimopt.dialects.scf import directives
 from dimopt.dialects.scf.base import Conditional, CountingLoop, RegionFlow, Yield
-from dimopt.dialects.scf.parallel import ParallelOp, ReduceOp
 from dimopt.ir import (
     BLOCKING,
     BOUNDS,
@@ -52,8 +51,6 @@ __all__ = [
     "IfOp",
     "InParallelOp",
     "IndexSwitchOp",
-    "ParallelOp",
-    "ReduceOp",
     "WhileOp",
     "YieldOp",
     "directives",

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from dimopt.dialects.scf import (
-    forall_patterns,
-    if_patterns,
-    loop_patterns,
-    parallel_patterns,
-    while_patterns,
-)
+from dimopt.dialects.scf import loop_patterns
 from dimopt.dialects.scf.ops import ExecuteRegionOp, IfOp, IndexSwitchOp
 from dimopt.dialects.scf.region_patterns import inline_region, yields_of
 from dimopt.ir import FunctionLike, constant_int
+from dimopt.ir.interfaces import defer_models
 from dimopt.ir.registry import op_class
 from dimopt.rewrite import Miss, Outcome, Rewriter, pattern
 
-__all__ = ["forall_patterns", "if_patterns", "loop_patterns", "parallel_patterns", "while_patterns"]
+__all__ = ["loop_patterns"]
+
+defer_models(
+    __name__,
+    forall_patterns="scf.forall",
+    if_patterns="scf.if",
+    parallel_patterns="scf.parallel",
+    while_patterns="scf.while",
+)
 
 
 @pattern(IfOp, IndexSwitchOp, benefit=2)

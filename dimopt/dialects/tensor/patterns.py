@@ -5,7 +5,6 @@ from __future__ import annotations
 from dimopt.dialects.tensor import (
     build,
     dim_patterns,
-    element_patterns,
     ops,
     pad_patterns,
     reshape_patterns,
@@ -29,9 +28,15 @@ from dimopt.ir import (
     Type,
     shapes_compatible,
 )
+from dimopt.ir.interfaces import defer_models
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
 
-__all__ = ["dim_patterns", "element_patterns", "pad_patterns", "reshape_patterns", "slice_patterns"]
+__all__ = ["dim_patterns", "pad_patterns", "reshape_patterns", "slice_patterns"]
+
+defer_models(
+    __name__,
+    element_patterns="tensor.extract tensor.from_elements tensor.gather tensor.insert tensor.splat",
+)
 
 
 @FOLD.model(ops.CastOp, ops.BitcastOp)
