@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from io import SEEK_END, BytesIO
 from tokenize import TokenError
 from typing import IO
-from zipfile import BadZipFile, ZipFile
 from zlib import error as ZlibError
 
 import numpy as np
@@ -79,6 +78,8 @@ def split_npz_path(text: str) -> tuple[str, str | None] | None:
 
 def read_npz(path: str) -> dict[str, Array]:
     """By name, in the order in which they were saved."""
+    from zipfile import BadZipFile, ZipFile  # Slow to import.
+
     try:
         with ZipFile(path) as archive:
             return {
@@ -102,6 +103,8 @@ def npy_chunks(data: Array) -> list[memoryview]:
 
 
 def npz_bytes(arrays: Mapping[str, Array]) -> memoryview:
+    from zipfile import ZipFile
+
     content = BytesIO()
     with ZipFile(content, "w") as archive:
         for name, data in arrays.items():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from functools import cache
 from typing import Any
 
@@ -13,6 +12,8 @@ from dimopt.interp.dtypes import Array, DType, round_to
 
 
 def _fractions(numbers: Any) -> Any:
+    from fractions import Fraction  # Slow to import.
+
     convert = np.frompyfunc(lambda x: Fraction(x) if np.isfinite(x) else x, 1, 1)
     return np.asarray(convert(np.asarray(numbers).astype(float)), object)
 
