@@ -56,12 +56,12 @@ def forms(specimen: str, window: int) -> tuple[str, str]:
         if window:
             _narrow(root, window)
             verify(root)
-    except DimoptError:
+        if root.find(VerbatimOp):
+            return specimen, specimen
+        generic = print_op(root, PrintOptions(generic=True))
+    except DimoptError:  # It is invalid, or has another op with no generic form.
         return specimen, specimen
-    if root.find(VerbatimOp):  # It has no generic form.
-        return specimen, specimen
-    custom = print_op(root) if window else specimen
-    return custom, print_op(root, PrintOptions(generic=True))
+    return print_op(root) if window else specimen, generic
 
 
 def window_count(specimen: str) -> int:
