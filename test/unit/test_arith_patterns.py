@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pytest
 
+import dimopt
 from dimopt.interp import Instance
 from dimopt.interp.dtypes import from_bits, to_bits
 from dimopt.ir import FloatType, Source, verify
@@ -292,6 +293,17 @@ def test_an_integer_is_rounded_once():
     check(
         "rounded_once", {"x": "i13"}, ops, "f8E5M2", cast=["sitofp", "uitofp"], wide=["f16", "f32"]
     )
+
+
+def test_a_format_without_a_sign_keeps_its_negations():
+    module = dimopt.parse("""
+    func.func @f(%x: f8E8M0FNU) -> (f8E8M0FNU, f8E8M0FNU) {
+      %a = arith.negf %x : f8E8M0FNU
+      %b = arith.negf %a : f8E8M0FNU
+      %c = arith.mulf %a, %a : f8E8M0FNU
+      return %b, %c : f8E8M0FNU, f8E8M0FNU
+    }""")
+    assert module.run_pipeline("canonicalize").to_text() == module.to_text()
 
 
 def test_float_identities():

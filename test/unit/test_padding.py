@@ -103,3 +103,31 @@ def test_the_checker_sees_each_missing_repair(name, count):
         Rewriter.before(select).replace(select, [select.true_value])
         caught += original.check(broken)[0].outcome == "differs"
     assert caught == count
+
+
+@pytest.mark.parametrize("pipeline", PIPELINES)
+def test_an_asserted_flag_passes_when_true_and_fails_when_false(pipeline):
+    changed = dimopt.parse("""
+    func.func @f(%x: tensor<?xf32>, %flag: i1) -> tensor<?xf32> {
+      %y = arith.negf %x : tensor<?xf32>
+      cf.assert %flag, "the flag is off"
+      return %y : tensor<?xf32>
+    }""").run_pipeline(pipeline)
+    ones = np.ones(3, np.float32)
+    assert changed.execute("f", ones, True)[0].tolist() == [-1, -1, -1]
+    with pytest.raises(dimopt.DimoptError, match="assert"):
+        changed.execute("f", ones, False)
+
+
+@pytest.mark.parametrize("pipeline", PIPELINES)
+def test_an_op_that_only_an_empty_tensor_can_run_stays_valid(pipeline):
+    changed = dimopt.parse("""
+    func.func @f(%x: tensor<?xf32>) -> tensor<?xf32> {
+      %y = linalg.generic {indexing_maps = [affine_map<(i) -> (i - 1)>, affine_map<(i) -> (i)>],
+          iterator_types = ["parallel"]} ins(%x : tensor<?xf32>) outs(%x : tensor<?xf32>) {
+      ^bb0(%in: f32, %out: f32):
+        linalg.yield %in : f32
+      } -> tensor<?xf32>
+      return %y : tensor<?xf32>
+    }""").run_pipeline(pipeline)
+    assert changed.execute("f", np.ones(0, np.float32))[0].shape == (0,)

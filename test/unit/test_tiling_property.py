@@ -185,8 +185,10 @@ def random_request(rng, kind, loops):
             : ({H}) -> ({H}, {H})
         {tile("%first", "%low")}"""
     one = [0] * loop + [target]
-    peeled = f"""%t:2 = transform.structured.tile_using_for %op tile_sizes {one} {results(2)}
-        transform.loop.peel %t#1 {{peel_front = {rng.choice(["true", "false"])}}} {results(2)}"""
+    peeled = f"""%t:2 = transform.structured.tile_using_for %op tile_sizes {one}
+            : ({H}) -> ({H}, !transform.op<"scf.for">)
+        transform.loop.peel %t#1 {{peel_front = {rng.choice(["true", "false"])}}}
+            : (!transform.op<"scf.for">) -> ({H}, {H})"""
     threads = rng.choice(["num_threads", "tile_sizes"])
     forall = f"transform.structured.tile_using_forall %op {threads} {one} {results(2)}"
     padded = f"""transform.structured.pad %op pad_to_multiple_of [{target}]

@@ -18,7 +18,7 @@ from large_programs import every_pass
 from dimopt.check import QUICK, CheckOptions
 from dimopt.check.checker import Checker
 from dimopt.check.program import Program
-from dimopt.ir import DimoptError, Operation, UsageError, verify
+from dimopt.ir import DimoptError, Operation, UsageError, style_of, verify
 from dimopt.ir.eras import ERA_BY_LABEL
 from dimopt.passes.base import Context
 from dimopt.passes.manager import InternalError, run_steps
@@ -184,7 +184,9 @@ def _require_round_trips(root: Operation, options: PrintOptions, syntax: str = "
     for form in (options, options._replace(generic=True)):
         printed = print_op(root, form)
         try:
-            again = print_op(_converted(load(printed), syntax), form)
+            if style_of(read := load(printed)).ambiguous:  # Nothing in it tells the eras apart.
+                continue
+            again = print_op(_converted(read, syntax), form)
         except DimoptError as error:
             kind = f"output is refused: {gist(error.diagnostic.message)}"
             raise Fault(kind, str(error)) from None

@@ -113,7 +113,7 @@ class Repairs:
                 yield Repair(spec._replace(ranges={**spec.ranges, **met}, fill=None))
 
     def _meet(self, origin: Origin, known: range | None, wanted: range) -> range:
-        half = max(1 << self._widths[origin] - 1, 2)
+        half = max(1 << self._widths[origin] >> 1, 2)
         stop = min(wanted.stop, half) if wanted.stop < UNBOUNDED else wanted.stop
         wanted = range(max(wanted.start, -half), stop)
         return (known and range(max(known.start, wanted.start), min(known.stop, stop))) or wanted

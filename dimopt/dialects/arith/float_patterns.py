@@ -7,7 +7,8 @@ import math
 from dimopt.dialects.arith import ops
 from dimopt.dialects.arith.base import FloatBinary
 from dimopt.dialects.arith.evaluate import rounds_to_nearest
-from dimopt.ir import FOLD, FloatAttr, Operation
+from dimopt.dialects.arith.matching import float_format
+from dimopt.ir import FOLD, FloatAttr, Operation, Value
 from dimopt.ir.queries import uniform_constant
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
 
@@ -35,17 +36,23 @@ def neutral_float(op: FloatBinary) -> Folded:
     return op.lhs if scalar.value.hex() == _NEUTRAL[type(op)].hex() else None
 
 
+def _negated(value: Value) -> Value | None:
+    """The x of -x. A format without a sign has no -x to give it back from."""
+    op = value.op
+    return op.operand if isinstance(op, ops.NegFOp) and float_format(value).has_sign else None
+
+
 @FOLD.model(ops.NegFOp)
 def double_negation(op: ops.NegFOp) -> Folded:
     """-(-x) -> x"""
-    return op.operand.op.operand if isinstance(op.operand.op, ops.NegFOp) else None
+    return _negated(op.operand)
 
 
 @pattern(ops.MulFOp, ops.DivFOp)
 def cancelled_signs(op: FloatBinary, rewriter: Rewriter) -> Outcome:
     """-x * -y -> x * y, -x / -y -> x / y"""
-    first, second = op.operands[0].op, op.operands[1].op
-    if not (isinstance(first, ops.NegFOp) and isinstance(second, ops.NegFOp)):
+    first, second = map(_negated, op.operands)
+    if first is None or second is None:
         return _NOT_BOTH_NEGATED
-    rewriter.set_operands(op, [first.operand, second.operand])
+    rewriter.set_operands(op, [first, second])
     return DONE

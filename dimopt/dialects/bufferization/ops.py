@@ -4,7 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from dimopt.dialects.tensor.sized import listed_size, may_have_same_shape, verify_size_count
+from dimopt.dialects.tensor.sized import (
+    listed_size,
+    may_have_same_shape,
+    verify_size_count,
+)
 from dimopt.ir import (
     ANY_MEMREF,
     ANY_TENSOR,
@@ -165,6 +169,8 @@ class MaterializeInDestinationOp(Transfer, name="bufferization.materialize_in_de
             raise self.error(
                 "'writable' must be specified if and only if the destination is of memref type"
             )
+        if isinstance(self.source.type, ShapedType) != isinstance(self.dest.type, ShapedType):
+            raise self.error("source/destination shapes are incompatible")
         super().verify()
 
 
@@ -186,7 +192,17 @@ class ImpliedTensor(Directive):
         printer.write(printer.show(op.buffer.type))
 
 
-class ToTensorOp(Transfer, name="bufferization.to_tensor"):
+class Conversion(Transfer):
+    """Between a tensor and a buffer, whose types must have the same `?` too."""
+
+    def verify(self) -> None:
+        super().verify()
+        types = (*self.operand_types, *self.result_types)
+        if len({each.shape if isinstance(each, ShapedType) else None for each in types}) > 1:
+            raise self.error("failed to verify that specified tensor and buffer types match")
+
+
+class ToTensorOp(Conversion, name="bufferization.to_tensor"):
     """What a buffer holds now, as a tensor."""
 
     buffer = Operand(ANY_MEMREF)
@@ -203,7 +219,7 @@ class ToTensorOp(Transfer, name="bufferization.to_tensor"):
         return Effect.READ
 
 
-class ToBufferOp(Transfer, name="bufferization.to_buffer"):
+class ToBufferOp(Conversion, name="bufferization.to_buffer"):
     """A buffer that holds a tensor."""
 
     tensor = Operand(ANY_TENSOR)

@@ -173,6 +173,8 @@ class Im2colOp(ExtOp, name="iree_linalg_ext.im2col"):
         self._verify_order(
             "batch_pos, m_pos and k_pos", [*self.batch_pos, *self.m_pos, *self.k_pos], source.rank
         )
+        if (self.input_k_perm is None) != (self.output_perm is None):
+            raise self.error("expected both input_k_perm and output_perm, or neither")
         self._verify_order("input_k_perm", self.input_k_perm, source.rank - len(self.batch_pos))
         self._verify_order("output_perm", self.output_perm, target.rank)
         if not len(self.strides) == len(self.dilations) == len(self.m_pos):

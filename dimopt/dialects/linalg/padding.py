@@ -142,6 +142,8 @@ def _check_in_bounds(nest: PaddedNest, expr: AffineExpr, extent: Size) -> None:
 def _last_position(expr: AffineExpr, extents: Sequence[Size]) -> Size:
     """The highest value of an index such as `2 * d0 + d1`, which must grow with each loop."""
     linear, last = flatten(expr), Size.of(0)
+    if linear.constant < 0:
+        raise Boundary("it would read before the start of an axis")
     for atom, stride in linear.terms.items():
         if not isinstance(atom, Dim) or stride < 0:
             raise Boundary("one of its indices does not grow steadily with its loops")

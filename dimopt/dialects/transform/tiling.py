@@ -225,6 +225,9 @@ class FuseOp(ConsumingOp, name="transform.structured.fuse"):
     def verify(self) -> None:
         verify_size_list(self, self.static_tile_sizes, self.dynamic_sizes)
         verify_size_list(self, self.static_tile_interchange, self.dynamic_interchange)
+        order, count = [n for n in self.interchange if isinstance(n, int)], len(self.sizes)
+        if len(self.interchange) > count or len({*order} & {*range(count)}) < len(order):
+            raise self.error(f"expects distinct interchange values in range [0, {count})")
         wanted = 1 if self.use_forall else sum(size != 0 for size in self.sizes)
         if wanted != len(self.loops):
             raise self.error(f"expects {wanted} loop results")
@@ -276,6 +279,7 @@ class TileReductionUsingForOp(ConsumingOp, name="transform.structured.tile_reduc
     def verify(self) -> None:
         if len(self.results) < 4:
             raise self.error(f"expected 4 or more results, but found {len(self.results)}")
+        verify_size_list(self, self.tile_sizes, ())
 
     def result_names(self) -> Sequence[str]:
         last = ("split_op", "combining_op", "for_op")

@@ -6,7 +6,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from dimopt.dialects.scf.base import Yield
-from dimopt.dialects.vector.base import MASK, Axis, ListsIntegers, Maskable, VectorOp, axes_of
+from dimopt.dialects.vector.base import (
+    MASK,
+    Axis,
+    ListsIntegers,
+    Maskable,
+    VectorOp,
+    axes_of,
+    vectors_that,
+)
 from dimopt.ir import (
     BOUNDS,
     EXECUTE,
@@ -90,10 +98,16 @@ class MaskedRegion(Directive):
         printer.write(" }")
 
 
+_RANKED_MASK = vectors_that(
+    "vector of 1-bit signless integer values, of rank 1 or more",
+    lambda type_: MASK.accepts(type_) and type_.rank,
+)
+
+
 class MaskOp(Operation, name="vector.mask"):
     """Runs one op on only the lanes whose mask is set."""
 
-    mask = Operand(MASK)
+    mask = Operand(_RANKED_MASK)
     passthru = OptionalOperand()
     body = Body()
     values = Results()

@@ -10,11 +10,11 @@ from dimopt.analysis.shapes import Place, Shapes, Size, mod
 from dimopt.analysis.shapes.solver import MAX_ELEMENTS
 from dimopt.analysis.shapes.wording import format_values
 from dimopt.dialects.arith.build import all_of, compare
-from dimopt.dialects.arith.casts import IndexCastOp
+from dimopt.dialects.arith.casts import IndexCastOp, IndexCastUIOp
 from dimopt.dialects.hal.abi import BufferViewDimOp
 from dimopt.dialects.tensor import build as tensor
 from dimopt.interfaces.padding import pass_through
-from dimopt.ir import INDEX, PADDING, AssertLike, Operation, ShapedType, Value
+from dimopt.ir import I1, INDEX, PADDING, AssertLike, Operation, ShapedType, Value
 from dimopt.ir.poison import propagates_poison
 from dimopt.rewrite import Builder
 from dimopt.transforms.padding.padder import changes_type
@@ -76,7 +76,8 @@ class Span:
     def _read(self, b: Builder, place: Place) -> Value:
         argument = self.block.arguments[place.argument]
         if place.axis is None:
-            return argument if argument.type is INDEX else b.value(IndexCastOp([argument], [INDEX]))
+            cast = IndexCastUIOp if argument.type is I1 else IndexCastOp  # In shapes, true is 1.
+            return argument if argument.type is INDEX else b.value(cast([argument], [INDEX]))
         if isinstance(argument.type, ShapedType):
             return b.index(tensor.dim(b, argument, place.axis))
         return b.insert(BufferViewDimOp.create(buffer_view=argument, index=place.axis)).result

@@ -16,7 +16,8 @@ transform.sequence failures(propagate) {
 ^bb0(%top: !op):
   %op = transform.structured.match ops{["linalg.exp"]} in %top : (!op) -> !op
   %tile, %loop = transform.structured.tile_using_for %op tile_sizes [4] : (!op) -> (!op, !op)
-  transform.loop.peel %loop : (!op) -> (!op, !op)
+  %for = transform.cast %loop : !op to !transform.op<"scf.for">
+  transform.loop.peel %for : (!transform.op<"scf.for">) -> (!op, !op)
 }
 
 // -----
@@ -41,7 +42,8 @@ func.func @main(%from: i8, %to: i8, %x: index) -> index {
 transform.sequence failures(propagate) {
 ^bb0(%top: !op):
   %loop = transform.structured.match ops{["scf.for"]} in %top : (!op) -> !op
-  transform.loop.peel %loop : (!op) -> (!op, !op)
+  %for = transform.cast %loop : !op to !transform.op<"scf.for">
+  transform.loop.peel %for : (!transform.op<"scf.for">) -> (!op, !op)
 }
 
 // -----
@@ -67,5 +69,6 @@ transform.sequence failures(propagate) {
 ^bb0(%top: !op):
   %loop = transform.structured.match ops{["scf.for"]} in %top : (!op) -> !op
   transform.apply_licm to %loop : !op
-  transform.loop.peel %loop {peel_front = true} : (!op) -> (!op, !op)
+  %for = transform.cast %loop : !op to !transform.op<"scf.for">
+  transform.loop.peel %for {peel_front = true} : (!transform.op<"scf.for">) -> (!op, !op)
 }

@@ -198,8 +198,9 @@ transform.sequence failures(propagate) {
 ^bb0(%top: !op):
   %op = transform.structured.match ops{["linalg.exp"]} in %top : (!op) -> !op
   %tile, %loop = transform.structured.tile_using_for %op tile_sizes [4] : (!op) -> (!op, !op)
+  %for = transform.cast %loop : !op to !transform.op<"scf.for">
   // expected-error @below {{failed to peel the last iteration: its step divides its range}}
-  transform.loop.peel %loop : (!op) -> (!op, !op)
+  transform.loop.peel %for : (!transform.op<"scf.for">) -> (!op, !op)
 }
 
 // -----

@@ -77,3 +77,27 @@ func.func @f() {
   %0 = "bufferization.dealloc"() <{operandSegmentSizes = array<i32: 0, 0, 0>}> : () -> i1
   return
 }
+
+// -----
+
+func.func @f(%m: memref<4xf32>) {
+  // expected-error @below {{specified tensor and buffer types match}}
+  %0 = bufferization.to_tensor %m : memref<4xf32> to tensor<?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%t: tensor<*xf32>) {
+  // expected-error @below {{specified tensor and buffer types match}}
+  %0 = bufferization.to_buffer %t : tensor<*xf32> to memref<?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%t: tensor<4xf32>, %m: memref<*xf32>) {
+  // expected-error @below {{source/destination shapes are incompatible}}
+  bufferization.materialize_in_destination %t in writable %m : (tensor<4xf32>, memref<*xf32>) -> ()
+  return
+}

@@ -544,3 +544,11 @@ func.func @f(%a: tensor<6x3xf32>, %o: tensor<4x9xf32>) {
       ins(%a : tensor<6x3xf32>) outs(%o : tensor<4x9xf32>) -> tensor<4x9xf32>
   return
 }
+
+// -----
+
+func.func @f(%a: tensor<6x2xi32>, %o: tensor<4x2xi32>) {
+  // expected-error @below {{expected both input_k_perm and output_perm, or neither}}
+  %0 = "iree_linalg_ext.im2col"(%a, %o) <{batch_pos = array<i64>, dilations = array<i64: 1>, k_pos = array<i64: 1>, m_pos = array<i64: 0>, operandSegmentSizes = array<i32: 1, 1, 0, 0, 0, 0, 0>, output_perm = array<i64: 1, 0>, static_k_offset = array<i64: 0>, static_k_strides = array<i64: 1>, static_kernel_size = array<i64: 2>, static_m_offset = array<i64: 1>, static_m_strides = array<i64: 1>, strides = array<i64: 2>}> : (tensor<6x2xi32>, tensor<4x2xi32>) -> tensor<4x2xi32>
+  return
+}

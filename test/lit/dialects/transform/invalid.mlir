@@ -450,3 +450,30 @@ transform.sequence failures(propagate) {
   // expected-error @below {{invalid copy_back_op}}
   transform.structured.pad %op {copy_back_op = "memref.copy"} : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op)
 }
+
+// -----
+
+!op = !transform.any_op
+transform.sequence failures(propagate) {
+^bb0(%op: !op):
+  // expected-error @below {{handle to scf.for operations}}
+  transform.loop.peel %op : (!op) -> (!op, !op)
+}
+
+// -----
+
+!op = !transform.any_op
+transform.sequence failures(propagate) {
+^bb0(%op: !op):
+  // expected-error @below {{expects distinct interchange values in range [0, 2)}}
+  transform.structured.fuse %op tile_sizes [2, 2] interchange [1, 2] : (!op) -> (!op, !op, !op)
+}
+
+// -----
+
+!op = !transform.any_op
+transform.sequence failures(propagate) {
+^bb0(%op: !op):
+  // expected-error @below {{expected 1 dynamic sizes, but has 0}}
+  transform.structured.tile_reduction_using_for %op by tile_sizes = [-9223372036854775808] : (!op) -> (!op, !op, !op, !op)
+}

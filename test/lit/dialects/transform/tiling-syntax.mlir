@@ -7,7 +7,7 @@
 !op = !transform.any_op
 !size = !transform.param<i64>
 module attributes {transform.with_named_sequence} {
-  transform.named_sequence @steps(%op: !op, %size: !size) {
+  transform.named_sequence @steps(%op: !op, %size: !size, %for: !transform.op<"scf.for">) {
     // CHECK: %transformed, %loops:2 = transform.structured.fuse %arg0 tile_sizes [2, %arg1] interchange [1, 0] {apply_cleanup} :
     // NEWEST: fuse %arg0 tile_sizes [2, %arg1] interchange [1, 0] apply_cleanup :
     // OLD: cannot be written in mlir19, where it takes only lists of numbers
@@ -28,9 +28,9 @@ module attributes {transform.with_named_sequence} {
     transform.structured.split_reduction %op {split_factor = 4, inner_parallel} : (!op) -> (!op, !op, !op, !op)
     // CHECK: interchange %arg0 iterator_interchange = [1, 0] :
     transform.structured.interchange %op iterator_interchange = [1, 0] : (!op) -> !op
-    // CHECK: transform.loop.peel %arg0 {peel_front = true} :
-    // NEWEST: transform.loop.peel %arg0 peel_front = true :
-    transform.loop.peel %op {peel_front = true} : (!op) -> (!op, !op)
+    // CHECK: transform.loop.peel %arg2 {peel_front = true} :
+    // NEWEST: transform.loop.peel %arg2 peel_front = true :
+    transform.loop.peel %for {peel_front = true} : (!transform.op<"scf.for">) -> (!op, !op)
     // CHECK: transform.apply_licm to %arg0 :
     transform.apply_licm to %op : !op
     // CHECK: transform.get_producer_of_operand %arg0[1] :

@@ -750,3 +750,11 @@ func.func @f(%v: vector<4xf32>, %t: tensor<f32>) {
   %0 = vector.insert %t, %v[0] : tensor<f32> into vector<4xf32>
   return
 }
+
+// -----
+
+func.func @f(%m: vector<i1>) {
+  // expected-error @below {{of rank 1 or more}}
+  vector.mask %m { vector.yield } : vector<i1>
+  return
+}
