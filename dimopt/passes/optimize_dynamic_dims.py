@@ -61,7 +61,9 @@ class OptimizeDynamicDims(EntryPass):
         if OPTIMIZED in function.attributes:
             heading = f"@{function.symbol} is already optimized, and is left as it is"
         else:
-            inlining = ["inline{default-pipeline=}"] if function.find(CallLike) else []
+            # The inliner would put a private function into its callers, and erase it.
+            can_inline = function.is_public and function.find(CallLike)
+            inlining = ["inline{default-pipeline=}"] if can_inline else []
             # Nothing is simplified first, so the dims keep the names that `--shapes` gave them.
             self._run(",".join(inlining), op, context)
             stages = self._for_cpu(function) if self.target == "cpu" else self._for_cuda()

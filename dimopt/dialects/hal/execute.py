@@ -38,8 +38,14 @@ from dimopt.ir import (
     element_type,
 )
 
-EXECUTE.model(abi.TensorBarrierOp, abi.TensorAliasOp)(pass_through)
+EXECUTE.model(abi.TensorBarrierOp)(pass_through)
 EXECUTE.model(abi.DevicesGetOp, abi.FenceCreateOp)(handle)
+
+
+@EXECUTE.model(abi.TensorAliasOp)
+def alias_tensor(op: abi.TensorAliasOp, frame: Frame) -> Tensor:
+    require_dynamic_sizes(frame, op.source, op.source.type.shape, op.source_dims)
+    return frame.tensor(op.source)
 
 
 @EXECUTE.model(abi.FenceSignalOp)
