@@ -184,8 +184,9 @@ def _require_round_trips(root: Operation, options: PrintOptions, syntax: str = "
     for form in (options, options._replace(generic=True)):
         printed = print_op(root, form)
         try:
-            if style_of(read := load(printed)).ambiguous:  # Nothing in it tells the eras apart.
-                continue
+            read = load(printed)
+            if syntax == "mlir19" and style_of(read).ambiguous:
+                continue  # It does not show its era, so it is rightly not converted again.
             again = print_op(_converted(read, syntax), form)
         except DimoptError as error:
             kind = f"output is refused: {gist(error.diagnostic.message)}"

@@ -2,20 +2,12 @@
 
 from __future__ import annotations
 
-from dimopt.dialects.affine.accesses import (
-    AffineLoadOp,
-    AffineStoreOp,
-    MemoryAccess,
-)
+from dimopt.dialects.affine.accesses import AffineLoadOp, AffineStoreOp, MemoryAccess
 from dimopt.dialects.affine.basis import basis_formulas
 from dimopt.dialects.affine.build import emit
 from dimopt.dialects.affine.compose import Applied, without_counters_as_symbols
 from dimopt.dialects.affine.expand import expand
-from dimopt.dialects.affine.ops import (
-    AffineApplyOp,
-    AffineDelinearizeIndexOp,
-    BasisOp,
-)
+from dimopt.dialects.affine.ops import AffineApplyOp, AffineDelinearizeIndexOp, BasisOp
 from dimopt.dialects.affine.parallel import AffineParallelOp
 from dimopt.dialects.affine.scope import is_counter
 from dimopt.ir import CONVERT, DYNAMIC, INDEX, SINCE_MLIR22, Era, IntegralType, style_of

@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-from dimopt.dialects.affine.accesses import (
-    AffineLoadOp,
-    MemoryAccess,
-)
+from dimopt.dialects.affine.accesses import AffineLoadOp, MemoryAccess
 from dimopt.dialects.affine.compose import Applied, normalize, tightest
-from dimopt.dialects.affine.ops import (
-    AffineForOp,
-    AffineIfOp,
-)
+from dimopt.dialects.affine.ops import AffineForOp, AffineIfOp
 from dimopt.dialects.affine.parallel import AffineParallelOp
 from dimopt.dialects.affine.ranges import within_loop_bounds
 from dimopt.dialects.affine.scope import is_symbol
@@ -18,11 +12,7 @@ from dimopt.dialects.memref.globals import constant_element
 from dimopt.dialects.memref.retyping import access_before_cast
 from dimopt.dialects.scf import region_patterns
 from dimopt.dialects.scf.rebuilding import is_defined_outside
-from dimopt.ir import (
-    FOLD,
-    IntegerSet,
-    Operation,
-)
+from dimopt.ir import FOLD, IntegerSet, Operation
 from dimopt.ir.affine import Const
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
 

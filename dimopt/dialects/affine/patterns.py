@@ -4,20 +4,9 @@ from __future__ import annotations
 
 from dimopt.dialects.affine.basis import with_joined_digits
 from dimopt.dialects.affine.compose import Applied, normalize, normalize_extremum
-from dimopt.dialects.affine.ops import (
-    AffineApplyOp,
-    AffineMaxOp,
-    AffineMinOp,
-    MapOp,
-)
+from dimopt.dialects.affine.ops import AffineApplyOp, AffineMaxOp, AffineMinOp, MapOp
 from dimopt.dialects.affine.ranges import within_loop_bounds
-from dimopt.ir import (
-    FOLD,
-    INDEX,
-    IntegerAttr,
-    Value,
-    constant_int,
-)
+from dimopt.ir import FOLD, INDEX, IntegerAttr, Value, constant_int
 from dimopt.ir.interfaces import defer_models
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
 

@@ -2,23 +2,15 @@
 
 from __future__ import annotations
 
-from dimopt.dialects.arith import (
-    comparison_patterns,
-    float_patterns,
-    integer_patterns,
-    ops,
-)
+from dimopt.dialects.arith import comparison_patterns, float_patterns, integer_patterns, ops
 from dimopt.dialects.arith.base import Elementwise, FloatBinary, IntegerBinary
 from dimopt.dialects.arith.matching import can_be_constant
 from dimopt.ir import COMMUTATIVE, FOLD, Operation, constant_of
 from dimopt.ir.interfaces import defer_models
+from dimopt.ir.registry import op_class
 from dimopt.rewrite import DONE, Folded, Miss, Outcome, Rewriter, pattern
 
-__all__ = [
-    "comparison_patterns",
-    "float_patterns",
-    "integer_patterns",
-]
+__all__ = ["comparison_patterns", "float_patterns", "integer_patterns"]
 
 defer_models(
     __name__,
@@ -62,10 +54,10 @@ def constant_to_the_right(op: Operation, rewriter: Rewriter) -> Outcome:
 def poison_operand(op: Elementwise, rewriter: Rewriter) -> Outcome:
     """x + poison -> poison, and so for any elementwise op; select(c, x, poison) -> x."""
     for place, operand in enumerate(op.operands):
-        if (poison := operand.op) and poison.name == "ub.poison":
+        if operand.op and operand.op.name == "ub.poison":
             if isinstance(op, ops.SelectOp) and place:
                 return op.true_value if operand is op.false_value else op.false_value
             if all(map(can_be_constant, op.result_types)):
-                made = [type(poison)((), [type_]) for type_ in op.result_types]
-                return [rewriter.insert(each).results[0] for each in made]
+                poison = op_class("ub.poison")
+                return [rewriter.value(poison((), [type_])) for type_ in op.result_types]
     return _NO_POISON

@@ -4,11 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from dimopt.dialects.tensor.sized import (
-    listed_size,
-    may_have_same_shape,
-    verify_size_count,
-)
+from dimopt.dialects.tensor.sized import listed_size, may_have_same_shape, verify_size_count
 from dimopt.ir import (
     ANY_MEMREF,
     ANY_TENSOR,

@@ -25,3 +25,4 @@ for size in map(int, sizes):
     else:
         [got] = dimopt.load(after).execute("main", *inputs)
     np.testing.assert_allclose(got, model.execute("main", *inputs)[0], 1e-4, 1e-5, strict=True)
+    print(f"size {size}: {got.size} elements agree")

@@ -46,3 +46,4 @@ for file in files:
         lines = [each.splitlines(keepends=True) for each in (wanted, printed_by_dimopt(text))]
         if difference := "".join(difflib.unified_diff(*lines, "mlir-runner", "dimopt")):
             sys.exit(f"{file}, after {stage} stages of lowering:\n{difference}")
+    print(f"{Path(file).name}: {len(wanted.splitlines())} lines agree at {len(texts)} stages")
